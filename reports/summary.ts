@@ -1,0 +1,117 @@
+/** Raised whenever a field changes its meaning or goes away. Added fields leave it as it is. */
+export const SCHEMA_VERSION = 1;
+
+/** Exact statistics of a set of samples. Without samples, everything but `count` is null. */
+export interface Statistics {
+  count: number;
+  mean: number | null;
+  p50: number | null;
+  p90: number | null;
+  p95: number | null;
+  p99: number | null;
+  max: number | null;
+}
+
+/** Where jobs stood at the end. The last five add up to `submitted`. */
+export interface JobCounts {
+  submitted: number;
+  rejected: number;
+  succeeded: number;
+  failed: number;
+  running: number;
+  waiting: number;
+}
+
+export interface PodCounts {
+  created: number;
+  rejected: number;
+  scheduled: number;
+  succeeded: number;
+  failed: number;
+  evicted: number;
+  preempted: number;
+  running: number;
+  pending: number;
+}
+
+/** The figures of a set of jobs: all of them, or one queue, namespace, priority, class or cluster. Times are seconds. */
+export interface GroupSummary {
+  jobs: JobCounts;
+  /** Jobs that ended without starting, or that nothing could ever start. They miss every waiting target. */
+  neverStarted: number;
+  /** Jobs that had not started at the end. They count in `wait` with the time so far. */
+  stillWaiting: number;
+  wait: Statistics;
+  totalWait: Statistics;
+  admissionWait: Statistics;
+  completionTime: Statistics;
+  slowdown: Statistics;
+  /** Mean seconds of `wait` per job by cause, largest first. The parts add up to `wait.mean`. */
+  waitByCause: Record<string, number>;
+  evictions: Record<string, number>;
+  requeues: number;
+  gpuHours: number;
+  /** The part of `gpuHours` whose work was thrown away. */
+  lostGpuHours: number;
+  cost: number;
+}
+
+export interface ServiceSummary {
+  desired: number;
+  /** The fewest ready pods since it was first up, or null if it never was. */
+  minReady: number | null;
+  secondsDown: number;
+  secondsDegraded: number;
+}
+
+export interface DrainSummary {
+  command: string;
+  startedAt: number;
+  /** Until it ended, or else until the run did. */
+  seconds: number;
+  finished: boolean;
+  blockedBy: string[];
+}
+
+/** Something that a reader should know first, as a plain sentence. */
+export interface Finding {
+  code: string;
+  severity: 'problem' | 'caution' | 'note';
+  text: string;
+}
+
+/** What `kubecast run -o json` prints. docs/metrics.md defines every field. Times are seconds. */
+export interface Summary extends GroupSummary {
+  schemaVersion: number;
+  name: string;
+  seed: number;
+  simulatedSeconds: number;
+  endedBecause: string;
+  /** The span that averages over time cover. */
+  window: { from: number; to: number };
+  findings: Finding[];
+  warnings: string[];
+  /** Features that are not simulated and that `--ignore-unsupported` let through. */
+  ignored: string[];
+  pods: PodCounts;
+  schedulingWait: Statistics;
+  throughput: { jobsPerHour: number; podsPerSecond: number };
+  makespan: number;
+  /** The part of `cost` that no pod's requests account for. */
+  idleCost: number;
+  nodes: { mean: number; max: number; final: number };
+  /** Jobs that wait, over the window. `growing`: the backlog was still rising when arrivals ended. */
+  backlog: { mean: number; max: number; growing: boolean };
+  allocation: Record<string, number>;
+  goodput: Record<string, number>;
+  services: { count: number; neverUp: number; secondsDown: number; secondsDegraded: number };
+  drains: DrainSummary[];
+  by: {
+    queue: Record<string, GroupSummary>;
+    namespace: Record<string, GroupSummary>;
+    priority: Record<string, GroupSummary>;
+    class: Record<string, GroupSummary>;
+    cluster: Record<string, GroupSummary>;
+    service: Record<string, ServiceSummary>;
+  };
+}
