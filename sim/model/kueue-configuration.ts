@@ -1,0 +1,56 @@
+import type { LabelSelector } from './meta.ts';
+import type { ResourceList } from './quantity.ts';
+
+export type FairSharingStrategy = 'LessThanOrEqualToFinalShare' | 'LessThanInitialShare';
+
+export interface WaitForPodsReady {
+  /** Default: 5m. */
+  timeout?: string | number;
+  /** Default: false. */
+  blockAdmission?: boolean;
+  /** Default: a workload that was once ready may stay unready for ever. */
+  recoveryTimeout?: string | number;
+  requeuingStrategy?: {
+    /** Default: Eviction. */
+    timestamp?: 'Eviction' | 'Creation';
+    /** Default: no limit. */
+    backoffLimitCount?: number;
+    /** Default: 60. */
+    backoffBaseSeconds?: number;
+    /** Default: 3600. */
+    backoffMaxSeconds?: number;
+  };
+}
+
+export interface ResourceTransformation {
+  input: string;
+  /** Default: Retain. */
+  strategy?: 'Retain' | 'Replace';
+  outputs?: ResourceList;
+}
+
+/** The simulated part of Kueue's `Configuration` in its v1beta2 form, where a section that is present is switched on. */
+export interface KueueConfiguration {
+  /** Default: kueue-system. */
+  namespace?: string;
+  manageJobsWithoutQueueName?: boolean;
+  /** Default: every namespace but kube-system and Kueue's own. */
+  managedJobsNamespaceSelector?: LabelSelector;
+  clientConnection?: { qps?: number; burst?: number };
+  /** Default: only `batch/job`. */
+  integrations?: { frameworks?: readonly string[] };
+  waitForPodsReady?: WaitForPodsReady;
+  fairSharing?: { preemptionStrategies?: readonly FairSharingStrategy[] };
+  admissionFairSharing?: {
+    usageHalfLifeTime?: string | number;
+    /** Default: 5m. */
+    usageSamplingInterval?: string | number;
+    resourceWeights?: Readonly<Record<string, number>>;
+  };
+  resources?: { excludeResourcePrefixes?: readonly string[]; transformations?: readonly ResourceTransformation[] };
+  multiKueue?: { workerLostTimeout?: string | number; dispatcherName?: string };
+  objectRetentionPolicies?: {
+    workloads?: { afterFinished?: string | number; afterDeactivatedByKueue?: string | number };
+  };
+  featureGates?: Readonly<Record<string, boolean>>;
+}
