@@ -95,6 +95,8 @@ export interface Summary extends GroupSummary {
   ignored: string[];
   pods: PodCounts;
   schedulingWait: Statistics;
+  /** Pending pods that nothing could ever place. They miss every target on `schedulingWait`. */
+  neverScheduled: number;
   throughput: { jobsPerHour: number; podsPerSecond: number };
   makespan: number;
   /** The part of `cost` that no pod's requests account for. */

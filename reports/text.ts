@@ -1,0 +1,53 @@
+// Control characters move a terminal's cursor; the bidirectional ones reorder the text around them.
+const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu;
+
+/** Users' text, made safe to print on one line. */
+export function plain(text: string): string {
+  return text.replace(UNPRINTABLE, ' ');
+}
+
+/** `1,234,567`, or three significant digits for what is small. Avoids Intl, which is slow to start. */
+export function formatNumber(value: number): string {
+  if (Math.abs(value) < 100) return String(Number(value.toPrecision(3)));
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+const UNITS = [
+  { size: 86400, name: 'd' },
+  { size: 3600, name: 'h' },
+  { size: 60, name: 'm' },
+  { size: 1, name: 's' },
+];
+
+/** A duration in its two largest units: `250ms`, `12.5s`, `3m20s`, `2d4h`. */
+export function formatSeconds(seconds: number | null): string {
+  if (seconds === null) return '-';
+  if (seconds < 0) return `-${formatSeconds(-seconds)}`;
+  if (seconds === 0) return '0s';
+  if (seconds < 0.0009995) return `${formatNumber(seconds * 1e6)}µs`;
+  if (seconds < 0.9995) return `${formatNumber(seconds * 1e3)}ms`;
+  if (seconds < 59.95) return `${formatNumber(seconds)}s`;
+  const largest = UNITS.findIndex((unit) => Math.round(seconds) >= unit.size);
+  const [major, minor] = UNITS.slice(largest);
+  const rounded = Math.round(seconds / minor.size) * minor.size;
+  const rest = (rounded % major.size) / minor.size;
+  return `${Math.floor(rounded / major.size)}${major.name}${rest ? `${rest}${minor.name}` : ''}`;
+}
+
+/** A share as a percentage, which reads 0% or 100% only when it is. */
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.0005) return '<0.1%';
+  if (share >= 0.9995 && share < 1 - 1e-9) return '>99.9%';
+  return `${Number((share * 100).toFixed(1))}%`;
+}
+
+/** `1 job`, `2,000 jobs`. */
+export function counted(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `a, b and c`, with all past `most` as `and 7 more`. */
+export function listed(items: readonly string[], most = 3): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
