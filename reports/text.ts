@@ -1,9 +1,8 @@
-// Control characters move a terminal's cursor; the bidirectional ones reorder the text around them.
-const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu;
+// Pages carry the source of these functions, so they use nothing but each other.
 
-/** Users' text, made safe to print on one line. */
+/** Users' text, safe to print on one line: control characters move the cursor, and bidirectional ones reorder text. */
 export function plain(text: string): string {
-  return text.replace(UNPRINTABLE, ' ');
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, ' ');
 }
 
 /** `1,234,567`, or three significant digits for what is small. Avoids Intl, which is slow to start. */
@@ -11,13 +10,6 @@ export function formatNumber(value: number): string {
   if (Math.abs(value) < 100) return String(Number(value.toPrecision(3)));
   return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
-
-const UNITS = [
-  { size: 86400, name: 'd' },
-  { size: 3600, name: 'h' },
-  { size: 60, name: 'm' },
-  { size: 1, name: 's' },
-];
 
 /** A duration in its two largest units: `250ms`, `12.5s`, `3m20s`, `2d4h`. */
 export function formatSeconds(seconds: number | null): string {
@@ -27,8 +19,14 @@ export function formatSeconds(seconds: number | null): string {
   if (seconds < 0.0009995) return `${formatNumber(seconds * 1e6)}µs`;
   if (seconds < 0.9995) return `${formatNumber(seconds * 1e3)}ms`;
   if (seconds < 59.95) return `${formatNumber(seconds)}s`;
-  const largest = UNITS.findIndex((unit) => Math.round(seconds) >= unit.size);
-  const [major, minor] = UNITS.slice(largest);
+  const units = [
+    { size: 86400, name: 'd' },
+    { size: 3600, name: 'h' },
+    { size: 60, name: 'm' },
+    { size: 1, name: 's' },
+  ];
+  const largest = units.findIndex((unit) => Math.round(seconds) >= unit.size);
+  const [major, minor] = units.slice(largest);
   const rounded = Math.round(seconds / minor.size) * minor.size;
   const rest = (rounded % major.size) / minor.size;
   return `${Math.floor(rounded / major.size)}${major.name}${rest ? `${rest}${minor.name}` : ''}`;
@@ -50,4 +48,9 @@ export function counted(count: number, noun: string): string {
 export function listed(items: readonly string[], most = 3): string {
   const shown = items.length > most ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`] : items;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.max(0, Math.min(5, Math.floor(Math.log2(Math.abs(bytes) || 1) / 10)));
+  return `${formatNumber(bytes / 2 ** (10 * power))}${['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'][power]}`;
 }
