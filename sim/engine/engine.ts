@@ -1,0 +1,194 @@
+import TinyQueue from 'tinyqueue';
+import { EventQueue, NO_EVENT } from './event-queue.ts';
+import { type Random, randomStream } from './random.ts';
+
+export { NO_EVENT };
+
+/** Work from outside, pulled one piece at a time. */
+export interface Input {
+  /** When its next piece is due; `Infinity` when it has no more. */
+  readonly time: number;
+  /** Settles ties between inputs. */
+  readonly order: number;
+  /** Delivers that piece and moves on to the next. */
+  deliver(): void;
+}
+
+/** Something to do once the events of this instant have fired, however often it is requested until then. */
+export interface Task {
+  request(): void;
+}
+
+interface Runnable {
+  isRequested: boolean;
+  run: () => void;
+}
+
+/** A `background` event, such as a node's next failure, does not keep a run going by itself. */
+export type Urgency = 'foreground' | 'background';
+
+export class EndlessInstantError extends Error {}
+
+const MOST_STEPS_AT_ONE_INSTANT = 50_000_000;
+
+/**
+ * The clock. At each instant, events fire first, then the requested tasks run, lowest phase first, and only when all
+ * has settled is the next input delivered.
+ */
+export class Engine {
+  /** Whole microseconds. */
+  now = 0;
+  /** When an input was last delivered. */
+  lastInputAt = 0;
+  readonly seed: number;
+  readonly #events = new EventQueue();
+  readonly #inputs = new TinyQueue<Input>([], (a, b) => a.time - b.time || a.order - b.order);
+  readonly #handlers: ((argument: number) => void)[] = [];
+  readonly #isForeground: number[] = [];
+  readonly #tasks: Runnable[][] = [];
+  /** One bit for each phase that has a requested task. */
+  #busyPhases = 0;
+  #foregroundEvents = 0;
+  #stepsAtInstant = 0;
+  readonly #callbacks: ((() => void) | undefined)[] = [];
+  readonly #callbackHandlers: Record<Urgency, number>;
+
+  constructor(seed: number) {
+    this.seed = seed;
+    const call = (event: number) => {
+      const callback = this.#callbacks[event];
+      this.#callbacks[event] = undefined;
+      callback?.();
+    };
+    this.#callbackHandlers = { foreground: this.handler(call), background: this.handler(call, 'background') };
+  }
+
+  random(key: string): Random {
+    return randomStream(this.seed, key);
+  }
+
+  /** Registers what a kind of event does with its argument, such as a row, and returns its id for `schedule`. */
+  handler(handle: (argument: number) => void, urgency: Urgency = 'foreground'): number {
+    this.#isForeground.push(urgency === 'foreground' ? 1 : 0);
+    return this.#handlers.push(handle) - 1;
+  }
+
+  /** Returns the event's id, which is reused: forget it when it fires. An event at `Infinity` is `NO_EVENT`. */
+  schedule(time: number, handler: number, argument: number): number {
+    if (!(time >= this.now)) throw new RangeError(`an event at ${time} is before the present, ${this.now}`);
+    if (time === Infinity) return NO_EVENT;
+    this.#foregroundEvents += this.#isForeground[handler];
+    return this.#events.push(Math.ceil(time), handler, argument);
+  }
+
+  /** `schedule` for a closure. `Alarm` also keeps track of the id. */
+  call(time: number, callback: () => void, urgency: Urgency = 'foreground'): number {
+    const event = this.schedule(time, this.#callbackHandlers[urgency], 0);
+    if (event === NO_EVENT) return event;
+    this.#events.argument[event] = event;
+    while (this.#callbacks.length < event) this.#callbacks.push(undefined);
+    this.#callbacks[event] = callback;
+    return event;
+  }
+
+  cancel(event: number): void {
+    if (event === NO_EVENT) return;
+    this.#foregroundEvents -= this.#isForeground[this.#events.handler[event]];
+    if (event < this.#callbacks.length) this.#callbacks[event] = undefined;
+    this.#events.cancel(event);
+  }
+
+  /** `phase` is from 0 to 30. */
+  task(phase: number, run: () => void): Task {
+    while (this.#tasks.length <= phase) this.#tasks.push([]);
+    const queue = this.#tasks[phase];
+    const runnable = { isRequested: false, run };
+    return {
+      request: () => {
+        if (runnable.isRequested) return;
+        runnable.isRequested = true;
+        queue.push(runnable);
+        this.#busyPhases |= 1 << phase;
+      },
+    };
+  }
+
+  addInput(input: Input): void {
+    if (input.time !== Infinity) this.#inputs.push(input);
+  }
+
+  get hasInput(): boolean {
+    return this.#inputs.length > 0;
+  }
+
+  /** Nothing is left but background events. */
+  get isIdle(): boolean {
+    return this.#foregroundEvents === 0 && this.#busyPhases === 0 && this.#inputs.length === 0;
+  }
+
+  get hasEvents(): boolean {
+    return this.#events.peek() !== NO_EVENT;
+  }
+
+  /** The time of the last foreground event now scheduled. This looks at them all. */
+  horizon(): number {
+    const { time, handler } = this.#events;
+    return this.#events
+      .pending()
+      .reduce((last, event) => (this.#isForeground[handler[event]] ? Math.max(last, time[event]) : last), this.now);
+  }
+
+  /** Does the next thing, and returns false if nothing is due by `limit`. */
+  step(limit: number): boolean {
+    const events = this.#events;
+    const event = events.peek();
+    const eventTime = event === NO_EVENT ? Infinity : events.time[event];
+    if (this.#busyPhases !== 0 && eventTime > this.now) {
+      this.#runTask();
+      return true;
+    }
+    const inputs = this.#inputs;
+    if (inputs.length > 0 && inputs.data[0].time < eventTime) return this.#deliver(inputs.data[0], limit);
+    if (event === NO_EVENT || eventTime > limit) return false;
+    if (eventTime > this.now) this.#stepsAtInstant = 0;
+    else this.#countStep();
+    this.now = eventTime;
+    const handler = events.handler[event];
+    const argument = events.argument[event];
+    events.drop();
+    this.#foregroundEvents -= this.#isForeground[handler];
+    this.#handlers[handler](argument);
+    return true;
+  }
+
+  #deliver(input: Input, limit: number): boolean {
+    if (input.time > limit) return false;
+    this.#inputs.pop();
+    if (input.time > this.now) this.now = input.time;
+    this.lastInputAt = this.now;
+    this.#stepsAtInstant = 0;
+    input.deliver();
+    this.addInput(input);
+    return true;
+  }
+
+  #runTask(): void {
+    const lowest = this.#busyPhases & -this.#busyPhases;
+    const queue = this.#tasks[31 - Math.clz32(lowest)];
+    const runnable = queue[0];
+    // `shift` is slow on the common queue of one.
+    if (queue.length > 1) queue.shift();
+    else {
+      queue.pop();
+      this.#busyPhases ^= lowest;
+    }
+    runnable.isRequested = false;
+    this.#countStep();
+    runnable.run();
+  }
+
+  #countStep(): void {
+    if (++this.#stepsAtInstant > MOST_STEPS_AT_ONE_INSTANT)
+      throw new EndlessInstantError(`the cluster never settles at ${this.now / 1e6}s`);
+  }
+}

@@ -1,0 +1,30 @@
+const MICROSECONDS = 1e6;
+
+export interface Rate {
+  /** `Infinity` for no limit. */
+  perSecond: number;
+  burst: number;
+}
+
+/** A client's rate limiter. Callers are served in turn, so the bucket can go into debt. */
+export class TokenBucket {
+  readonly #interval: number;
+  readonly #allowance: number;
+  #fullAt = 0;
+
+  constructor({ perSecond, burst }: Rate) {
+    this.#interval = MICROSECONDS / perSecond;
+    this.#allowance = this.#interval * burst;
+  }
+
+  /** When `take` would let the next call go. */
+  nextAt(now: number): number {
+    return Math.max(now, Math.ceil(Math.max(this.#fullAt, now) + this.#interval - this.#allowance));
+  }
+
+  /** Spends tokens, and returns when the last of them is there: `now` or later. */
+  take(now: number, tokens = 1): number {
+    this.#fullAt = Math.max(this.#fullAt, now) + tokens * this.#interval;
+    return Math.max(now, Math.ceil(this.#fullAt - this.#allowance));
+  }
+}
