@@ -1,0 +1,228 @@
+import type { Engine } from '../engine/engine.ts';
+import type { WorkTemplate } from '../model/draws.ts';
+import type { Manifest } from '../model/meta.ts';
+import { isNode, type Node, type NodePool } from '../model/node.ts';
+import { isPod } from '../model/pod.ts';
+import { type ClusterSpec, NO_INDEX, type Scenario, type Submission } from '../model/scenario.ts';
+import { type ApiAdmission, Refusal, type Webhook } from './api-admission.ts';
+import { ApiObject, nameOf } from './api-object.ts';
+import { BarePods } from './bare-pods.ts';
+import { type Events, type Note, type Observer, subscribe } from './events.ts';
+import type { JobLedger } from './job-ledger.ts';
+import type { JobRecord } from './job-record.ts';
+import { NO_NODE, NodeTable } from './node-table.ts';
+import { ObjectStore, type Propagation } from './object-store.ts';
+import { PodLifecycle } from './pod-lifecycle.ts';
+import { PodTable } from './pod-table.ts';
+import { PodTemplates } from './pod-template.ts';
+import type { ResourceIndex } from './resources.ts';
+
+/** The order in which components act once an instant's events have fired. */
+export const Phase = {
+  Nodes: 0,
+  Controllers: 1,
+  KueueControllers: 2,
+  KueueScheduler: 3,
+  Scheduler: 4,
+  Last: 5,
+} as const;
+
+/** What all the clusters of a run share. */
+export interface World {
+  readonly scenario: Scenario;
+  readonly engine: Engine;
+  readonly resources: ResourceIndex;
+  readonly jobs: JobLedger;
+  /** Whether components may use their caches and indexes. The run is the same either way. */
+  readonly usesCaches: boolean;
+}
+
+const MOST_WARNINGS = 1000;
+
+/** One cluster's state, and the API through which components and users change it. */
+export class Cluster {
+  readonly world: World;
+  readonly spec: ClusterSpec;
+  readonly engine: Engine;
+  readonly resources: ResourceIndex;
+  readonly jobs: JobLedger;
+  readonly emit: Events;
+  readonly nodes: NodeTable;
+  readonly pods = new PodTable();
+  readonly objects = new ObjectStore();
+  readonly templates = new PodTemplates();
+  readonly webhooks: Webhook[] = [];
+  /** The kinds of object that count as a job. Whoever runs such an object ends its `job`. */
+  readonly jobKinds = new Set<string>();
+  readonly admission: ApiAdmission;
+  /** Creates, binds and deletes pods. */
+  readonly lifecycle: PodLifecycle;
+  /** Set by whoever can still see finished pods and Jobs: a report, a step, a quota on counts. It changes no result. */
+  keepsFinished = false;
+  /** Whether anybody watches `noted`. Check it before making a note's text. */
+  takesNotes = false;
+  readonly #barePods = new Map<WorkTemplate, BarePods>();
+  readonly #warnings = new Set<string>();
+  #sequence = 0;
+
+  constructor(world: World, spec: ClusterSpec, emit: Events, admissionOf: (cluster: Cluster) => ApiAdmission) {
+    this.world = world;
+    this.spec = spec;
+    this.engine = world.engine;
+    this.resources = world.resources;
+    this.jobs = world.jobs;
+    this.emit = emit;
+    this.nodes = new NodeTable(world.resources);
+    this.lifecycle = new PodLifecycle(this);
+    this.admission = admissionOf(this);
+  }
+
+  watch(observer: Observer): void {
+    subscribe(this.emit, observer);
+    if (observer.noted) this.takesNotes = true;
+  }
+
+  nextSequence(): number {
+    return this.#sequence++;
+  }
+
+  warn(message: string): void {
+    if (this.#warnings.has(message) || this.#warnings.size === MOST_WARNINGS) return;
+    this.#warnings.add(message);
+    this.emit.warned(message);
+  }
+
+  note(about: Pick<Note, 'kind' | 'namespace' | 'name'>, type: Note['type'], reason: string, message: string): void {
+    this.emit.noted({ kind: about.kind, namespace: about.namespace, name: about.name, type, reason, message });
+  }
+
+  notePod(pod: number, type: Note['type'], reason: string, message: string): void {
+    this.note({ kind: 'Pod', namespace: this.pods.namespace(pod), name: this.pods.name(pod) }, type, reason, message);
+  }
+
+  /** Creates an object of any kind for a user. A refusal is also reported, and counted if the object is a job. */
+  submit(submission: Submission): Refusal | undefined {
+    const refusal = this.#create(submission);
+    if (!(refusal instanceof Refusal)) return undefined;
+    const { kind } = submission.template.manifest;
+    this.emit.submissionRejected(submission, refusal);
+    if (kind === 'Pod' || this.jobKinds.has(kind)) this.jobs.end(this.jobs.open(submission), 'rejected');
+    return refusal;
+  }
+
+  #create(submission: Submission): ApiObject | number | Refusal {
+    const { template } = submission;
+    const { manifest } = template;
+    if (isPod(manifest)) {
+      let barePods = this.#barePods.get(template);
+      if (!barePods) {
+        barePods = new BarePods(this, template, manifest);
+        if (submission.index !== NO_INDEX || submission.name) this.#barePods.set(template, barePods);
+      }
+      return barePods.create(submission);
+    }
+    if (!isNode(manifest)) return this.createObject(submission);
+    const name = submission.name ?? nameOf(template, submission.index);
+    if (this.nodes.find(name) !== NO_NODE) return alreadyExists('Node');
+    return (
+      this.admission.checkObject(manifest, submission.draws) ??
+      this.addNode({ ...manifest, metadata: { ...manifest.metadata, name } })
+    );
+  }
+
+  /** For a controller, which names itself as `owner`. A copy of another cluster's job shares its `job`. */
+  createObject<Type extends Manifest>(
+    submission: Submission,
+    owner?: ApiObject,
+    job?: JobRecord,
+  ): ApiObject<Type> | Refusal {
+    const { manifest } = submission.template;
+    const store = this.objects.of<Type>(manifest.kind);
+    // Rows of a history may share a name, and are different jobs all the same.
+    const isNamed = submission.index === NO_INDEX;
+    if (isNamed && store.get(submission.name ?? manifest.metadata.name, manifest.metadata.namespace))
+      return alreadyExists(manifest.kind);
+    const refusal = this.#validate(manifest, submission.draws);
+    if (refusal) return refusal;
+    const object = new ApiObject<Type>(submission, this.nextSequence(), this.engine.now);
+    object.owner = owner;
+    if (this.jobKinds.has(manifest.kind)) object.job = job ?? this.#openJob(submission, owner);
+    store.add(object, !isNamed && !submission.name);
+    this.emit.objectAdded(object);
+    for (const watcher of store.watchers) watcher.added?.(object);
+    return object;
+  }
+
+  #openJob(submission: Submission, owner: ApiObject | undefined): JobRecord {
+    const job = this.jobs.open(submission);
+    job.isRecurring = owner !== undefined;
+    return job;
+  }
+
+  #validate(manifest: Manifest, draws: Submission['draws'], previous?: ApiObject): Refusal | undefined {
+    let refusal: Refusal | undefined;
+    for (const webhook of this.webhooks) refusal ??= webhook.validateObject?.(manifest, previous);
+    return refusal ?? this.admission.checkObject(manifest, draws, previous?.manifest);
+  }
+
+  /** A user's change, which may be refused. */
+  updateObject<Type extends Manifest>(object: ApiObject<Type>, manifest: Type): Refusal | undefined {
+    const refusal = this.#validate(manifest, object.draws, object);
+    if (!refusal) this.writeObject(object, manifest);
+    return refusal;
+  }
+
+  /** A controller's change, which is known to be valid. */
+  writeObject<Type extends Manifest>(object: ApiObject<Type>, manifest: Type): void {
+    const previous = object.manifest;
+    object.manifest = manifest;
+    this.emit.objectUpdated(object, previous);
+    for (const watcher of this.objects.of<Type>(object.kind).watchers) watcher.updated?.(object, previous);
+  }
+
+  /** What it owns is left to the controllers. */
+  deleteObject(object: ApiObject, propagation: Propagation = 'background'): void {
+    if (object.isDeleted) return;
+    const store = this.objects.of(object.kind);
+    object.isDeleted = true;
+    store.remove(object);
+    this.emit.objectDeleted(object, propagation);
+    for (const watcher of store.watchers) watcher.deleted?.(object, propagation);
+  }
+
+  /** Drops a finished object from memory, unless something could still see it. */
+  forgetObject(object: ApiObject): void {
+    if (!this.keepsFinished && object.index !== NO_INDEX) this.objects.of(object.kind).remove(object);
+  }
+
+  addNode(manifest: Node, pool?: NodePool): number {
+    const node = this.nodes.add(manifest, pool, this.engine.now);
+    this.emit.nodeAdded(node);
+    this.lifecycle.kubelet.nodeJoined(node);
+    return node;
+  }
+
+  updateNode(node: number, manifest: Node): void {
+    const previous = this.nodes.manifest[node];
+    this.nodes.set(node, manifest);
+    this.emit.nodeUpdated(node, previous);
+  }
+
+  removeNode(node: number): void {
+    this.nodes.remove(node);
+    this.emit.nodeRemoved(node);
+    this.nodes.reuseIfVacant(node);
+  }
+
+  /** Fails or recovers a node. */
+  setResponding(node: number, isResponding: boolean): void {
+    if (!this.nodes.exists[node] || this.nodes.isResponding[node] === Number(isResponding)) return;
+    this.nodes.isResponding[node] = Number(isResponding);
+    this.emit.nodeResponseChanged(node);
+    if (isResponding) this.lifecycle.kubelet.catchUp(node);
+  }
+}
+
+function alreadyExists(kind: string): Refusal {
+  return new Refusal('AlreadyExists', (name) => `${kind} "${name}" already exists`);
+}

@@ -1,0 +1,115 @@
+import type { Engine } from '../engine/engine.ts';
+import type { Submission } from '../model/scenario.ts';
+import type { Events } from './events.ts';
+import { JobRecord, type Outcome } from './job-record.ts';
+import type { Hold } from './wait-clock.ts';
+
+/** The live jobs of all clusters, and how long and why each has waited. It reports to the main cluster's observers. */
+export class JobLedger {
+  /** How many have not ended, and how many of those are not running. */
+  liveCount = 0;
+  waitingCount = 0;
+  /** When a job last ended or one of its pods succeeded, leaving out recurring jobs. */
+  lastProgressAt = 0;
+  readonly #engine: Engine;
+  readonly #emit: Events;
+  /** By slot. An ended record stays until its slot is taken, so that it can be reused. */
+  readonly #records: JobRecord[] = [];
+  readonly #freeSlots: number[] = [];
+
+  constructor(engine: Engine, emit: Events) {
+    this.#engine = engine;
+    this.#emit = emit;
+  }
+
+  /** In order of submission. */
+  live(): JobRecord[] {
+    return this.#records
+      .filter((job) => !job.outcome)
+      .sort((a, b) => a.submittedAt - b.submittedAt || a.index - b.index);
+  }
+
+  open(submission: Submission): JobRecord {
+    return this.#open(this.#freeSlots.pop() ?? this.#records.length, new JobRecord(submission.template), submission);
+  }
+
+  /** As `open`, for a job that nothing but its one pod refers to. */
+  openForPod(submission: Submission): JobRecord {
+    const slot = this.#freeSlots.pop();
+    if (slot === undefined) return this.open(submission);
+    const ended = this.#records[slot];
+    const isReusable = ended.template.manifest.kind === 'Pod' && !ended.isQueued;
+    return this.#open(slot, isReusable ? ended : new JobRecord(submission.template), submission);
+  }
+
+  #open(slot: number, job: JobRecord, submission: Submission): JobRecord {
+    job.reset(submission, this.#engine.now);
+    job.slot = slot;
+    this.#records[slot] = job;
+    this.liveCount++;
+    this.waitingCount++;
+    this.#emit.jobSubmitted(job);
+    return job;
+  }
+
+  /** For Kueue. `undefined` lifts the hold, here and below. */
+  holdInQueue(job: JobRecord, hold: Hold | undefined): void {
+    job.queueHold = hold;
+    this.refresh(job);
+  }
+
+  /** For its controller, while it cannot create the pods that it should. */
+  holdCreation(job: JobRecord, hold: Hold | undefined): void {
+    job.creationHold = hold;
+    this.refresh(job);
+  }
+
+  /** For the scheduler. It counts only while the job has a pod that is not placed. */
+  holdScheduling(job: JobRecord, hold: Hold | undefined): void {
+    job.schedulingHold = hold;
+    this.refresh(job);
+  }
+
+  /** How many of its pods must run from now on. Call it as soon as a pod succeeds, or the job looks stalled. */
+  need(job: JobRecord, pods: number): void {
+    if (pods === job.needed) return;
+    job.needed = pods;
+    this.refresh(job);
+  }
+
+  /** To be called when its counts of pods have changed. */
+  refresh(job: JobRecord): void {
+    if (job.outcome) return;
+    const { now } = this.#engine;
+    const isRunning = job.running > 0 && job.running >= job.needed;
+    if (!job.hasStarted) {
+      if (isRunning || (job.running > 0 && job.running + job.succeeded >= job.size)) this.start(job);
+      else job.followHold(now);
+    }
+    if (isRunning === job.isRunning) return;
+    job.stalledTime = job.totalWait(now);
+    job.stalledSince = isRunning ? Number.NaN : now;
+    this.waitingCount += isRunning ? -1 : 1;
+    this.#emit.jobRunningChanged(job);
+  }
+
+  /** Its wait is over. `refresh` sees to this for a job with pods. */
+  start(job: JobRecord): void {
+    job.stopWaiting(this.#engine.now);
+    job.startedAt = this.#engine.now;
+    this.#emit.jobStarted(job);
+  }
+
+  end(job: JobRecord, outcome: Outcome): void {
+    if (job.outcome) return;
+    const { now } = this.#engine;
+    if (!job.hasStarted && outcome === 'succeeded') this.start(job);
+    else if (!job.hasStarted) job.stopWaiting(now);
+    job.outcome = outcome;
+    this.liveCount--;
+    if (!job.isRunning) this.waitingCount--;
+    if (!job.isRecurring) this.lastProgressAt = now;
+    this.#emit.jobEnded(job);
+    this.#freeSlots.push(job.slot);
+  }
+}

@@ -1,0 +1,157 @@
+import type { WorkTemplate } from '../model/draws.ts';
+import type { Submission } from '../model/scenario.ts';
+import { nameOf } from './api-object.ts';
+import { addWait, Cause, type Hold, type Waits } from './wait-clock.ts';
+
+export type Outcome = 'succeeded' | 'failed' | 'rejected';
+
+const NO_WAITS: Readonly<Waits> = [];
+
+/**
+ * The account of one submitted piece of work: a Job or the like, a bare pod, a pod group or a Workload. Change it
+ * through the `JobLedger`. Times not yet reached are NaN. The record of a bare pod that Kueue never saw is reused
+ * after `jobEnded`.
+ */
+export class JobRecord {
+  /** Its place among the live jobs: small, and reused. */
+  slot = 0;
+  template: WorkTemplate;
+  index = 0;
+  givenName: string | undefined = undefined;
+  /** Its pods' priority, or its Workload's. */
+  priority = 0;
+  /** Its ClusterQueue. */
+  queue: string | undefined = undefined;
+  /** The worker cluster that runs it. */
+  clusterName: string | undefined = undefined;
+  isQueued = false;
+  isDeactivated = false;
+  /** A controller made it, as a CronJob does, so there may be no last one. */
+  isRecurring = false;
+  /** It makes progress only while all the pods that it needs run. */
+  isGang = false;
+  outcome: Outcome | undefined = undefined;
+
+  submittedAt = Number.NaN;
+  /** When Kueue first admitted it. */
+  admittedAt = Number.NaN;
+  /** When all its pods first ran. */
+  startedAt = Number.NaN;
+  /** Since when it is not running; NaN while it is. */
+  stalledSince = Number.NaN;
+  /** Time not running, before `stalledSince`. */
+  stalledTime = Number.NaN;
+  /** Of its longest pod that ends; 0 if none does. */
+  duration = Number.NaN;
+  recordedWait = Number.NaN;
+  /** How often its pods save their progress; 0 for never. */
+  checkpoint = 0;
+
+  /** How many pods it starts with, and how many must run now for it to count as running. */
+  size = 1;
+  needed = 1;
+  /** Its pods that are not terminating, by phase. */
+  pending = 0;
+  binding = 0;
+  starting = 0;
+  running = 0;
+  succeeded = 0;
+  /** How often it lost a pod. */
+  setbacks = 0;
+
+  /** What Kueue, its controller and the scheduler each hold it for. */
+  queueHold: Hold | undefined = undefined;
+  creationHold: Hold | undefined = undefined;
+  schedulingHold: Hold | undefined = undefined;
+  #hold: Hold = Cause.Held;
+  #heldSince = Number.NaN;
+  #waits: Waits | undefined = undefined;
+
+  constructor(template: WorkTemplate) {
+    this.template = template;
+  }
+
+  get name(): string {
+    return this.givenName ?? nameOf(this.template, this.index);
+  }
+
+  get namespace(): string {
+    return this.template.manifest.metadata.namespace ?? '';
+  }
+
+  get hasStarted(): boolean {
+    return this.startedAt >= 0;
+  }
+
+  get isRunning(): boolean {
+    return !(this.stalledSince >= 0);
+  }
+
+  /** Why it is not running now. */
+  get cause(): number {
+    const hold = this.#currentHold();
+    return typeof hold === 'number' ? hold : hold.cause;
+  }
+
+  /** From submission until all its pods first ran, or until `now`. */
+  wait(now: number): number {
+    return (this.hasStarted ? this.startedAt : now) - this.submittedAt;
+  }
+
+  totalWait(now: number): number {
+    return this.isRunning ? this.stalledTime : this.stalledTime + now - this.stalledSince;
+  }
+
+  /** The parts of `wait`, by cause. */
+  waits(now: number): Readonly<Waits> {
+    if (!this.hasStarted && !this.outcome) this.#switchHold(this.#hold, now);
+    return this.#waits ?? NO_WAITS;
+  }
+
+  reset({ template, index, name, recordedWait }: Submission, now: number): void {
+    this.template = template;
+    this.index = index;
+    this.givenName = name;
+    this.recordedWait = recordedWait ?? Number.NaN;
+    this.outcome = this.schedulingHold = this.#waits = undefined;
+    this.submittedAt = this.stalledSince = this.#heldSince = now;
+    this.startedAt = Number.NaN;
+    this.stalledTime = this.duration = 0;
+    this.priority = this.checkpoint = this.succeeded = this.setbacks = 0;
+    this.#hold = Cause.Held;
+  }
+
+  /** Charges the wait from now on to what holds it now. */
+  followHold(now: number): void {
+    const hold = this.#currentHold();
+    if (hold !== this.#hold) this.#switchHold(hold, now);
+  }
+
+  /** Closes the account of its wait. */
+  stopWaiting(now: number): void {
+    this.#switchHold(Cause.Held, now);
+  }
+
+  #currentHold(): Hold {
+    if (this.queueHold !== undefined) return this.queueHold;
+    if (this.pending > 0 && this.schedulingHold !== undefined) return this.schedulingHold;
+    if (this.creationHold !== undefined) return this.creationHold;
+    if (this.pending > 0) return Cause.Held;
+    if (this.binding > 0) return Cause.RateLimit;
+    return this.starting > 0 ? Cause.Startup : Cause.Held;
+  }
+
+  #switchHold(next: Hold, now: number): void {
+    const hold = this.#hold;
+    if (typeof hold !== 'number') hold.read(this.#ownWaits(), 1, now);
+    else if (now > this.#heldSince) addWait(this.#ownWaits(), hold, now - this.#heldSince);
+    if (typeof next !== 'number') next.read(this.#ownWaits(), -1, now);
+    this.#hold = next;
+    this.#heldSince = now;
+  }
+
+  #ownWaits(): Waits {
+    this.#waits ??= [];
+    return this.#waits;
+  }
+}

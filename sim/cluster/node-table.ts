@@ -1,0 +1,149 @@
+import { grown } from '../engine/columns.ts';
+import type { Labels } from '../model/meta.ts';
+import { HOSTNAME_LABEL, type Node, type NodePool, type Taint } from '../model/node.ts';
+import { amountIn, PODS, type ResourceIndex, type ResourceVector } from './resources.ts';
+import type { Shape } from './shape.ts';
+import { UNSCHEDULABLE_TAINT } from './tolerations.ts';
+
+export const NO_NODE = -1;
+export const NO_POD = -1;
+const DEFAULT_POD_LIMIT = 110;
+const NO_TAINTS: readonly Taint[] = [];
+
+/**
+ * Nodes as rows, in the order that the scheduler scans them. Columns are replaced when the table grows, so hold one
+ * only while no node is added. A deleted node's row is reused once its pods are gone.
+ */
+export class NodeTable {
+  /** Rows in use or free. */
+  rows = 0;
+  /** Nodes that exist. */
+  count = 0;
+  /** The length of the columns: a multiple of 32. */
+  capacity = 32;
+  readonly manifest: Node[] = [];
+  readonly name: string[] = [];
+  readonly labels: Labels[] = [];
+  /** With the taint of a cordon. */
+  readonly taints: (readonly Taint[])[] = [];
+  readonly pool: (NodePool | undefined)[] = [];
+  exists = new Uint8Array(this.capacity);
+  /** 0 from a failure until its recovery, whether or not the control plane has noticed. */
+  isResponding = new Uint8Array(this.capacity);
+  createdAt = new Float64Array(this.capacity);
+  /** The head of the list, through `pods.nextOnNode`, of the pods that hold room on it; newest first. */
+  firstPod = new Int32Array(this.capacity).fill(NO_POD);
+  /** By resource, then by node. They cover every resource of every node and pod there has been. */
+  readonly allocatable: Float64Array[] = [];
+  readonly requested: Float64Array[] = [];
+  /** The sums of the pods' shapes' fields of the same names. */
+  scoringCpu = new Float64Array(this.capacity);
+  scoringMemory = new Float64Array(this.capacity);
+  readonly #resources: ResourceIndex;
+  readonly #byName = new Map<string, number>();
+  readonly #freeRows: number[] = [];
+
+  constructor(resources: ResourceIndex) {
+    this.#resources = resources;
+    this.coverResources();
+  }
+
+  /** Its row, or `NO_NODE`. */
+  find(name: string): number {
+    return this.#byName.get(name) ?? NO_NODE;
+  }
+
+  /** The nodes that exist, in row order. */
+  list(): number[] {
+    const nodes = [];
+    for (let node = 0; node < this.rows; node++) if (this.exists[node]) nodes.push(node);
+    return nodes;
+  }
+
+  coverResources(): void {
+    while (this.allocatable.length < this.#resources.names.length) {
+      this.allocatable.push(new Float64Array(this.capacity));
+      this.requested.push(new Float64Array(this.capacity));
+    }
+  }
+
+  /** The first resource that the node has too little of, or -1. */
+  lacks(node: number, requests: ResourceVector): number {
+    for (let resource = 0; resource < requests.length; resource++) {
+      const amount = requests[resource];
+      if (amount > 0 && amount > this.allocatable[resource][node] - this.requested[resource][node]) return resource;
+    }
+    return -1;
+  }
+
+  /** Adds (`sign` 1) or takes away (-1) a pod's requests, and tells nobody. */
+  charge(node: number, shape: Shape, sign: number): void {
+    const { requests } = shape;
+    const requested = this.requested;
+    for (let resource = 0; resource < requests.length; resource++)
+      requested[resource][node] += sign * requests[resource];
+    this.scoringCpu[node] += sign * shape.scoringCpu;
+    this.scoringMemory[node] += sign * shape.scoringMemory;
+  }
+
+  add(manifest: Node, pool: NodePool | undefined, now: number): number {
+    if (this.#freeRows.length === 0 && this.rows === this.capacity) this.#grow();
+    const node = this.#freeRows.pop() ?? this.rows++;
+    this.count++;
+    this.exists[node] = 1;
+    this.isResponding[node] = 1;
+    this.createdAt[node] = now;
+    this.pool[node] = pool;
+    this.name[node] = manifest.metadata.name;
+    this.#byName.set(manifest.metadata.name, node);
+    const labels = {
+      [HOSTNAME_LABEL]: manifest.metadata.name,
+      'kubernetes.io/os': 'linux',
+      'kubernetes.io/arch': 'amd64',
+      ...manifest.metadata.labels,
+    };
+    this.set(node, { ...manifest, metadata: { ...manifest.metadata, labels } });
+    return node;
+  }
+
+  set(node: number, manifest: Node): void {
+    const stated = (manifest.spec?.taints ?? NO_TAINTS).filter(({ key }) => key !== UNSCHEDULABLE_TAINT.key);
+    const taints = manifest.spec?.unschedulable ? [...stated, UNSCHEDULABLE_TAINT] : stated;
+    this.manifest[node] = manifest;
+    this.labels[node] = manifest.metadata.labels ?? {};
+    this.taints[node] = taints.length > 0 ? taints : NO_TAINTS;
+    const list = manifest.status?.allocatable ?? manifest.status?.capacity ?? {};
+    const amounts = this.#resources.vectorOf(list);
+    this.coverResources();
+    this.allocatable.forEach((column, resource) => {
+      column[node] = amountIn(amounts, resource);
+    });
+    if (list.pods === undefined) this.allocatable[PODS][node] = DEFAULT_POD_LIMIT;
+  }
+
+  remove(node: number): void {
+    this.count--;
+    this.exists[node] = 0;
+    this.isResponding[node] = 0;
+    this.#byName.delete(this.name[node]);
+  }
+
+  reuseIfVacant(node: number): void {
+    if (!this.exists[node] && this.firstPod[node] === NO_POD) this.#freeRows.push(node);
+  }
+
+  #grow(): void {
+    this.capacity *= 2;
+    const { capacity } = this;
+    this.exists = grown(this.exists, capacity);
+    this.isResponding = grown(this.isResponding, capacity);
+    this.createdAt = grown(this.createdAt, capacity);
+    this.firstPod = grown(this.firstPod, capacity, NO_POD);
+    this.scoringCpu = grown(this.scoringCpu, capacity);
+    this.scoringMemory = grown(this.scoringMemory, capacity);
+    for (const columns of [this.allocatable, this.requested])
+      columns.forEach((column, resource) => {
+        columns[resource] = grown(column, capacity);
+      });
+  }
+}

@@ -1,0 +1,77 @@
+import { type Labels, type Manifest, NO_LABELS } from '../model/meta.ts';
+import { NO_INDEX } from '../model/scenario.ts';
+import type { ApiObject } from './api-object.ts';
+
+export type Propagation = 'background' | 'foreground' | 'orphan';
+
+export interface ObjectWatcher<Type extends Manifest = Manifest> {
+  added?(object: ApiObject<Type>): void;
+  updated?(object: ApiObject<Type>, previous: Type): void;
+  deleted?(object: ApiObject<Type>, propagation: Propagation): void;
+  /** Its `status` as the API would show it now. It is asked for only by reports, and must change nothing. */
+  status?(object: ApiObject<Type>): object | undefined;
+}
+
+/** The objects of one kind, in order of creation. */
+export class KindStore<Type extends Manifest = Manifest> {
+  readonly all = new Set<ApiObject<Type>>();
+  readonly watchers: ObjectWatcher<Type>[] = [];
+  /** Numbered objects join it only once a look-up needs them, so that their names need not be made. */
+  readonly #byName = new Map<string, ApiObject<Type>>();
+  readonly #numberedPrefixes = new Set<string>();
+  #hasAllNames = false;
+
+  get(name: string, namespace = ''): ApiObject<Type> | undefined {
+    if (!this.#hasAllNames && this.#numberedPrefixes.has(name.slice(0, name.lastIndexOf('-')))) {
+      this.#hasAllNames = true;
+      for (const object of this.all) this.#byName.set(keyOf(object), object);
+    }
+    return this.#byName.get(`${namespace}/${name}`);
+  }
+
+  watch(watcher: ObjectWatcher<Type>): void {
+    this.watchers.push(watcher);
+  }
+
+  statusOf(object: ApiObject<Type>): object | undefined {
+    const parts = this.watchers.flatMap((watcher) => watcher.status?.(object) ?? []);
+    return parts.length > 0 ? Object.assign({}, ...parts) : undefined;
+  }
+
+  add(object: ApiObject<Type>, isNumbered: boolean): void {
+    this.all.add(object);
+    if (isNumbered && !this.#hasAllNames) this.#numberedPrefixes.add(object.manifest.metadata.name);
+    else this.#byName.set(keyOf(object), object);
+  }
+
+  /** Tells nobody. */
+  remove(object: ApiObject<Type>): void {
+    this.all.delete(object);
+    if (this.#byName.size === 0 && object.index !== NO_INDEX) return;
+    if (this.#byName.get(keyOf(object)) === object) this.#byName.delete(keyOf(object));
+  }
+}
+
+function keyOf({ namespace, name }: ApiObject): string {
+  return `${namespace}/${name}`;
+}
+
+export class ObjectStore {
+  readonly kinds = new Map<string, KindStore>();
+  readonly #namespaces = this.of('Namespace');
+
+  /** The one place where a kind's name is taken as proof of its manifest's type: the schemas have checked it. */
+  of<Type extends Manifest = Manifest>(kind: string): KindStore<Type> {
+    let store = this.kinds.get(kind);
+    if (!store) {
+      store = new KindStore();
+      this.kinds.set(kind, store);
+    }
+    return store as KindStore<Type>;
+  }
+
+  /** A namespace that is only named exists too. */
+  namespaceLabels(name: string): Labels {
+    return { ...(this.#namespaces.get(name)?.labels ?? NO_LABELS), 'kubernetes.io/metadata.name': name };
+  }
+}

@@ -1,0 +1,266 @@
+import { NO_EVENT } from '../engine/engine.ts';
+import { type Draws, numberOf } from '../model/draws.ts';
+import { SECOND } from '../model/duration.ts';
+import type { Labels } from '../model/meta.ts';
+import { NO_INDEX, type Submission } from '../model/scenario.ts';
+import { Refusal } from './api-admission.ts';
+import type { Cluster } from './cluster.ts';
+import type { JobRecord } from './job-record.ts';
+import { KILLED, Kubelet } from './kubelet.ts';
+import type { PodOwner } from './pod-owner.ts';
+import { Gate, PodFlag, PodPhase, type PodTable } from './pod-table.ts';
+import type { PodTemplate } from './pod-template.ts';
+import type { Shape } from './shape.ts';
+
+/** Nothing keeps it, so an owner can reuse one. The last three fields are the pod table's. */
+export interface PodRequest {
+  template: PodTemplate;
+  draws: Draws;
+  owner: PodOwner;
+  job: JobRecord | undefined;
+  index: number;
+  podSet: number;
+  pinnedNode: number;
+}
+
+export interface Deletion {
+  /** Makes it an eviction, and the pod a DisruptionTarget for this reason. */
+  disruption?: string;
+  /** Microseconds. By default the pod's own; 0 removes it at once. */
+  gracePeriod?: number | undefined;
+}
+
+const DEFAULT_GRACE_SECONDS = 30;
+
+/** Takes pods from creation to removal, and keeps their nodes, jobs, owners and watchers in step. */
+export class PodLifecycle {
+  readonly kubelet: Kubelet;
+  /** The submission of the bare pod that is being created, for webhooks. */
+  submission: Submission | undefined = undefined;
+  readonly #cluster: Cluster;
+  readonly #pods: PodTable;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    this.#pods = cluster.pods;
+    this.kubelet = new Kubelet(cluster, this);
+  }
+
+  /** Returns the pod's row. A pod with a `nodeName` may have started, or failed, by then. */
+  create(request: PodRequest, submission?: Submission): number | Refusal {
+    const cluster = this.#cluster;
+    const shape = this.#admit(request);
+    if (shape instanceof Refusal) {
+      cluster.emit.podRefused(request.owner, shape);
+      return shape;
+    }
+    const pod = this.insert(request, shape, submission);
+    if (shape.admitted.spec.nodeName) this.kubelet.receive(pod);
+    else if (this.#pods.gates[pod] === 0) this.#makeSchedulable(pod);
+    return pod;
+  }
+
+  #admit({ template, draws, owner }: PodRequest): Shape | Refusal {
+    const { admission, webhooks } = this.#cluster;
+    const shape = admission.shapeOf(template, draws);
+    if (shape instanceof Refusal) return shape;
+    for (let next = 0; next < webhooks.length; next++) {
+      const refusal = webhooks[next].validatePod?.(template, owner);
+      if (refusal) return refusal;
+    }
+    return admission.checkQuota(shape) ?? shape;
+  }
+
+  /** Stores an admitted pod, and leaves it Pending. */
+  insert(request: PodRequest, shape: Shape, submission?: Submission): number {
+    const cluster = this.#cluster;
+    const pods = this.#pods;
+    const { draws, template } = request;
+    const { timing } = template;
+    if (shape.requests.length > cluster.nodes.requested.length) cluster.nodes.coverResources();
+    const pod = pods.add(shape, request.owner, cluster.nextSequence(), cluster.engine.now);
+    pods.job[pod] = request.job;
+    pods.index[pod] = request.index;
+    pods.podSet[pod] = request.podSet;
+    pods.pinnedNode[pod] = request.pinnedNode;
+    pods.gates[pod] = shape.admitted.spec.schedulingGates?.length ? Gate.Stated : 0;
+    pods.startup[pod] = numberOf(timing.startup, draws);
+    pods.duration[pod] = numberOf(timing.duration, draws);
+    pods.shutdown[pod] = numberOf(timing.shutdown, draws);
+    pods.exitCode[pod] = numberOf(timing.exitCode, draws);
+    pods.event[pod] = NO_EVENT;
+    this.submission = submission;
+    const { webhooks } = cluster;
+    for (let next = 0; next < webhooks.length; next++) webhooks[next].mutatePod?.(pod);
+    if (submission && !pods.job[pod]) this.giveOwnJob(pod, cluster.jobs.openForPod(submission));
+    const job = pods.job[pod];
+    if (job) {
+      if (!job.isQueued) job.priority = shape.admitted.priority;
+      if (pods.duration[pod] > job.duration && pods.duration[pod] !== Infinity) job.duration = pods.duration[pod];
+      if (timing.checkpoint !== 0) job.checkpoint = numberOf(timing.checkpoint, draws);
+      job.pending++;
+      cluster.jobs.refresh(job);
+    }
+    cluster.emit.podCreated(pod);
+    return pod;
+  }
+
+  /** For a webhook: the pod is this job, which ends when it stops. */
+  giveOwnJob(pod: number, job: JobRecord): void {
+    this.#pods.job[pod] = job;
+    this.#pods.flags[pod] |= PodFlag.OwnsJob;
+  }
+
+  ungate(pod: number, gate: number): void {
+    const pods = this.#pods;
+    if ((pods.gates[pod] & gate) === 0) return;
+    pods.gates[pod] &= ~gate;
+    if (pods.gates[pod] === 0 && pods.phase[pod] === PodPhase.Pending) this.#makeSchedulable(pod);
+  }
+
+  #makeSchedulable(pod: number): void {
+    this.#pods.schedulableAt[pod] = this.#cluster.engine.now;
+    this.#cluster.emit.podSchedulable(pod);
+  }
+
+  /** Gives a pod other labels, or the constraints of a template derived from its own. */
+  update(pod: number, { labels, template }: { labels?: Labels; template?: PodTemplate }): void {
+    const { admission, emit } = this.#cluster;
+    const previous = this.#pods.shape[pod];
+    emit.podUpdating(pod);
+    if (labels) this.#pods.setDetails(pod, { labels });
+    if (template) this.#pods.shape[pod] = admission.reshape(previous, template);
+    emit.podUpdated(pod, previous);
+  }
+
+  /** The scheduler's choice: the pod takes its room at once, and `bind` follows when the API allows. */
+  place(pod: number, node: number): void {
+    const { nodes, emit } = this.#cluster;
+    nodes.charge(node, this.#pods.shape[pod], 1);
+    this.#pods.link(pod, nodes, node);
+    this.#enter(pod, PodPhase.Binding);
+    emit.podPlaced(pod);
+  }
+
+  /** A pod with no start-up time is running by the time this returns. */
+  bind(pod: number): void {
+    const pods = this.#pods;
+    pods.boundAt[pod] = this.#cluster.engine.now;
+    this.#enter(pod, PodPhase.Starting);
+    this.#cluster.emit.podBound(pod);
+    pods.owner[pod].podChanged?.(pod, 'bound');
+    this.kubelet.startUp(pod);
+  }
+
+  /** For the kubelet. */
+  markRunning(pod: number): void {
+    const pods = this.#pods;
+    pods.startedAt[pod] = this.#cluster.engine.now;
+    pods.flags[pod] |= PodFlag.Ready;
+    this.#enter(pod, PodPhase.Running);
+    this.#cluster.emit.podStarted(pod);
+    pods.owner[pod].podChanged?.(pod, 'started');
+  }
+
+  setReady(pod: number, isReady: boolean): void {
+    const pods = this.#pods;
+    if (pods.phase[pod] !== PodPhase.Running || pods.has(pod, PodFlag.Ready) === isReady) return;
+    pods.flags[pod] ^= PodFlag.Ready;
+    this.#cluster.emit.podReadinessChanged(pod);
+    pods.owner[pod].podChanged?.(pod, 'readiness');
+  }
+
+  /** Deleting a pod again can shorten its grace period. */
+  delete(pod: number, { disruption, gracePeriod }: Deletion = {}): void {
+    const { emit, engine } = this.#cluster;
+    const pods = this.#pods;
+    const phase = pods.phase[pod];
+    if (phase === PodPhase.Free) return;
+    const isFirst = !pods.has(pod, PodFlag.Deleted);
+    const ownGrace = (pods.shape[pod].admitted.spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS) * SECOND;
+    const grace = Math.min(gracePeriod ?? ownGrace, pods.details(pod).gracePeriod ?? Infinity);
+    if (isFirst && pods.isActive(pod)) {
+      if (disruption) emit.podEvicted(pod, disruption);
+      this.kubelet.interrupt(pod);
+      this.#count(pod, phase, -1);
+    }
+    pods.setDetails(pod, isFirst ? { deletedAt: engine.now, gracePeriod: grace, disruption } : { gracePeriod: grace });
+    pods.flags[pod] |= PodFlag.Deleted;
+    if (!pods.isActive(pod)) this.#removeIfUnseen(pod);
+    else if (phase < PodPhase.Starting || grace <= 0) this.stop(pod, KILLED);
+    else {
+      this.kubelet.shutDown(pod);
+      if (!isFirst) return;
+      const job = pods.job[pod];
+      if (job) this.#cluster.jobs.refresh(job);
+      emit.podTerminating(pod);
+      pods.owner[pod].podChanged?.(pod, 'terminating');
+    }
+  }
+
+  removeFinalizer(pod: number): void {
+    this.#pods.flags[pod] &= ~PodFlag.Finalizer;
+    if (this.#pods.phase[pod] > PodPhase.Running) this.#removeIfUnseen(pod);
+  }
+
+  /** Ends an active pod now. */
+  stop(pod: number, exitCode: number): void {
+    const { emit, engine, jobs, nodes } = this.#cluster;
+    const pods = this.#pods;
+    const previous = pods.phase[pod];
+    const node = pods.node[pod];
+    const job = pods.job[pod];
+    const sequence = pods.sequence[pod];
+    this.kubelet.forget(pod, exitCode === 0);
+    if (!pods.has(pod, PodFlag.Deleted)) this.#count(pod, previous, -1);
+    pods.phase[pod] = exitCode === 0 ? PodPhase.Succeeded : PodPhase.Failed;
+    pods.exitCode[pod] = exitCode;
+    pods.stoppedAt[pod] = engine.now;
+    if (previous !== PodPhase.Pending) {
+      nodes.charge(node, pods.shape[pod], -1);
+      pods.unlink(pod, nodes);
+      emit.podReleased(pod);
+    }
+    if (job && exitCode === 0) job.succeeded++;
+    if (job && exitCode === 0 && !job.isRecurring) jobs.lastProgressAt = engine.now;
+    // Watchers can still tell from the Ready flag whether it was ready until now.
+    emit.podStopped(pod, previous);
+    pods.owner[pod].podChanged?.(pod, 'stopped');
+    pods.flags[pod] &= ~PodFlag.Ready;
+    if (job && pods.has(pod, PodFlag.OwnsJob)) jobs.end(job, exitCode === 0 ? 'succeeded' : 'failed');
+    else if (job) jobs.refresh(job);
+    if (previous !== PodPhase.Pending) nodes.reuseIfVacant(node);
+    if (pods.sequence[pod] !== sequence || pods.phase[pod] === PodPhase.Free || this.#removeIfUnseen(pod)) return;
+    if (previous > PodPhase.Binding) pods.setDetails(pod, { nodeName: nodes.name[node] });
+    if (pods.has(pod, PodFlag.OwnsJob) && !job?.isQueued) pods.job[pod] = undefined;
+  }
+
+  #removeIfUnseen(pod: number): boolean {
+    const pods = this.#pods;
+    const owner = pods.owner[pod];
+    if (pods.has(pod, PodFlag.Finalizer)) return false;
+    const isNamedByUser = pods.index[pod] === NO_INDEX && !owner.object;
+    if (!pods.has(pod, PodFlag.Deleted) && (this.#cluster.keepsFinished || isNamedByUser)) return false;
+    this.#cluster.emit.podRemoved(pod);
+    owner.podChanged?.(pod, 'removed');
+    pods.free(pod);
+    return true;
+  }
+
+  #enter(pod: number, phase: number): void {
+    const job = this.#pods.job[pod];
+    this.#count(pod, this.#pods.phase[pod], -1);
+    this.#pods.phase[pod] = phase;
+    this.#count(pod, phase, 1);
+    if (job) this.#cluster.jobs.refresh(job);
+  }
+
+  #count(pod: number, phase: number, change: number): void {
+    const job = this.#pods.job[pod];
+    if (!job) return;
+    if (phase === PodPhase.Pending) job.pending += change;
+    else if (phase === PodPhase.Binding) job.binding += change;
+    else if (phase === PodPhase.Starting) job.starting += change;
+    else job.running += change;
+  }
+}

@@ -1,0 +1,189 @@
+import { grown } from '../engine/columns.ts';
+import { type Labels, labelOf } from '../model/meta.ts';
+import type { JobRecord } from './job-record.ts';
+import { NO_NODE, NO_POD, type NodeTable } from './node-table.ts';
+import type { PodOwner } from './pod-owner.ts';
+import type { Shape } from './shape.ts';
+
+export { NO_POD };
+
+/** From `Binding` to `Running` a pod holds room on its node. The API shows `Binding` as not yet bound. */
+export const PodPhase = { Free: 0, Pending: 1, Binding: 2, Starting: 3, Running: 4, Succeeded: 5, Failed: 6 } as const;
+
+export const PodFlag = {
+  Ready: 1,
+  /** It has a deletionTimestamp. */
+  Deleted: 2,
+  /** Once deleted and stopped, it stays until `removeFinalizer`. */
+  Finalizer: 4,
+  /** It is a job by itself, which ends with it. */
+  OwnsJob: 8,
+  HasDetails: 16,
+  /** Its next step fell due while its node was not responding. */
+  Overdue: 32,
+} as const;
+
+/** A pod is schedulable once it has none. `Stated` stands for all of its own `schedulingGates`. */
+export const Gate = { Stated: 1, KueueAdmission: 2, KueueTopology: 4 } as const;
+
+/** What few pods have. */
+export interface PodDetails {
+  /** All its labels, once they were changed. */
+  labels?: Labels;
+  deletedAt?: number;
+  gracePeriod?: number;
+  /** Why it was evicted, if that makes it a DisruptionTarget. */
+  disruption?: string;
+  /** Its `status.reason` and `status.message`, such as the kubelet's `OutOfcpu`. */
+  reason?: string;
+  message?: string;
+  restarts?: number;
+  /** Its node's name, once the node's row may be another's. */
+  nodeName?: string;
+}
+
+const NO_DETAILS: Readonly<PodDetails> = {};
+
+/**
+ * Pods as rows. Columns are replaced when the table grows, so hold one only while no pod is created. Rows are reused,
+ * so a row that is kept past `podRemoved` must be checked against its `sequence`. Times not yet reached are NaN.
+ */
+export class PodTable {
+  /** Rows in use or free. */
+  rows = 0;
+  /** The length of the columns. */
+  capacity = 16;
+  readonly shape: Shape[] = [];
+  readonly owner: PodOwner[] = [];
+  readonly job: (JobRecord | undefined)[] = [];
+  phase = new Uint8Array(this.capacity);
+  flags = new Uint8Array(this.capacity);
+  gates = new Uint8Array(this.capacity);
+  /** Its place in the order of creation, and its identity. */
+  sequence = new Float64Array(this.capacity);
+  /** Its arrival number, completion index or ordinal. */
+  index = new Int32Array(this.capacity);
+  /** Which of its owner's pod sets it is of. */
+  podSet = new Uint16Array(this.capacity);
+  node = new Int32Array(this.capacity);
+  /** The only node that it may be placed on, or `NO_NODE`. */
+  pinnedNode = new Int32Array(this.capacity);
+  nextOnNode = new Int32Array(this.capacity);
+  previousOnNode = new Int32Array(this.capacity);
+  createdAt = new Float64Array(this.capacity);
+  schedulableAt = new Float64Array(this.capacity);
+  boundAt = new Float64Array(this.capacity);
+  startedAt = new Float64Array(this.capacity);
+  /** Valid once it has stopped. */
+  stoppedAt = new Float64Array(this.capacity);
+  /** Its timing, as drawn. `exitCode` is the one to come until it has stopped, and then the one it had. */
+  startup = new Float64Array(this.capacity);
+  duration = new Float64Array(this.capacity);
+  shutdown = new Float64Array(this.capacity);
+  exitCode = new Int32Array(this.capacity);
+  /** The event of its next step on the kubelet. */
+  event = new Int32Array(this.capacity);
+  readonly #details = new Map<number, PodDetails>();
+  readonly #freeRows: number[] = [];
+
+  name(pod: number): string {
+    return this.owner[pod].podName(pod);
+  }
+
+  namespace(pod: number): string {
+    return this.shape[pod].admitted.template.namespace;
+  }
+
+  priority(pod: number): number {
+    return this.shape[pod].admitted.priority;
+  }
+
+  label(pod: number, key: string): string | undefined {
+    const changed = this.details(pod).labels;
+    if (changed) return labelOf(changed, key);
+    return this.owner[pod].podLabel?.(pod, key) ?? labelOf(this.shape[pod].admitted.template.labels, key);
+  }
+
+  labels(pod: number): Labels {
+    const { labels } = this.shape[pod].admitted.template;
+    const added = this.owner[pod].podLabels?.(pod);
+    return this.details(pod).labels ?? (added ? { ...labels, ...added } : labels);
+  }
+
+  has(pod: number, flag: number): boolean {
+    return (this.flags[pod] & flag) !== 0;
+  }
+
+  /** It exists and has not stopped, though it may be terminating. */
+  isActive(pod: number): boolean {
+    return this.phase[pod] !== PodPhase.Free && this.phase[pod] <= PodPhase.Running;
+  }
+
+  details(pod: number): Readonly<PodDetails> {
+    return (this.has(pod, PodFlag.HasDetails) && this.#details.get(pod)) || NO_DETAILS;
+  }
+
+  setDetails(pod: number, details: PodDetails): void {
+    this.#details.set(pod, { ...this.details(pod), ...details });
+    this.flags[pod] |= PodFlag.HasDetails;
+  }
+
+  /** All pods, in order of creation. */
+  list(): number[] {
+    const pods = [];
+    for (let pod = 0; pod < this.rows; pod++) if (this.phase[pod] !== PodPhase.Free) pods.push(pod);
+    return pods.sort((a, b) => this.sequence[a] - this.sequence[b]);
+  }
+
+  /** The pods that hold room on a node, in the order they were placed. */
+  on(nodes: NodeTable, node: number): number[] {
+    const pods = [];
+    for (let pod = nodes.firstPod[node]; pod !== NO_POD; pod = this.nextOnNode[pod]) pods.push(pod);
+    return pods.reverse();
+  }
+
+  link(pod: number, nodes: NodeTable, node: number): void {
+    const next = nodes.firstPod[node];
+    this.node[pod] = node;
+    this.nextOnNode[pod] = next;
+    this.previousOnNode[pod] = NO_POD;
+    if (next !== NO_POD) this.previousOnNode[next] = pod;
+    nodes.firstPod[node] = pod;
+  }
+
+  unlink(pod: number, nodes: NodeTable): void {
+    const next = this.nextOnNode[pod];
+    const previous = this.previousOnNode[pod];
+    if (next !== NO_POD) this.previousOnNode[next] = previous;
+    if (previous !== NO_POD) this.nextOnNode[previous] = next;
+    else nodes.firstPod[this.node[pod]] = next;
+  }
+
+  add(shape: Shape, owner: PodOwner, sequence: number, now: number): number {
+    if (this.#freeRows.length === 0 && this.rows === this.capacity) this.#grow();
+    const pod = this.#freeRows.pop() ?? this.rows++;
+    this.shape[pod] = shape;
+    this.owner[pod] = owner;
+    this.phase[pod] = PodPhase.Pending;
+    this.flags[pod] = 0;
+    this.sequence[pod] = sequence;
+    this.node[pod] = NO_NODE;
+    this.createdAt[pod] = now;
+    this.schedulableAt[pod] = Number.NaN;
+    this.boundAt[pod] = Number.NaN;
+    this.startedAt[pod] = Number.NaN;
+    return pod;
+  }
+
+  free(pod: number): void {
+    if (this.has(pod, PodFlag.HasDetails)) this.#details.delete(pod);
+    this.phase[pod] = PodPhase.Free;
+    this.#freeRows.push(pod);
+  }
+
+  #grow(): void {
+    this.capacity *= 2;
+    const columns = Object.entries(this).filter(([, column]) => ArrayBuffer.isView(column));
+    Object.assign(this, Object.fromEntries(columns.map(([name, column]) => [name, grown(column, this.capacity)])));
+  }
+}

@@ -1,0 +1,36 @@
+import type { Draws } from '../model/draws.ts';
+import type { PodSpec } from '../model/pod.ts';
+import type { HostPort } from './host-ports.ts';
+import type { PodTemplate } from './pod-template.ts';
+import type { ResourceVector } from './resources.ts';
+
+export type QosClass = 'Guaranteed' | 'Burstable' | 'BestEffort';
+
+/** What admission makes of a template, whatever its drawn amounts. Shapes that differ only in requests share it. */
+export interface AdmittedTemplate {
+  /** Small and dense within a cluster, for caches. */
+  readonly id: number;
+  readonly template: PodTemplate;
+  /** With priority, default tolerations and its RuntimeClass applied. Its containers' resources are as written. */
+  readonly spec: PodSpec;
+  readonly priority: number;
+  readonly hostPorts: readonly HostPort[];
+}
+
+/** The `id` of a shape that is made for one submission, as too many differ to keep them all. */
+export const UNSHARED = -1;
+
+/** All that scheduling needs to know of a pod. Pods that are alike share one. */
+export interface Shape {
+  /** Small and dense within a cluster, for caches; or `UNSHARED`. */
+  readonly id: number;
+  readonly admitted: AdmittedTemplate;
+  /** The whole pod's, with init containers, overhead and 1 of `PODS`. */
+  readonly requests: ResourceVector;
+  /** As `requests`, but a container that states none counts as 100m and 200Mi. */
+  readonly scoringCpu: number;
+  readonly scoringMemory: number;
+  readonly qos: QosClass;
+  /** Enough to work out each container's resources again. */
+  readonly draws: Draws;
+}
