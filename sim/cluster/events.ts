@@ -1,5 +1,5 @@
 import type { Manifest } from '../model/meta.ts';
-import type { Node } from '../model/node.ts';
+import type { Node, NodePool } from '../model/node.ts';
 import type { Submission } from '../model/scenario.ts';
 import type { Refusal } from './api-admission.ts';
 import type { ApiObject } from './api-object.ts';
@@ -17,6 +17,18 @@ export interface Note {
   type: 'Normal' | 'Warning';
   reason: string;
   message: string;
+}
+
+/** One `kubectl drain`. It is kept up to date until the run ends. */
+export interface DrainRecord {
+  readonly command: string;
+  readonly startedAt: number;
+  /** When it finished or gave up; NaN until then. */
+  readonly endedAt: number;
+  /** Whether all its nodes were emptied. */
+  readonly hasFinished: boolean;
+  /** What has held it up or refused it, such as `PodDisruptionBudget shop/web`. */
+  readonly blockedBy: Iterable<string>;
 }
 
 function ignore(): void {}
@@ -75,6 +87,19 @@ export class Events {
   /** See `job.isRunning`. */
   jobRunningChanged: (job: JobRecord) => void = ignore;
   jobEnded: (job: JobRecord) => void = ignore;
+  /** Kueue's events come in its own cluster, each time. `queuedAt` is when the workload was created or last requeued. */
+  jobReserved: (job: JobRecord, queuedAt: number, priorityClass: string) => void = ignore;
+  jobAdmitted: (job: JobRecord, queuedAt: number, priorityClass: string) => void = ignore;
+  /** Kueue evicted it, for a reason such as `Preempted` or `PodsReadyTimeout`. */
+  jobEvicted: (job: JobRecord, reason: string, priorityClass: string) => void = ignore;
+  /** It is back in its queue after an eviction. */
+  jobRequeued: (job: JobRecord) => void = ignore;
+
+  /** A Deployment's or StatefulSet's ready or desired pods may have changed. */
+  serviceChanged: (service: ApiObject, ready: number, desired: number) => void = ignore;
+  drainBegan: (drain: DrainRecord) => void = ignore;
+  /** Nodes that are on order, and cost already: 1 when one is requested, -1 when it joins or is given up. */
+  provisioningChanged: (pool: NodePool, change: number) => void = ignore;
 
   /** Notes are made only while `cluster.takesNotes`. */
   noted: (note: Note) => void = ignore;
