@@ -1,0 +1,207 @@
+// Workloads that the main suite does not cover. Each is written out and run as a user's file would be.
+import fs from 'node:fs';
+import path from 'node:path';
+import seedrandom from 'seedrandom';
+
+const KUEUE = 'kueue.x-k8s.io/v1beta2';
+const ZONE = 'topology.kubernetes.io/zone';
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const object = (apiVersion, kind, name, spec, metadata) => ({
+  apiVersion,
+  kind,
+  metadata: { name, ...metadata },
+  spec,
+});
+const own = (kind, name, spec, metadata) => object('kubecast/v1', kind, name, spec, metadata);
+const scenario = (spec) => own('Scenario', 'stress', { controlPlane: 'instant', ...spec });
+const lasting = (duration) => ({ annotations: { 'kubecast/duration': duration } });
+const containers = (cpu, memory) => [{ name: 'main', image: 'work', resources: { requests: { cpu, memory } } }];
+
+const pool = (count, spec) =>
+  own('NodePool', 'general', {
+    count,
+    topology: [{ label: ZONE, values: ['a', 'b', 'c'] }],
+    template: { status: { allocatable: { cpu: 32, memory: '128Gi' } } },
+    ...spec,
+  });
+
+const arrivals = (name, interval, count, objects, spec, namespace = 'default') =>
+  own(
+    'Arrivals',
+    name,
+    { interval, count, templates: objects.map((work) => ({ object: work })), ...spec },
+    { namespace },
+  );
+
+const pod = (duration, cpu, memory, spec) =>
+  object(
+    'v1',
+    'Pod',
+    'pod',
+    { restartPolicy: 'Never', containers: containers(cpu, memory), ...spec },
+    lasting(duration),
+  );
+
+function job(pods, duration, cpu, labels) {
+  const template = {
+    metadata: lasting(duration),
+    spec: { restartPolicy: 'Never', containers: containers(cpu, '1Gi') },
+  };
+  return object(
+    'batch/v1',
+    'Job',
+    'job',
+    { parallelism: pods, completions: pods, backoffLimit: 1000, template },
+    { labels },
+  );
+}
+
+function deployment(name, replicas, isApart) {
+  const selector = { matchLabels: { app: name } };
+  const terms = [{ topologyKey: 'kubernetes.io/hostname', labelSelector: selector }];
+  const affinity = isApart ? { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: terms } } : {};
+  const template = { metadata: { labels: { app: name } }, spec: { affinity, containers: containers('500m', '1Gi') } };
+  return object('apps/v1', 'Deployment', name, { replicas, selector, template });
+}
+
+const QUEUED = { 'kueue.x-k8s.io/queue-name': 'main' };
+const flavor = object(KUEUE, 'ResourceFlavor', 'default', {});
+
+function queue(name, cpu, spec) {
+  const resources = [
+    { name: 'cpu', nominalQuota: cpu },
+    { name: 'memory', nominalQuota: '1Pi' },
+  ];
+  const resourceGroups = [{ coveredResources: ['cpu', 'memory'], flavors: [{ name: 'default', resources }] }];
+  return [
+    object(KUEUE, 'ClusterQueue', name, { namespaceSelector: {}, resourceGroups, ...spec }),
+    object(KUEUE, 'LocalQueue', 'main', { clusterQueue: name }, { namespace: name }),
+  ];
+}
+
+function write(folder, name, objects) {
+  const file = path.join(folder, `${name}.json`);
+  fs.writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects.flat(2) }));
+  return file;
+}
+
+const running = (make) => ({ args: (folder) => ['run', write(folder, 'stress', make(folder)), '-o', 'json'] });
+
+function trace(folder) {
+  const random = seedrandom.xor4096('trace');
+  const row = (index) =>
+    `job-${index},${index / 20},${Math.ceil(-600 * Math.log(1 - random()))},${1 + Math.floor(4 * random())},4Gi`;
+  fs.writeFileSync(path.join(folder, 'jobs.csv'), `name,submit,duration,cpu,memory\n${times(1e6, row).join('\n')}\n`);
+  return [scenario(), pool(1200), own('Trace', 'history', { file: 'jobs.csv' })];
+}
+
+/** As `kubectl get -o json` prints 3,000 nodes and 90,000 running pods, without the fields that kubecast drops. */
+function snapshot(folder) {
+  const dumped = { creationTimestamp: '2025-01-01T00:00:00Z' };
+  const allocatable = { cpu: '32', memory: '128Gi', pods: '110' };
+  const nodes = times(3000, (index) => ({
+    ...object('v1', 'Node', `node-${index}`, {}, { ...dumped, labels: { [ZONE]: 'abc'[index % 3] } }),
+    status: { allocatable },
+  }));
+  const pods = times(90_000, (index) => {
+    const spec = { nodeName: `node-${index % 3000}`, containers: containers(`${500 + (index % 7) * 100}m`, '2Gi') };
+    const metadata = { ...dumped, namespace: 'default', labels: { app: `app-${index % 900}` } };
+    return { ...object('v1', 'Pod', `pod-${index}`, spec, metadata), status: { phase: 'Running' } };
+  });
+  return write(folder, 'snapshot', [nodes, pods]);
+}
+
+export const STRESS = {
+  'five-nodes': running(() => [pool(5), arrivals('jobs', 'exponential(1m)', 100, [job(2, 'exponential(10m)', 4)])]),
+  'steady-x10': {
+    mib: 2048,
+    args: () => [
+      'run',
+      path.join(import.meta.dirname, 'steady.yaml'),
+      '--set=NodePool/general.spec.count=50000',
+      '--set=Arrivals/pods.spec.count=5000000',
+      '--set=Arrivals/pods.spec.interval=exponential(1ms)',
+      '--output=json',
+    ],
+  },
+  'anti-affinity': running(() => [
+    scenario(),
+    pool(5000),
+    times(5000, (index) => deployment(`app-${index}`, 40, true)),
+  ]),
+  preemption: running(() => [
+    scenario(),
+    pool(2000),
+    { ...object('scheduling.k8s.io/v1', 'PriorityClass', 'urgent'), value: 1000 },
+    arrivals('filler', 'exponential(500ms)', 15_000, [job(10, 'exponential(30m)', 4)]),
+    arrivals('urgent', 'exponential(100ms)', 100_000, [
+      pod('exponential(5m)', 8, '8Gi', { priorityClassName: 'urgent' }),
+    ]),
+  ]),
+  'cohort-tree': running(() => [
+    scenario(),
+    pool(2500),
+    flavor,
+    // Six levels, with three children to a cohort.
+    times(364, (index) =>
+      object(KUEUE, 'Cohort', `c${index}`, index ? { parentName: `c${Math.floor((index - 1) / 3)}` } : {}),
+    ),
+    times(1000, (index) => [
+      ...queue(`q${index}`, 64, { cohortName: `c${121 + (index % 243)}`, preemption: { reclaimWithinCohort: 'Any' } }),
+      arrivals(
+        'jobs',
+        'exponential(4m)',
+        200,
+        [job(1, 'exponential(1h)', 'choice(1, 2, 4, 8)', QUEUED)],
+        {},
+        `q${index}`,
+      ),
+    ]),
+  ]),
+  'large-jobs': running(() => [
+    scenario(),
+    pool(5000),
+    arrivals('jobs', 'exponential(2m)', 200, [job(5000, 'exponential(10m)', 4)]),
+  ]),
+  'overloaded-queue': running(() => [
+    scenario(),
+    pool(200),
+    flavor,
+    queue('main', 5000, { preemption: { withinClusterQueue: 'LowerPriority' } }),
+    arrivals(
+      'jobs',
+      'exponential(200ms)',
+      200_000,
+      [job(1, 'exponential(10m)', 'uniform(500m, 12)', QUEUED)],
+      {},
+      'main',
+    ),
+  ]),
+  'varied-backlog': running(() => [
+    scenario(),
+    pool(1000),
+    arrivals('pods', '0s', 200_000, [pod('exponential(10m)', 'uniform(100m, 16)', 'uniform(256Mi, 64Gi)')]),
+  ]),
+  'million-row-trace': running(trace),
+  'drain-all': running(() => [
+    scenario({ timeline: [{ at: '1m', kubectl: 'drain -l kubecast/pool=general --ignore-daemonsets' }] }),
+    pool(2000),
+    { ...pool(2000), metadata: { name: 'new' } },
+    times(1000, (index) => deployment(`app-${index}`, 80, false)),
+  ]),
+  'autoscaled-month': {
+    ratio: 15,
+    ...running(() => [
+      scenario({ until: '30d' }),
+      pool(0, { autoscale: { min: 0, max: 2000, provisionTime: 'uniform(2m, 4m)', idleTime: '10m' } }),
+      arrivals('jobs', 'exponential(5s)', 500_000, [job(1, 'exponential(3h)', 'choice(8, 16, 32)')], {
+        hourlyRate: times(24, (hour) => (hour >= 8 && hour < 20 ? 1.6 : 0.4)),
+      }),
+    ]),
+  },
+  'snapshot-get': { args: (folder) => ['get', 'pods', '-o', 'wide', '-f', snapshot(folder)] },
+  'snapshot-describe': { args: (folder) => ['describe', 'pod', 'pod-500', '-f', snapshot(folder)] },
+  'snapshot-fit': {
+    args: (folder) => ['fit', '-f', snapshot(folder), '--add', write(folder, 'work', [job(4, '1h', 2)])],
+  },
+};
