@@ -29,6 +29,25 @@ export interface WorkCursor extends Submission {
   advance(): void;
 }
 
+/** The jobs of a history that cannot be replayed for one cause. Amounts are cores, bytes or devices. */
+export interface LeftOutJobs {
+  cause: string;
+  jobs: number;
+  pods: number;
+  requests: Record<string, number>;
+  /** Of those whose run time is known. */
+  resourceHours: Record<string, number>;
+}
+
+/** What became of a history's jobs, before any scaling. */
+export interface TraceAccount {
+  jobs: number;
+  replayed: number;
+  runningAtStart: number;
+  runningAtEnd: number;
+  leftOut: LeftOutJobs[];
+}
+
 /** An Arrivals or a Trace. It can be opened for any number of runs. */
 export interface WorkSource {
   kind: 'Arrivals' | 'Trace';
@@ -38,6 +57,8 @@ export interface WorkSource {
   count?: number;
   /** The time of its last submission, roughly, if that is known. */
   until?: number;
+  /** For a Trace. */
+  account?: TraceAccount;
   /** The cursor starts on the first submission. */
   open(seed: number): WorkCursor;
 }
