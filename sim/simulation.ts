@@ -69,22 +69,26 @@ export class Simulation {
     engine.now = Math.max(engine.now, time);
   }
 
-  /** Goes on until the run ends, all that is due by `time` is done and the clock stands there, or `steps` are used up. */
-  advance(time: number, steps: number): void {
+  /**
+   * Goes on until the run ends, `steps` are used up, or all that is due by `time` is done and the clock stands there.
+   * Returns whether it was the last.
+   */
+  advance(time: number, steps: number): boolean {
     const { engine } = this;
     const { until } = this.scenario;
     this.#setUp();
     for (let left = steps; !this.endedBecause; ) {
       const limit = Math.min(time, until ?? this.#retries.nextCheck);
       do {
-        if (until === undefined && engine.isIdle && this.#isAtRest()) return;
-        if (left-- <= 0) return;
+        if (until === undefined && engine.isIdle && this.#isAtRest()) return false;
+        if (left-- <= 0) return false;
       } while (engine.step(limit));
       engine.now = Math.max(engine.now, limit);
       if (limit === until) this.#end('until');
       else if (until === undefined && limit === this.#retries.nextCheck && this.#retries.check()) this.#end('retrying');
-      if (limit === time) return;
+      if (limit === time) return true;
     }
+    return false;
   }
 
   /** Background events matter only while a job waits: a repair may let it run. */

@@ -87,13 +87,6 @@ export class Events {
   /** See `job.isRunning`. */
   jobRunningChanged: (job: JobRecord) => void = ignore;
   jobEnded: (job: JobRecord) => void = ignore;
-  /** Kueue's events come in its own cluster, each time. `queuedAt` is when the workload was created or last requeued. */
-  jobReserved: (job: JobRecord, queuedAt: number, priorityClass: string) => void = ignore;
-  jobAdmitted: (job: JobRecord, queuedAt: number, priorityClass: string) => void = ignore;
-  /** Kueue evicted it, for a reason such as `Preempted` or `PodsReadyTimeout`. */
-  jobEvicted: (job: JobRecord, reason: string, priorityClass: string) => void = ignore;
-  /** It is back in its queue after an eviction. */
-  jobRequeued: (job: JobRecord) => void = ignore;
 
   /** A Deployment's or StatefulSet's ready or desired pods may have changed. */
   serviceChanged: (service: ApiObject, ready: number, desired: number) => void = ignore;
