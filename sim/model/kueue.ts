@@ -116,9 +116,29 @@ export interface PodSetSpec {
   topologyRequest?: PodSetTopologyRequest;
 }
 
+/** v1beta1 lists `domains`. v1beta2 packs them into `slices`, with what they share written once. */
+export interface TopologyAssignment {
+  levels: readonly string[];
+  domains?: readonly { values: readonly string[]; count: number }[];
+  slices?: readonly {
+    domainCount: number;
+    valuesPerLevel: readonly {
+      universal?: string;
+      individual?: { prefix?: string; suffix?: string; roots: readonly string[] };
+    }[];
+    podCounts: { universal?: number; individual?: readonly number[] };
+  }[];
+}
+
 export interface AdmissionStatus {
   clusterQueue: string;
-  podSetAssignments: readonly { name?: string; flavors?: Labels; resourceUsage?: ResourceList; count?: number }[];
+  podSetAssignments: readonly {
+    name?: string;
+    flavors?: Labels;
+    resourceUsage?: ResourceList;
+    count?: number;
+    topologyAssignment?: TopologyAssignment;
+  }[];
 }
 
 export interface WorkloadManifest extends Manifest {
