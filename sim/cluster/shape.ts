@@ -1,3 +1,5 @@
+import type { ClassDefaults } from '../admission/pod-defaults.ts';
+import type { PodResources } from '../admission/pod-resources.ts';
 import type { Draws } from '../model/draws.ts';
 import type { PodSpec } from '../model/pod.ts';
 import type { HostPort } from './host-ports.ts';
@@ -15,6 +17,9 @@ export interface AdmittedTemplate {
   readonly spec: PodSpec;
   readonly priority: number;
   readonly hostPorts: readonly HostPort[];
+  /** Each container's requests and limits, as defaulted. */
+  readonly resources: PodResources;
+  readonly defaults: ClassDefaults;
 }
 
 /** The `id` of a shape that is made for one submission, as too many differ to keep them all. */

@@ -1,6 +1,8 @@
 import type { Taint } from '../model/node.ts';
 import type { Toleration } from '../model/pod.ts';
 
+export const NOT_READY_KEY = 'node.kubernetes.io/not-ready';
+export const UNREACHABLE_KEY = 'node.kubernetes.io/unreachable';
 export const UNSCHEDULABLE_TAINT: Taint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
 
 export function tolerates(toleration: Toleration, taint: Taint): boolean {

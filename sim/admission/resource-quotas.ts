@@ -1,0 +1,202 @@
+import { Refusal } from '../cluster/api-admission.ts';
+import type { ApiObject } from '../cluster/api-object.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import type { Observer } from '../cluster/events.ts';
+import type { AdmittedTemplate, Shape } from '../cluster/shape.ts';
+import { qualifiedPlural } from '../model/api-resources.ts';
+import { type Draws, NO_DRAWS } from '../model/draws.ts';
+import { MINUTE } from '../model/duration.ts';
+import { compareText, type Manifest } from '../model/meta.ts';
+import type { ResourceQuota } from '../model/policy.ts';
+import { forbidden, forbiddenText } from './checks.ts';
+import { isAlreadyAdmitted } from './pod-admission.ts';
+import { type Charge, exceeds, ONE, POD_COUNT, Quota } from './quota.ts';
+
+/** How often the quota controller counts everything again. */
+const RESYNC_PERIOD = 5 * MINUTE;
+
+/** What the pods of one template and QoS class owe to their namespace's quotas. */
+interface Bill {
+  refusal: Refusal | undefined;
+  charges: Charge[];
+  /** The charges that end when a pod stops, and those that last as long as it is stored. */
+  whileActive: Charge[];
+  whileStored: Charge[];
+}
+
+class NamespaceQuotas {
+  /** In order of name. */
+  readonly quotas: readonly Quota[];
+  readonly #bills = [new WeakMap<AdmittedTemplate, Bill>(), new WeakMap<AdmittedTemplate, Bill>()];
+  readonly #objectCharges = new Map<string, Charge[]>();
+
+  constructor(quotas: readonly Quota[]) {
+    this.quotas = quotas.toSorted((a, b) => compareText(a.name, b.name));
+  }
+
+  billOf({ admitted, qos }: Shape): Bill {
+    const bills = this.#bills[qos === 'BestEffort' ? 1 : 0];
+    let bill = bills.get(admitted);
+    if (bill) return bill;
+    const quotas = this.quotas.filter((quota) => quota.covers(admitted, qos === 'BestEffort'));
+    const [unstated] = quotas.flatMap((quota) => quota.unstatedIn(admitted.resources) ?? []);
+    const charges = quotas.flatMap((quota) => quota.chargesFor(admitted.resources));
+    bill = {
+      refusal: unstated ? forbidden('Pod', unstated) : undefined,
+      charges,
+      whileActive: charges.filter(({ meter }) => meter.name !== POD_COUNT),
+      whileStored: charges.filter(({ meter }) => meter.name === POD_COUNT),
+    };
+    bills.set(admitted, bill);
+    return bill;
+  }
+
+  /** `services` and its like are older names of `count/services`. Scopes match only pods. */
+  chargesOfKind(kind: string): Charge[] {
+    let charges = this.#objectCharges.get(kind);
+    if (charges) return charges;
+    const names = [qualifiedPlural(kind), `count/${qualifiedPlural(kind)}`];
+    const meters = this.quotas.flatMap((quota) => (quota.scopes.length === 0 ? quota.meters : []));
+    charges = meters.filter(({ name }) => names.includes(name)).map((meter) => ({ meter, amount: ONE }));
+    this.#objectCharges.set(kind, charges);
+    return charges;
+  }
+
+  refusalOf(kind: string, charges: readonly Charge[], draws: Draws): Refusal | undefined {
+    for (let next = 0; next < charges.length; next++) {
+      if (!exceeds(charges[next], draws)) continue;
+      const quota = () => this.quotas.find(({ meters }) => meters.includes(charges[next].meter));
+      return new Refusal('ExceededQuota', (name) =>
+        forbiddenText(kind, name, quota()?.excessText(charges, draws) ?? ''),
+      );
+    }
+    return undefined;
+  }
+}
+
+function pay(charges: readonly Charge[] | undefined, draws: Draws, sign: number): void {
+  if (charges)
+    for (let next = 0; next < charges.length; next++) charges[next].meter.add(charges[next].amount, draws, sign);
+}
+
+/** The ResourceQuota admission plugin, and the controller that keeps its usage. */
+export class ResourceQuotas {
+  readonly #cluster: Cluster;
+  readonly #quotas = new Map<string, Map<ApiObject<ResourceQuota>, Quota>>();
+  /** Counted on first use after a change, so that many changes at once cost one pass. */
+  readonly #counted = new Map<string, NamespaceQuotas>();
+  readonly #stale = new Set<string>();
+  /** Pods that are stuck terminating, and so hold no quota. */
+  readonly #writtenOff = new Set<number>();
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    const changed = (object: ApiObject<ResourceQuota>) => this.#changed(object);
+    cluster.objects.of<ResourceQuota>('ResourceQuota').watch({
+      added: changed,
+      updated: changed,
+      deleted: changed,
+      status: (object) => {
+        this.#recount();
+        return this.#quotas.get(object.namespace)?.get(object)?.status();
+      },
+    });
+  }
+
+  checkPod(shape: Shape): Refusal | undefined {
+    if (this.#quotas.size === 0 || isAlreadyAdmitted(shape.admitted.template)) return undefined;
+    if (this.#stale.size > 0) this.#recount();
+    const quotas = this.#counted.get(shape.admitted.template.namespace);
+    const bill = quotas?.billOf(shape);
+    return bill && (bill.refusal ?? quotas?.refusalOf('Pod', bill.charges, shape.draws));
+  }
+
+  checkObject({ kind, metadata: { namespace = '' } }: Manifest): Refusal | undefined {
+    if (!this.#quotas.has(namespace)) return undefined;
+    if (this.#stale.has(namespace)) this.#recount();
+    const quotas = this.#counted.get(namespace);
+    return quotas?.refusalOf(kind, quotas.chargesOfKind(kind), NO_DRAWS);
+  }
+
+  #changed(object: ApiObject<ResourceQuota>): void {
+    const { namespace } = object;
+    if (this.#quotas.size === 0) this.#cluster.watch(this.#observer());
+    const quotas = this.#quotas.get(namespace) ?? new Map<ApiObject<ResourceQuota>, Quota>();
+    if (object.isDeleted) quotas.delete(object);
+    else quotas.set(object, new Quota(object));
+    this.#quotas.set(namespace, quotas);
+    this.#counted.delete(namespace);
+    this.#stale.add(namespace);
+  }
+
+  #recount(): void {
+    if (this.#stale.size === 0) return;
+    const { pods, objects } = this.#cluster;
+    for (const namespace of this.#stale) {
+      const quotas = new NamespaceQuotas([...(this.#quotas.get(namespace)?.values() ?? [])]);
+      for (const quota of quotas.quotas) for (const meter of quota.meters) meter.used = 0;
+      // The API server's own Service is always there.
+      if (namespace === 'default' && !objects.of('Service').get('kubernetes', namespace))
+        pay(quotas.chargesOfKind('Service'), NO_DRAWS, 1);
+      this.#counted.set(namespace, quotas);
+    }
+    for (const pod of pods.list()) if (this.#stale.has(pods.namespace(pod))) this.#countPod(pod, 1);
+    for (const [kind, { all }] of objects.kinds)
+      if ([...this.#stale].some((namespace) => this.#counted.get(namespace)?.chargesOfKind(kind).length))
+        for (const object of all) if (this.#stale.has(object.namespace)) this.#countObject(object, 1);
+    this.#stale.clear();
+  }
+
+  #billOf(pod: number): Bill | undefined {
+    const shape = this.#cluster.pods.shape[pod];
+    return this.#counted.get(shape.admitted.template.namespace)?.billOf(shape);
+  }
+
+  #countPod(pod: number, sign: number): void {
+    const { pods } = this.#cluster;
+    const holdsQuota = pods.isActive(pod) && !(this.#writtenOff.size > 0 && this.#writtenOff.has(pod));
+    const bill = this.#billOf(pod);
+    pay(holdsQuota ? bill?.charges : bill?.whileStored, pods.shape[pod].draws, sign);
+  }
+
+  #release(pod: number): void {
+    pay(this.#billOf(pod)?.whileActive, this.#cluster.pods.shape[pod].draws, -1);
+  }
+
+  #countObject({ kind, namespace }: ApiObject, sign: number): void {
+    pay(this.#counted.get(namespace)?.chargesOfKind(kind), NO_DRAWS, sign);
+  }
+
+  /** A pod on a dead node stops counting at the first resync after twice its grace period. */
+  #writeOffIfStuck(pod: number): void {
+    const { pods, nodes, engine } = this.#cluster;
+    const { deletedAt, gracePeriod = 0 } = pods.details(pod);
+    if (deletedAt === undefined || nodes.isResponding[pods.node[pod]]) return;
+    const sequence = pods.sequence[pod];
+    const due = Math.max(engine.now, deletedAt + 2 * gracePeriod);
+    engine.call(Math.ceil(due / RESYNC_PERIOD) * RESYNC_PERIOD, () => {
+      if (pods.sequence[pod] !== sequence || !pods.isActive(pod) || this.#writtenOff.has(pod)) return;
+      this.#writtenOff.add(pod);
+      this.#release(pod);
+    });
+  }
+
+  #observer(): Observer {
+    const { pods, nodes } = this.#cluster;
+    return {
+      podCreated: (pod) => this.#countPod(pod, 1),
+      podUpdating: (pod) => this.#countPod(pod, -1),
+      podUpdated: (pod) => this.#countPod(pod, 1),
+      podTerminating: (pod) => this.#writeOffIfStuck(pod),
+      podStopped: (pod) => {
+        if (this.#writtenOff.size === 0 || !this.#writtenOff.delete(pod)) this.#release(pod);
+      },
+      podRemoved: (pod) => this.#countPod(pod, -1),
+      nodeResponseChanged: (node) => {
+        for (const pod of pods.on(nodes, node)) this.#writeOffIfStuck(pod);
+      },
+      objectAdded: (object) => this.#countObject(object, 1),
+      objectDeleted: (object) => this.#countObject(object, -1),
+    };
+  }
+}

@@ -1,0 +1,107 @@
+import { Refusal } from '../cluster/api-admission.ts';
+import { CPU, PODS, type ResourceIndex } from '../cluster/resources.ts';
+import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
+import { type Drawn, type Draws, NO_DRAWS } from '../model/draws.ts';
+import { isBytes } from '../model/quantity.ts';
+import type { Amount } from './amount.ts';
+
+/** Past this many for one template, shapes are made afresh for each submission. */
+const MOST_SHARED_SHAPES = 2048;
+
+/** Returns the API server's refusal of a pod with these draws, if it has one. */
+export type Verdict = (draws: Draws) => Refusal | undefined;
+
+/** How many values a variable can take. A trace's are unknown, and in practice few. */
+function varietyOf({ distribution, unit }: Drawn): number {
+  if (!distribution) return 1;
+  const { family, parameters } = distribution;
+  if (family === 'choice' || family === 'fixed') return parameters.length;
+  return family === 'uniform' ? 1 + (parameters[1] - parameters[0]) / (isBytes(unit) ? 2 ** 20 : 1) : Infinity;
+}
+
+/** The scheduler counts millicores, and whole units of anything else. */
+function schedulerAmount(resource: number, amount: Amount, draws: Draws): number {
+  return resource === CPU ? amount.milli(draws) : Math.ceil(amount.milli(draws) / 1000);
+}
+
+/** Makes the shapes of one admitted template, and shares those that come up again. */
+export class ShapeMaker {
+  readonly #admitted: AdmittedTemplate;
+  readonly #verdicts: readonly Verdict[];
+  readonly #nextId: () => number;
+  readonly #resourceIds: number[];
+  readonly #requests: Amount[];
+  readonly #vectorLength: number;
+  readonly #scoringCpu: Amount | undefined;
+  readonly #scoringMemory: Amount | undefined;
+  /** The draws that requests and limits depend on. */
+  readonly #slots: number[];
+  /** By a hash of those draws. Absent if they can take too many values. */
+  readonly #shared: Map<number, Shape> | undefined;
+  /** The pods of one Job come in a row, with the same draws. */
+  #last: Shape | undefined;
+
+  constructor(admitted: AdmittedTemplate, verdicts: readonly Verdict[], index: ResourceIndex, nextId: () => number) {
+    const { containers, podLevel, total, scoring } = admitted.resources;
+    const variables = new Set<Drawn>();
+    for (const { requests, limits } of podLevel ? [...containers, podLevel] : containers)
+      for (const amount of [...requests.values(), ...limits.values()])
+        if (amount.isDrawn) for (const variable of amount.variables) variables.add(variable);
+    const variety = [...variables].reduce((product, variable) => product * varietyOf(variable), 1);
+    this.#admitted = admitted;
+    this.#verdicts = verdicts;
+    this.#nextId = nextId;
+    this.#resourceIds = [...total.requests.keys()].map((name) => index.idOf(name));
+    this.#requests = [...total.requests.values()];
+    this.#vectorLength = Math.max(PODS, ...this.#resourceIds) + 1;
+    this.#scoringCpu = scoring.get('cpu');
+    this.#scoringMemory = scoring.get('memory');
+    this.#slots = [...variables].map(({ slot }) => slot);
+    this.#shared = variables.size > 0 && variety <= MOST_SHARED_SHAPES ? new Map() : undefined;
+  }
+
+  shapeOf(draws: Draws): Shape | Refusal {
+    if (this.#last && this.#isFor(this.#last, draws)) return this.#last;
+    const shape = this.#shared ? this.#findShared(this.#shared, draws) : this.#make(draws, this.#slots.length === 0);
+    if (!(shape instanceof Refusal)) this.#last = shape;
+    return shape;
+  }
+
+  #isFor(shape: Shape, draws: Draws): boolean {
+    const slots = this.#slots;
+    for (let next = 0; next < slots.length; next++) if (shape.draws[slots[next]] !== draws[slots[next]]) return false;
+    return true;
+  }
+
+  #findShared(shared: Map<number, Shape>, draws: Draws): Shape | Refusal {
+    let key = 0;
+    for (const slot of this.#slots) key = Math.imul(key ^ draws[slot] ^ (draws[slot] / 2 ** 20), 0x9e3779b1) >>> 2;
+    for (let known = shared.get(key); known; known = shared.get(++key)) if (this.#isFor(known, draws)) return known;
+    const hasRoom = shared.size < MOST_SHARED_SHAPES;
+    const shape = this.#make(draws, hasRoom);
+    if (hasRoom && !(shape instanceof Refusal)) shared.set(key, shape);
+    return shape;
+  }
+
+  #make(draws: Draws, isShared: boolean): Shape | Refusal {
+    const verdicts = this.#verdicts;
+    for (let next = 0; next < verdicts.length; next++) {
+      const refusal = verdicts[next](draws);
+      if (refusal) return refusal;
+    }
+    const ids = this.#resourceIds;
+    const requests = new Float64Array(this.#vectorLength);
+    for (let next = 0; next < ids.length; next++)
+      requests[ids[next]] = schedulerAmount(ids[next], this.#requests[next], draws);
+    requests[PODS] = 1;
+    return {
+      id: isShared ? this.#nextId() : UNSHARED,
+      admitted: this.#admitted,
+      requests,
+      scoringCpu: this.#scoringCpu?.milli(draws) ?? 0,
+      scoringMemory: Math.ceil((this.#scoringMemory?.milli(draws) ?? 0) / 1000),
+      qos: this.#admitted.resources.qos(draws),
+      draws: this.#slots.length === 0 ? NO_DRAWS : draws.slice(),
+    };
+  }
+}
