@@ -52,6 +52,7 @@ const FIELDS_BY_KIND = new Map([
   ['Pod', ['spec.nodeName', 'spec.restartPolicy', 'spec.schedulerName', 'status.phase']],
   ['Node', ['spec.unschedulable']],
   ['Job', ['status.successful']],
+  ['Event', ['reason', 'type', 'involvedObject.kind', 'involvedObject.name', 'involvedObject.namespace']],
 ]);
 
 /** Parses what follows `--field-selector`. */

@@ -34,7 +34,7 @@ export function manifestsOf(line: CommandLine, context: KubectlContext): Manifes
   });
 }
 
-function resourceOf(text: string): ApiResource {
+export function resourceOf(text: string): ApiResource {
   const resource = findApiResource(text);
   if (resource) return resource;
   const names = API_RESOURCES.flatMap(({ kind, plural }) => [kind.toLowerCase(), plural]);
@@ -74,7 +74,7 @@ export function targetsOf(
   });
 }
 
-function kindsAndNames(words: readonly string[]): [type: string, name?: string][] {
+export function kindsAndNames(words: readonly string[]): [type: string, name?: string][] {
   if (words.some((word) => word.includes('/')))
     return words.map((word) => {
       const [, type, name] = /^([^/]+)\/([^/]+)$/.exec(word) ?? [];
