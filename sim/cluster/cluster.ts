@@ -184,15 +184,18 @@ export class Cluster {
   deleteObject(object: ApiObject, propagation: Propagation = 'background'): void {
     if (object.isDeleted) return;
     const store = this.objects.of(object.kind);
+    if (propagation === 'foreground' && store.watchers.some((watcher) => watcher.finalize?.(object))) return;
     object.isDeleted = true;
     store.remove(object);
     this.emit.objectDeleted(object, propagation);
     for (const watcher of store.watchers) watcher.deleted?.(object, propagation);
   }
 
-  /** Drops a finished object from memory, unless something could still see it. */
-  forgetObject(object: ApiObject): void {
-    if (!this.keepsFinished && object.index !== NO_INDEX) this.objects.of(object.kind).remove(object);
+  /** Drops a finished object from memory, unless something could still see it. Tells whether it did. */
+  forgetObject(object: ApiObject): boolean {
+    if (this.keepsFinished || object.index === NO_INDEX) return false;
+    this.objects.of(object.kind).remove(object);
+    return true;
   }
 
   addNode(manifest: Node, pool?: NodePool): number {

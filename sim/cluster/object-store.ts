@@ -7,6 +7,8 @@ export type Propagation = 'background' | 'foreground' | 'orphan';
 export interface ObjectWatcher<Type extends Manifest = Manifest> {
   added?(object: ApiObject<Type>): void;
   updated?(object: ApiObject<Type>, previous: Type): void;
+  /** Asked before a foreground deletion. Returning true keeps the object until this watcher deletes it. */
+  finalize?(object: ApiObject<Type>): boolean;
   deleted?(object: ApiObject<Type>, propagation: Propagation): void;
   /** Its `status` as the API would show it now. It is asked for only by reports, and must change nothing. */
   status?(object: ApiObject<Type>): object | undefined;

@@ -123,12 +123,19 @@ export class PodLifecycle {
     this.#cluster.emit.podSchedulable(pod);
   }
 
-  /** Gives a pod other labels, or the constraints of a template derived from its own. */
-  update(pod: number, { labels, template }: { labels?: Labels; template?: PodTemplate }): void {
+  /** Gives a pod other labels, another owner, or the constraints of a template derived from its own. */
+  update(
+    pod: number,
+    { labels, owner, template }: { labels?: Labels; owner?: PodOwner; template?: PodTemplate },
+  ): void {
     const { admission, emit } = this.#cluster;
     const previous = this.#pods.shape[pod];
     emit.podUpdating(pod);
     if (labels) this.#pods.setDetails(pod, { labels });
+    if (owner) {
+      this.#pods.setDetails(pod, { name: this.#pods.name(pod), labels: this.#pods.labels(pod) });
+      this.#pods.owner[pod] = owner;
+    }
     if (template) this.#pods.shape[pod] = admission.reshape(previous, template);
     emit.podUpdated(pod, previous);
   }

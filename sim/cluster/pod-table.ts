@@ -28,6 +28,8 @@ export const Gate = { Stated: 1, KueueAdmission: 2, KueueTopology: 4 } as const;
 
 /** What few pods have. */
 export interface PodDetails {
+  /** Set once its owner is not the one that named it. */
+  name?: string;
   /** All its labels, once they were changed. */
   labels?: Labels;
   deletedAt?: number;
@@ -87,7 +89,7 @@ export class PodTable {
   readonly #freeRows: number[] = [];
 
   name(pod: number): string {
-    return this.owner[pod].podName(pod);
+    return this.details(pod).name ?? this.owner[pod].podName(pod);
   }
 
   namespace(pod: number): string {

@@ -1,0 +1,39 @@
+import type { ApiObject } from '../cluster/api-object.ts';
+import { type Cluster, Phase } from '../cluster/cluster.ts';
+import { WorkQueue } from '../engine/work-queue.ts';
+import type { Manifest } from '../model/meta.ts';
+import { ApiClient } from './api-client.ts';
+import type { PodLinks } from './pod-links.ts';
+import type { Loop, Reconciler } from './reconciler.ts';
+
+/** The controller of one kind: it gives each object a reconciler, and tells it what happens to the object. */
+export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> implements Loop {
+  readonly cluster: Cluster;
+  readonly links: PodLinks;
+  readonly client: ApiClient;
+  readonly queue: WorkQueue<Reconciler>;
+  readonly reconcilers = new Map<ApiObject, Of>();
+
+  constructor(
+    cluster: Cluster,
+    links: PodLinks,
+    kind: string,
+    reconcilerOf: (object: ApiObject<Type>, loop: Loop) => Of,
+  ) {
+    this.cluster = cluster;
+    this.links = links;
+    this.client = new ApiClient(cluster);
+    this.queue = new WorkQueue(cluster.engine, Phase.Controllers, (reconciler) => reconciler.sync());
+    cluster.objects.of<Type>(kind).watch({
+      added: (object) => {
+        const reconciler = reconcilerOf(object, this);
+        this.reconcilers.set(object, reconciler);
+        reconciler.added();
+      },
+      updated: (object, previous) => this.reconcilers.get(object)?.updated(previous),
+      finalize: (object) => this.reconcilers.get(object)?.finalize() ?? false,
+      deleted: (object, propagation) => this.reconcilers.get(object)?.deleted(propagation),
+      status: (object) => this.reconcilers.get(object)?.status(),
+    });
+  }
+}

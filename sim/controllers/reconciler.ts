@@ -1,0 +1,97 @@
+import type { ApiObject } from '../cluster/api-object.ts';
+import type { Cluster } from '../cluster/cluster.ts';
+import type { Propagation } from '../cluster/object-store.ts';
+import { timestampOf } from '../cluster/timestamps.ts';
+import { Alarm } from '../engine/alarm.ts';
+import type { WorkQueue } from '../engine/work-queue.ts';
+import type { Manifest } from '../model/meta.ts';
+import type { ApiClient } from './api-client.ts';
+import type { PodLinks } from './pod-links.ts';
+
+/** What the reconcilers of one kind share. */
+export interface Loop {
+  readonly cluster: Cluster;
+  readonly links: PodLinks;
+  readonly client: ApiClient;
+  readonly queue: WorkQueue<Reconciler>;
+  readonly reconcilers: { delete(object: ApiObject): boolean };
+}
+
+/** Brings one object's dependents in line with its spec, and collects them when it is deleted. */
+export abstract class Reconciler<Type extends Manifest = Manifest> {
+  readonly object: ApiObject<Type>;
+  protected readonly cluster: Cluster;
+  protected readonly loop: Loop;
+  /** Set once it is deleted, or waits for its dependents to go first. */
+  protected propagation: Propagation | undefined = undefined;
+  #alarm: Alarm | undefined = undefined;
+  #wakeAt = Infinity;
+
+  constructor(object: ApiObject<Type>, loop: Loop) {
+    this.object = object;
+    this.cluster = loop.cluster;
+    this.loop = loop;
+  }
+
+  /** As the API would show it. */
+  abstract status(): object;
+  protected abstract reconcile(): void;
+  /** Deletes or orphans what it owns, and tells whether nothing is left. */
+  protected abstract collect(propagation: Propagation): boolean;
+
+  added(): void {
+    this.requestSync();
+  }
+
+  updated(_previous: Type): void {
+    this.requestSync();
+  }
+
+  /** A foreground deletion: the object stays until its dependents are gone. */
+  finalize(): boolean {
+    if (this.propagation) return true;
+    this.propagation = 'foreground';
+    const { manifest } = this.object;
+    const deletionTimestamp = timestampOf(this.cluster, this.cluster.engine.now);
+    this.cluster.writeObject(this.object, { ...manifest, metadata: { ...manifest.metadata, deletionTimestamp } });
+    return true;
+  }
+
+  deleted(propagation: Propagation): void {
+    this.propagation = propagation;
+    this.loop.reconcilers.delete(this.object);
+    this.requestSync();
+  }
+
+  requestSync(): void {
+    this.loop.queue.add(this);
+  }
+
+  sync(): void {
+    this.#wakeAt = Infinity;
+    if (!this.propagation) this.reconcile();
+    else if (this.collect(this.propagation)) this.cluster.deleteObject(this.object);
+    if (this.#wakeAt !== Infinity) this.#alarm ??= new Alarm(this.cluster.engine, () => this.requestSync());
+    this.#alarm?.set(this.#wakeAt);
+  }
+
+  /** Whether that time has come. If not, there will be a sync then, unless a later one no longer asks. */
+  protected hasCome(time: number): boolean {
+    if (time <= this.cluster.engine.now) return true;
+    if (time < this.#wakeAt) this.#wakeAt = time;
+    return false;
+  }
+
+  /** `collect` for dependents that are objects. */
+  protected collectObjects(dependents: readonly ApiObject[], propagation: Propagation): boolean {
+    for (const dependent of dependents) {
+      if (propagation === 'orphan') dependent.owner = undefined;
+      else this.cluster.deleteObject(dependent, propagation);
+    }
+    return dependents.every((dependent) => dependent.isDeleted);
+  }
+
+  protected note(reason: string, message: string, type: 'Normal' | 'Warning' = 'Normal'): void {
+    this.cluster.note(this.object, type, reason, message);
+  }
+}
