@@ -1,3 +1,4 @@
+import { invalid } from '../admission/checks.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import type { Manifest } from '../model/meta.ts';
@@ -113,6 +114,7 @@ export class Cluster {
   #create(submission: Submission): ApiObject | number | Refusal {
     const { template } = submission;
     const { manifest } = template;
+    if (manifest.invalid) return invalid(manifest.kind, manifest.invalid);
     if (isPod(manifest)) {
       let barePods = this.#barePods.get(template);
       if (!barePods) {
@@ -160,7 +162,7 @@ export class Cluster {
   }
 
   #validate(manifest: Manifest, draws: Submission['draws'], previous?: ApiObject): Refusal | undefined {
-    let refusal: Refusal | undefined;
+    let refusal = manifest.invalid ? invalid(manifest.kind, manifest.invalid) : undefined;
     for (const webhook of this.webhooks) refusal ??= webhook.validateObject?.(manifest, previous);
     return refusal ?? this.admission.checkObject(manifest, draws, previous?.manifest);
   }

@@ -29,6 +29,8 @@ export interface Manifest {
   apiVersion: string;
   kind: string;
   metadata: ObjectMeta & { name: string };
+  /** Why it does not fit its kind's schema, in the API server's words. It then has nothing but its metadata. */
+  invalid?: string;
 }
 
 export interface Condition {

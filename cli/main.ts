@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import yargs from 'yargs';
+import { InputError } from '../scenarios/input-error.ts';
+import type { Command } from './command.ts';
+import { endOnOutputErrors, reportFailure } from './failure.ts';
+
+/** Only the command that was asked for is loaded, to keep start-up short. */
+const COMMANDS: [usage: string, summary: string, load: () => Promise<{ default: Command }>][] = [
+  ['validate [files..]', 'List every mistake in the input, with its file and line', () => import('./validate.ts')],
+];
+
+async function main(words: string[]): Promise<void> {
+  // Its value is optional, so only `=` can give one: a bare flag must not take the file after it.
+  const args = words.map((word) => (word === '--ignore-unsupported' ? `${word}=*` : word));
+  const parser = yargs(args)
+    .scriptName('kubecast')
+    .usage('Simulate Kubernetes scheduling and Kueue.\n\nUsage: $0 COMMAND [options]')
+    .parserConfiguration({
+      'greedy-arrays': false,
+      'dot-notation': false,
+      'parse-numbers': false,
+      'parse-positional-numbers': false,
+    })
+    .locale('en')
+    .version(createRequire(import.meta.url)('kubecast/package.json').version)
+    .alias('help', 'h')
+    .wrap(Math.min(120, process.stdout.columns || 120))
+    .demandCommand(1, 'Name a command')
+    .recommendCommands()
+    .strict()
+    .fail((message, error) => {
+      throw message ? new InputError({ message, remedy: 'see kubecast --help, or kubecast COMMAND --help' }) : error;
+    });
+  const names = COMMANDS.map(([usage]) => usage.split(' ')[0]);
+  const chosen = args.find((arg) => names.includes(arg));
+  for (const [index, [usage, summary, load]] of COMMANDS.entries()) {
+    if (names[index] === chosen) (await load()).default(parser, usage, summary);
+    else parser.command(usage, summary);
+  }
+  await parser.parseAsync();
+}
+
+endOnOutputErrors();
+await main(process.argv.slice(2)).catch(reportFailure);

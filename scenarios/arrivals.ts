@@ -1,0 +1,119 @@
+import { type Random, randomStream } from '../sim/engine/random.ts';
+import { type Distribution, samplerOf } from '../sim/model/distribution.ts';
+import { drawerOf, type WorkTemplate } from '../sim/model/draws.ts';
+import { HOUR } from '../sim/model/duration.ts';
+import type { WorkCursor, WorkSource } from '../sim/model/scenario.ts';
+
+/** A checked Arrivals. Times are microseconds. */
+export interface Arrivals {
+  name: string;
+  namespace: string;
+  /** Its place in the files. */
+  order: number;
+  interval: Distribution;
+  /** `Infinity` for no limit, as is `until`. */
+  count: number;
+  from: number;
+  until: number;
+  hourlyRate?: readonly number[] | undefined;
+  /** Each with a weight above 0. */
+  templates: readonly { template: WorkTemplate; weight: number }[];
+}
+
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+
+/** The mean time between arrivals, over whole cycles of the hourly rates. A lognormal's median stands in for its mean. */
+export function meanInterval({ interval: { family, parameters }, hourlyRate = [1] }: Arrivals): number {
+  const mean = family === 'lognormal' ? parameters[0] : sum(parameters) / parameters.length;
+  return (mean * hourlyRate.length) / sum(hourlyRate);
+}
+
+export function expectedCount(arrivals: Arrivals): number {
+  const { count, from, until } = arrivals;
+  const interval = meanInterval(arrivals);
+  return interval > 0 ? Math.min(count, Math.floor(Math.max(0, until - from) / interval)) : count;
+}
+
+export function arrivalsSource(arrivals: Arrivals): WorkSource {
+  const { name, namespace, from } = arrivals;
+  const count = expectedCount(arrivals);
+  return {
+    kind: 'Arrivals',
+    name,
+    namespace,
+    ...(count < Infinity && { count, until: from + Math.round(count * meanInterval(arrivals)) }),
+    open: (seed) => new ArrivalsCursor(arrivals, seed),
+  };
+}
+
+class ArrivalsCursor implements WorkCursor {
+  time: number;
+  order: number;
+  index = -1;
+  template: WorkTemplate;
+  readonly draws: number[];
+  readonly #arrivals: Arrivals;
+  readonly #interval: () => number;
+  readonly #random: Random;
+  readonly #drawers: ((draws: number[]) => void)[];
+  /** Each template's weight, with those of all before it. */
+  readonly #upTo: Float64Array;
+  /** The work that one cycle of the hourly rates does, in microseconds at a rate of 1. */
+  readonly #cycle: number;
+
+  constructor(arrivals: Arrivals, seed: number) {
+    const { templates, namespace, name } = arrivals;
+    // Two streams, so that a change of pace keeps the same work, and a change of work the same times.
+    this.#interval = samplerOf(arrivals.interval, randomStream(seed, `Arrivals/${namespace}/${name}/times`));
+    this.#random = randomStream(seed, `Arrivals/${namespace}/${name}`);
+    this.#drawers = templates.map(({ template }) => drawerOf(template.variables, this.#random));
+    let total = 0;
+    this.#upTo = Float64Array.from(templates, ({ weight }) => (total += weight));
+    this.#cycle = sum(arrivals.hourlyRate ?? []) * HOUR;
+    this.#arrivals = arrivals;
+    this.time = arrivals.from;
+    this.order = arrivals.order;
+    this.template = templates[0].template;
+    this.draws = Array.from(
+      { length: Math.max(...templates.map(({ template }) => template.variables.length)) },
+      () => Number.NaN,
+    );
+    this.advance();
+  }
+
+  advance(): void {
+    const { count, until, hourlyRate, templates } = this.#arrivals;
+    const interval = this.#interval();
+    const time = hourlyRate ? this.#after(interval, hourlyRate) : this.time + interval;
+    this.time = ++this.index < count && time <= until ? time : Infinity;
+    const choice = templates.length > 1 ? this.#choose() : 0;
+    this.template = templates[choice].template;
+    this.#drawers[choice](this.draws);
+  }
+
+  #choose(): number {
+    const upTo = this.#upTo;
+    const point = this.#random() * upTo[upTo.length - 1];
+    let low = 0;
+    for (let high = upTo.length - 1; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (upTo[middle] > point) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  /** An interval is used up faster in an hour with a higher rate, which keeps Poisson arrivals Poisson. */
+  #after(interval: number, rates: readonly number[]): number {
+    let time = this.time + Math.floor(interval / this.#cycle) * rates.length * HOUR;
+    for (let left = interval % this.#cycle; time <= Number.MAX_SAFE_INTEGER; ) {
+      const hour = Math.floor(time / HOUR);
+      const rate = rates[hour % rates.length];
+      const room = ((hour + 1) * HOUR - time) * rate;
+      if (left < room) return time + Math.round(left / rate);
+      left -= room;
+      time = (hour + 1) * HOUR;
+    }
+    return Infinity;
+  }
+}

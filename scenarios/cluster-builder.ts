@@ -1,0 +1,121 @@
+import { templateOf } from '../sim/model/draws.ts';
+import type { KueueConfiguration } from '../sim/model/kueue-configuration.ts';
+import type { Manifest } from '../sim/model/meta.ts';
+import { isNode, type NodePool } from '../sim/model/node.ts';
+import type { ClusterSpec, TimedObject, WorkSource } from '../sim/model/scenario.ts';
+import type { SchedulerConfiguration } from '../sim/model/scheduler-configuration.ts';
+import type { Step } from '../sim/model/steps.ts';
+import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
+import { arrivalsSource } from './arrivals.ts';
+import { decodeKueueConfiguration, decodeSchedulerConfiguration } from './configurations.ts';
+import { decodeArrivals } from './decode-arrivals.ts';
+import { type Decoder, type Part, typeOf, whole } from './decoder.ts';
+import type { Inputs } from './inputs.ts';
+import { LIMITS } from './limits.ts';
+import { decodeNodePool } from './node-pool.ts';
+import type { Document } from './read/document.ts';
+import { isOwnKind, SIMULATED_KINDS } from './schemas/kinds.ts';
+import type { ScenarioSpec } from './schemas/kubecast.ts';
+import { creationTime } from './schemas/meta.ts';
+import { parseTimeline } from './timeline.ts';
+import { checkWork } from './work.ts';
+
+/** What all the clusters of a scenario share while they are built. */
+export interface BuildContext {
+  inputs: Inputs;
+  decoder: Decoder;
+  /** Of objects that name none. */
+  namespace: string;
+  /** When the run ends, if that is given. */
+  until: number | undefined;
+  plugins: readonly SchedulerPlugin[];
+}
+
+/** Turns one cluster's documents into its part of the model. */
+export class ClusterBuilder {
+  readonly setup: Manifest[] = [];
+  readonly nodePools: NodePool[] = [];
+  readonly objects: TimedObject[] = [];
+  readonly sources: WorkSource[] = [];
+  /** Every manifest, and each template of an Arrivals, with where it is written. */
+  readonly parts = new Map<Manifest, Part>();
+  /** Each with its place in the timeline. */
+  steps = new Map<Step, number>();
+  scheduler: SchedulerConfiguration | undefined;
+  kueue: KueueConfiguration | undefined;
+  readonly context: BuildContext;
+  #nodeCount = 0;
+
+  constructor(context: BuildContext, documents: readonly Document[]) {
+    this.context = context;
+    // kubecast's own kinds come second, as they refer to the others.
+    const own: [Document, number][] = [];
+    for (const [order, document] of documents.entries()) {
+      const { apiVersion, kind } = typeOf(document.value);
+      if (isOwnKind(apiVersion, kind)) own.push([document, order]);
+      else this.addManifest(document, order);
+    }
+    for (const [document, order] of own) this.#addOwn(document, order);
+  }
+
+  addManifest(document: Document, order: number): void {
+    const { decoder } = this.context;
+    const part = whole(document);
+    const manifest = decoder.manifest(part);
+    if (!manifest) return;
+    const { kind, metadata } = manifest;
+    const time = creationTime(metadata);
+    const isWork = SIMULATED_KINDS.get(kind)?.isWork;
+    this.parts.set(manifest, part);
+    if (isWork) checkWork(decoder, part, manifest);
+    if (isNode(manifest)) this.#countNodes(document, 1);
+    if (!isWork && time === 0 && !manifest.invalid) return void this.setup.push(manifest);
+    const template = isWork ? templateOf(manifest, kind) : { manifest, variables: [], className: kind };
+    this.objects.push({ time, order, template });
+  }
+
+  addTimeline(document: Document, spec: ScenarioSpec): void {
+    this.steps = parseTimeline(document, spec, this.context);
+  }
+
+  finish(clusterName: string): ClusterSpec {
+    const { setup, nodePools, objects, sources, scheduler } = this;
+    const timeline = [...this.steps.keys()];
+    const applied = timeline.flatMap(({ action }) => ('manifests' in action ? action.manifests : []));
+    if ([...this.parts.keys(), ...applied].some(({ apiVersion }) => apiVersion.startsWith('kueue.x-k8s.io/')))
+      this.kueue ??= {};
+    return { clusterName, setup, nodePools, objects, sources, timeline, scheduler, kueue: this.kueue };
+  }
+
+  #addOwn(document: Document, order: number): void {
+    const { decoder, plugins, until } = this.context;
+    switch (document.value.kind) {
+      case 'KubeSchedulerConfiguration':
+        this.scheduler = decodeSchedulerConfiguration(decoder, document, plugins);
+        break;
+      case 'Configuration':
+        this.kueue = decodeKueueConfiguration(decoder, document);
+        break;
+      case 'NodePool': {
+        const pool = decodeNodePool(decoder, document, this.setup.filter(isNode));
+        if (!pool) break;
+        this.#countNodes(document, Math.max(pool.count, pool.autoscale?.max ?? 0));
+        this.nodePools.push(pool);
+        break;
+      }
+      case 'Arrivals': {
+        const arrivals = decodeArrivals(decoder, document, { order, until, parts: this.parts });
+        if (arrivals) this.sources.push(arrivalsSource(arrivals));
+        break;
+      }
+    }
+  }
+
+  #countNodes(document: Document, count: number): void {
+    const wasWithin = this.#nodeCount <= LIMITS.nodes;
+    this.#nodeCount += count;
+    if (!wasWithin || this.#nodeCount <= LIMITS.nodes) return;
+    const message = `with it the cluster has ${this.#nodeCount} nodes, which is over the limit of ${LIMITS.nodes}`;
+    this.context.decoder.findings.error(document, { message, remedy: 'use fewer nodes' });
+  }
+}

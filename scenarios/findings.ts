@@ -1,0 +1,94 @@
+import { ValueError } from '../sim/model/value-error.ts';
+import { formatProblem, InputError, type Problem } from './input-error.ts';
+import { LIMITS } from './limits.ts';
+import { type Document, type FieldPath, formatPath, textAt } from './read/document.ts';
+import { placeOf } from './read/locate.ts';
+
+/** Something to say about one field of a document, or about all of it. */
+export interface Finding {
+  path?: FieldPath;
+  message: string;
+  remedy?: string | undefined;
+}
+
+interface Warning extends Finding {
+  document: Document;
+  /** How many more objects it applies to. */
+  others: number;
+}
+
+/** Collects what is wrong with the input, so that one pass reports it all. */
+export class Findings {
+  readonly problems: Problem[] = [];
+  readonly ignored = new Set<string>();
+  readonly #warnings = new Map<unknown, Warning>();
+  readonly #refused = new Set<string>();
+  readonly #toIgnore: Set<string>;
+
+  constructor(ignoreUnsupported: boolean | readonly string[] = []) {
+    const names = ignoreUnsupported === true ? ['*'] : ignoreUnsupported || [];
+    this.#toIgnore = new Set(names.map((name) => name.toLowerCase()));
+  }
+
+  error(document: Document, finding: Finding): void {
+    if (this.problems.length < LIMITS.problems) this.problems.push(locate(document, finding));
+  }
+
+  /** The result of `action`, unless it refuses the field at `path`. */
+  attempt<Value>(document: Document, path: FieldPath, action: () => Value): Value | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (error instanceof ValueError) this.error(document, { path, message: error.message });
+      else if (error instanceof InputError)
+        for (const problem of error.problems)
+          this.problems.push(problem.file ? problem : { ...locate(document, { path, message: '' }), ...problem });
+      else throw error;
+      return undefined;
+    }
+  }
+
+  /** Of several warnings with the same key, the first stands for all. */
+  warn(document: Document, finding: Finding, key: unknown = finding.message): void {
+    const first = this.#warnings.get(key);
+    if (!first) this.#warnings.set(key, { ...finding, document, others: 0 });
+    else if (first.document !== document) first.others++;
+  }
+
+  /** Whether the run may go on without `name`. If so, every report will list it. */
+  ignores(name: string, alias = name): boolean {
+    const ignores = ['*', name, alias].some((spelling) => this.#toIgnore.has(spelling.toLowerCase()));
+    if (ignores) this.ignored.add(name);
+    return ignores;
+  }
+
+  /** Refuses, once for each name, what would change the outcome and is not simulated. */
+  unsupported(document: Document, path: FieldPath, name: string, alias?: string): void {
+    if (this.ignores(name, alias) || this.#refused.has(name)) return;
+    this.#refused.add(name);
+    const remedy = `remove it, or go on without it by passing --ignore-unsupported=${name}`;
+    this.error(document, { path, message: `${name} is not simulated, and would change the outcome`, remedy });
+  }
+
+  locatedWarnings(): Problem[] {
+    return [...this.#warnings.values()].map((warning) => locate(warning.document, counted(warning)));
+  }
+
+  /** Without files and lines, so that a report does not depend on how the input was split. */
+  warningTexts(): string[] {
+    return [...this.#warnings.values()].map((warning) => formatProblem(name(warning.document, counted(warning))));
+  }
+}
+
+function counted(warning: Warning): Finding {
+  return warning.others > 0 ? { ...warning, message: `${warning.message} (also in ${warning.others} more)` } : warning;
+}
+
+function name({ value }: Document, { path = [], message, remedy }: Finding): Problem {
+  const object = [textAt(value, 'kind'), textAt(value, 'metadata', 'name')].filter(Boolean).join('/');
+  return { object, field: formatPath(path), message, remedy };
+}
+
+function locate(document: Document, finding: Finding): Problem {
+  return { ...placeOf(document, finding.path ?? []), ...name(document, finding) };
+}

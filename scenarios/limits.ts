@@ -1,0 +1,19 @@
+/** The largest input that kubecast takes. Each is well above real use; docs/scenarios.md lists them. */
+export const LIMITS = {
+  nodes: 500_000,
+  /** Pods that one object asks for, or that one source submits at one instant. */
+  podsAtOnce: 2_000_000,
+  /** Objects that one Arrivals submits over a whole run. */
+  arrivals: 100_000_000,
+  /** Objects kept from all files. */
+  objects: 1_000_000,
+  /** Reading a large file stops after this many errors. */
+  problems: 1000,
+  nesting: 100,
+  /** Values in one object, with its YAML aliases expanded. */
+  values: 1_000_000,
+  /** Characters of one object. */
+  objectSize: 64 * 2 ** 20,
+  /** Characters of one file, once unzipped. */
+  fileSize: 8 * 2 ** 30,
+} as const;

@@ -1,0 +1,41 @@
+import type { Scenario } from '../sim/model/scenario.ts';
+import { type BuildOptions, build, gatherClusters } from './build.ts';
+import { Findings } from './findings.ts';
+import { InputError } from './input-error.ts';
+import { type Inputs, keyOf, readInputs } from './inputs.ts';
+import { parseText } from './read/parse-text.ts';
+import { type Setting, settingsAt } from './settings.ts';
+
+export type { BuildOptions } from './build.ts';
+export { InputError, type Problem } from './input-error.ts';
+export { type Inputs, readInputs } from './inputs.ts';
+
+/** Checks parsed files and makes the model that a run takes. Throws an InputError with every problem found. */
+export function buildScenario(inputs: Inputs, options: BuildOptions = {}): Scenario {
+  const { scenario, findings } = build(inputs, options);
+  if (findings.problems.length > 0) throw new InputError(findings.problems);
+  return scenario;
+}
+
+/** Reads files, folders or `-` (standard input) and builds their scenario. */
+export async function loadScenario(paths: readonly string[], options: BuildOptions = {}): Promise<Scenario> {
+  return buildScenario(await readInputs(paths, options), options);
+}
+
+/** YAML or JSON text as if it were a file of that name. The paths in it are relative to that name. */
+export function inputsOf(text: string, file = 'scenario.yaml'): Inputs {
+  return { paths: [file], files: new Map([[keyOf(file), parseText(text, file)]]) };
+}
+
+/** The scenario in YAML or JSON text. */
+export function parseScenario(text: string, options: BuildOptions = {}): Scenario {
+  return buildScenario(inputsOf(text), options);
+}
+
+/** The fields that a `--set` path leads to once `options` are applied. Throws an InputError if there are none. */
+export function readSettings(inputs: Inputs, path: string, options: BuildOptions = {}): Setting[] {
+  const findings = new Findings();
+  const documents = [...gatherClusters(inputs, options, findings).values()].flat();
+  if (findings.problems.length > 0) throw new InputError(findings.problems);
+  return settingsAt(documents, path);
+}

@@ -1,0 +1,130 @@
+import { matchesSelector } from '../sim/cluster/selectors.ts';
+import { SECOND } from '../sim/model/duration.ts';
+import type { Labels } from '../sim/model/meta.ts';
+import { isDnsSubdomain } from '../sim/model/names.ts';
+import { HOSTNAME_LABEL, type Node, type NodePool, POOL_LABEL } from '../sim/model/node.ts';
+import { ValueError } from '../sim/model/value-error.ts';
+import { type Decoder, whole } from './decoder.ts';
+import type { Finding } from './findings.ts';
+import { parseNodes } from './kubectl/index.ts';
+import { suggest } from './nearest-name.ts';
+import type { Document } from './read/document.ts';
+import { type NodePoolObject, nodePool as schema } from './schemas/kubecast.ts';
+import { creationTime } from './schemas/meta.ts';
+
+type Spec = NodePoolObject['spec'];
+
+/** These tell of one node's present state, which its copies do not share. */
+const PASSING_TAINT = /^(?:node\.kubernetes\.io\/|node\.cloudprovider\.|ToBeDeletedBy|DeletionCandidateOf)/;
+
+/** `nodes` are those that the input has at time 0. */
+export function decodeNodePool(decoder: Decoder, document: Document, nodes: readonly Node[]): NodePool | undefined {
+  const { findings } = decoder;
+  const object = decoder.strictly(schema, whole(document));
+  if (!object) return undefined;
+  const mistake = mistakeIn(object, nodes);
+  if (mistake) return void findings.error(document, mistake);
+  const { like } = object.spec;
+  return findings.attempt(document, ['spec', 'like'], () =>
+    nodePoolOf(object, like ? nodeLike(like, nodes) : undefined),
+  );
+}
+
+function mistakeIn({ metadata, spec }: NodePoolObject, nodes: readonly Node[]): Finding | undefined {
+  const { count, autoscale, template, like, failures, spot } = spec;
+  const at = (path: string, message: string, remedy: string) => ({ path: path.split('.'), message, remedy });
+  if (!isDnsSubdomain(metadata.name) || metadata.name.length > 56)
+    return at(
+      'metadata.name',
+      'cannot start the name of a node',
+      'use at most 56 lower-case letters, digits and dashes',
+    );
+  if (creationTime(metadata) > 0)
+    return at('metadata.annotations', 'a pool is there from the start', 'remove kubecast/at');
+  if (count === undefined && !autoscale)
+    return at('spec.count', 'is missing', 'give the number of nodes, or autoscale');
+  if (!like && !template?.status?.allocatable && !template?.status?.capacity)
+    return at('spec.template', 'the nodes have no resources', 'give template.status.allocatable, or like: NODE');
+  for (const [field, every] of [['failures', failures?.every] as const, ['spot', spot?.every] as const])
+    if (every?.parameters.every((time) => time < SECOND)) return at(`spec.${field}.every`, 'is under 1s', 'raise it');
+  const size = Math.max(count ?? 0, autoscale?.max ?? 0);
+  const numberIn = (name: string) => (name.startsWith(`${metadata.name}-`) ? name.slice(metadata.name.length + 1) : '');
+  const names = nodes.map((node) => node.metadata.name);
+  const taken = names.find((name) => /^(?:0|[1-9]\d*)$/.test(numberIn(name)) && Number(numberIn(name)) < size);
+  return taken ? at('metadata.name', `its node ${taken} is also defined as a Node`, 'rename one of them') : undefined;
+}
+
+/** The node that `like` names, as a pattern for others. */
+function nodeLike(nameOrSelector: string, nodes: readonly Node[]): Node {
+  const { name, selector } = parseNodes(nameOrSelector);
+  const matches = nodes.filter(
+    ({ metadata }) => metadata.name === name || matchesSelector(selector, metadata.labels ?? {}),
+  );
+  if (matches.length === 0) {
+    const remedy =
+      name &&
+      suggest(
+        name,
+        nodes.map(({ metadata }) => metadata.name),
+      );
+    throw new ValueError(
+      `no Node in the input matches "${nameOrSelector}"; ${remedy || 'give a name or a label selector'}`,
+    );
+  }
+  const { metadata, spec, status } = matches.reduce((a, b) => (b.metadata.name < a.metadata.name ? b : a));
+  const { [HOSTNAME_LABEL]: _, ...labels } = metadata.labels ?? {};
+  return {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name: metadata.name, labels },
+    spec: { taints: spec?.taints?.filter(({ key }) => !PASSING_TAINT.test(key)) },
+    status: { allocatable: status?.allocatable, capacity: status?.capacity, images: status?.images },
+  };
+}
+
+/** What the template states goes on top of the node that the pool is like. */
+function nodePoolOf({ metadata: { name }, spec }: NodePoolObject, like?: Node): NodePool {
+  const { template, topology, hourlyCost, failures, autoscale, spot } = spec;
+  const labels = { ...like?.metadata.labels, ...template?.metadata?.labels, [POOL_LABEL]: name };
+  const annotations = template?.metadata?.annotations;
+  const nodeSpec = { ...like?.spec, ...template?.spec };
+  const status = { ...like?.status, ...template?.status };
+  const inherited = like?.status?.allocatable ?? like?.status?.capacity;
+  if (inherited)
+    status.allocatable = { ...inherited, ...(template?.status?.allocatable ?? template?.status?.capacity) };
+  return {
+    name,
+    count: spec.count ?? autoscale?.min ?? 0,
+    hourlyCost,
+    failures,
+    autoscale,
+    spot,
+    node: (index) => ({
+      apiVersion: 'v1',
+      kind: 'Node',
+      metadata: { name: `${name}-${index}`, labels: { ...labels, ...placeOf(name, topology, index) }, annotations },
+      spec: nodeSpec,
+      status,
+    }),
+  };
+}
+
+/** A group's value spells out the way to it, such as `gpu-a-rack-3`, which makes it unique. */
+function placeOf(pool: string, topology: Spec['topology'], index: number): Labels {
+  const labels: Record<string, string> = {};
+  let way = pool;
+  // The node's number within the domain reached so far.
+  let rank = index;
+  for (const { label, values, size = 1 } of topology) {
+    if (values) {
+      labels[label] = values[rank % values.length];
+      way += `-${labels[label]}`;
+      rank = Math.floor(rank / values.length);
+    } else {
+      way += `-${label.slice(label.lastIndexOf('/') + 1)}-${Math.floor(rank / size)}`;
+      labels[label] = way;
+      rank %= size;
+    }
+  }
+  return labels;
+}

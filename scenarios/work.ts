@@ -1,0 +1,79 @@
+import { looksLikeDistribution, parseDistribution } from '../sim/model/distribution.ts';
+import { Drawn, drawnUnitAt, templateOf, type WorkTemplate } from '../sim/model/draws.ts';
+import { annotationOf, labelOf, type Manifest } from '../sim/model/meta.ts';
+import { type Decoder, type Part, typeOf } from './decoder.ts';
+import { LIMITS } from './limits.ts';
+import { type FieldPath, isRecord, type RawObject, textAt, valueAt } from './read/document.ts';
+import { SIMULATED_KINDS } from './schemas/kinds.ts';
+
+const PREBUILT_WORKLOAD = 'kueue.x-k8s.io/prebuilt-workload-name';
+const ELASTIC_JOB = 'kueue.x-k8s.io/elastic-job';
+
+/** The template of an Arrivals or a Trace, in which distributions, and the `given` variables, may stand. */
+export function decodeTemplate(
+  decoder: Decoder,
+  part: Part,
+  className: string,
+  given: Drawn[] = [],
+): WorkTemplate | undefined {
+  const { document, path, value } = part;
+  const { findings } = decoder;
+  const { kind } = typeOf(value);
+  if (SIMULATED_KINDS.get(kind)?.isWork === false || kind === 'ConfigMap') {
+    findings.error(document, {
+      path: [...path, 'kind'],
+      message: `a ${kind} is not work`,
+      remedy: 'use a Job, a Pod or the like',
+    });
+    return undefined;
+  }
+  const errors = findings.problems.length;
+  visitLeaves(value, [], (leaf, at) => {
+    const unit = looksLikeDistribution(leaf) && drawnUnitAt(String(at.at(-2)), String(at.at(-1)));
+    if (unit) findings.attempt(document, [...path, ...at], () => parseDistribution(unit, leaf));
+  });
+  if (findings.problems.length > errors) return undefined;
+  const metadata = { ...(isRecord(value.metadata) && value.metadata), name: textAt(value, 'metadata', 'name') ?? '' };
+  const template = templateOf({ ...value, ...typeOf(value), metadata }, className, given);
+  const manifest = decoder.manifest({ ...part, value: { ...template.manifest } });
+  if (manifest) checkWork(decoder, part, manifest);
+  return manifest && { ...template, manifest };
+}
+
+function visitLeaves(value: unknown, path: FieldPath, visit: (leaf: unknown, path: FieldPath) => void): void {
+  if (Array.isArray(value)) for (const [index, item] of value.entries()) visitLeaves(item, [...path, index], visit);
+  else if (isRecord(value)) for (const key in value) visitLeaves(value[key], [...path, key], visit);
+  else visit(value, path);
+}
+
+/** What no schema sees: the labels that switch on features of Kueue, and the size of the whole. */
+export function checkWork({ findings }: Decoder, { document, path }: Part, manifest: Manifest): void {
+  const { metadata } = manifest;
+  if (!metadata.creationTimestamp && labelOf(metadata.labels, PREBUILT_WORKLOAD))
+    findings.unsupported(document, [...path, 'metadata', 'labels', PREBUILT_WORKLOAD], 'prebuilt-workload-name');
+  if (annotationOf(metadata, ELASTIC_JOB) === 'true')
+    findings.unsupported(document, [...path, 'metadata', 'annotations', ELASTIC_JOB], 'elastic-job');
+  const pods = manifest.kind === 'Pod' ? 1 : podsAskedBy(valueAt(manifest, 'spec'));
+  if (pods > LIMITS.podsAtOnce) {
+    const message = `asks for ${pods} pods at once, which is over the limit of ${LIMITS.podsAtOnce}`;
+    findings.error(document, { path: [...path, 'spec'], message, remedy: 'lower its count of pods' });
+  }
+}
+
+/** How many pods an object's spec asks for at once. Counts multiply on the way down to each pod template. */
+export function podsAskedBy(spec: unknown): number {
+  if (typeof spec !== 'object' || spec === null || spec instanceof Drawn) return 0;
+  if (Object.hasOwn(spec, 'containers')) return 1;
+  const below = Object.values(spec).reduce((total: number, child) => total + podsAskedBy(child), 0);
+  return isRecord(spec) && below > 0 ? below * copiesIn(spec) : below;
+}
+
+function copiesIn(spec: RawObject): number {
+  const largest = (key: string, absent = 1) => {
+    const value = spec[key];
+    if (value instanceof Drawn) return Math.max(1, ...(value.distribution?.parameters ?? []));
+    return typeof value === 'number' ? Math.max(0, value) : absent;
+  };
+  const atOnce = Math.min(largest('parallelism'), largest('completions', Infinity));
+  return atOnce * largest('replicas') * largest('count') * largest('size') * largest('numOfHosts');
+}
