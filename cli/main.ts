@@ -2,17 +2,26 @@
 import { createRequire } from 'node:module';
 import yargs from 'yargs';
 import { InputError } from '../scenarios/input-error.ts';
+import { STANDARD_INPUT } from '../scenarios/read/files.ts';
 import type { Command } from './command.ts';
 import { endOnOutputErrors, reportFailure } from './failure.ts';
 
 /** Only the command that was asked for is loaded, to keep start-up short. */
 const COMMANDS: [usage: string, summary: string, load: () => Promise<{ default: Command }>][] = [
+  ['run [files..]', 'Simulate a scenario and print its summary', () => import('./run.ts')],
+  ['get [objects..]', 'Show the cluster at any time, as kubectl would', () => import('./get.ts')],
   ['validate [files..]', 'List every mistake in the input, with its file and line', () => import('./validate.ts')],
 ];
 
+/** yargs drops a lone dash, and would take the file after a bare flag for its value. */
+const RESPELLINGS = new Map([
+  ['-', STANDARD_INPUT],
+  ['-f-', `--filename=${STANDARD_INPUT}`],
+  ['--ignore-unsupported', '--ignore-unsupported=*'],
+]);
+
 async function main(words: string[]): Promise<void> {
-  // Its value is optional, so only `=` can give one: a bare flag must not take the file after it.
-  const args = words.map((word) => (word === '--ignore-unsupported' ? `${word}=*` : word));
+  const args = words.map((word) => RESPELLINGS.get(word) ?? word);
   const parser = yargs(args)
     .scriptName('kubecast')
     .usage('Simulate Kubernetes scheduling and Kueue.\n\nUsage: $0 COMMAND [options]')

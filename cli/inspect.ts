@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import type { Argv } from 'yargs';
+import type { Subject } from '../reports/objects/event-log.ts';
+import type { Inspection } from '../reports/objects/inspection.ts';
+import { listed, plain } from '../reports/text.ts';
+import { InputError } from '../scenarios/input-error.ts';
+import { parseFieldSelector, parseSelector } from '../scenarios/kubectl/selector.ts';
+import { kindsAndNames, resourceOf } from '../scenarios/kubectl/targets.ts';
+import { loadScenario } from '../scenarios/load.ts';
+import { suggest } from '../scenarios/nearest-name.ts';
+import type { Components } from '../sim/components.ts';
+import { qualifiedPlural } from '../sim/model/api-resources.ts';
+import { formatDuration, parseDuration } from '../sim/model/duration.ts';
+import type { Target } from '../sim/model/steps.ts';
+import { Simulation } from '../sim/simulation.ts';
+import { buildOptionsOf, pathsOf, printWarnings, scenarioFlags, single } from './scenario-flags.ts';
+
+// What `get` and `describe` share.
+
+const WRITE_SIZE = 2 ** 16;
+
+export function inspectFlags(parser: Argv) {
+  const describe = 'KIND, KIND NAME..., KIND,KIND or KIND/NAME...';
+  return scenarioFlags(parser.positional('objects', { type: 'string', array: true, describe })).options({
+    at: single('at', 'The time to show, such as 10m [default: the end of the run]', parseDuration),
+    'all-namespaces': { type: 'boolean', alias: 'A', describe: 'Look in every namespace' },
+    selector: {
+      ...single('selector', 'Only objects with these labels, as in app=web,tier!=db', parseSelector),
+      alias: 'l',
+    },
+    cluster: single('cluster', 'A MultiKueue worker [default: the manager]', String),
+  });
+}
+
+export type InspectArguments = Awaited<ReturnType<typeof inspectFlags>['argv']>;
+
+export function targetsOf(args: InspectArguments, fieldSelector?: string): Target[] {
+  const { objects = [], selector, allNamespaces } = args;
+  if (objects.length === 0)
+    throw new InputError({ message: 'no kind is named', remedy: 'add one, as in: pods, or node NAME' });
+  const file = objects.find((word) => /\.(?:ya?ml|json)(?:\.gz)?$/.test(word));
+  if (file && pathsOf(args).length === 0) throw new InputError({ message: 'no input', remedy: `write -f ${file}` });
+  return kindsAndNames(objects).map(([type, name]) => {
+    const { kind, namespaced } = resourceOf(type);
+    if (name !== undefined && selector)
+      throw new InputError({ message: `"${name}" is given beside a selector`, remedy: 'keep one' });
+    const namespace = namespaced && !allNamespaces ? (args.namespace ?? 'default') : undefined;
+    return { kind, namespace, name, selector, fields: fieldSelector ? parseFieldSelector(fieldSelector, kind) : [] };
+  });
+}
+
+/** Runs the scenario to the time asked for, under the eyes of the watcher that `attach` makes. */
+export async function runAndWatch<Watcher>(
+  args: InspectArguments,
+  attach: (components: Components) => Watcher,
+): Promise<Watcher> {
+  const simulation = new Simulation(await loadScenario(pathsOf(args), buildOptionsOf(args)));
+  const components = componentsOf(simulation, args.cluster ?? '');
+  const watcher = attach(components);
+  const { warnings, ignored } = simulation.scenario;
+  printWarnings([...warnings, ...ignored.map((name) => `${name} is not simulated, and was ignored`)]);
+  components.cluster.watch({ warned: (message) => printWarnings([message]) });
+  if (args.at === undefined) simulation.run();
+  else simulation.runTo(args.at);
+  return watcher;
+}
+
+function componentsOf({ allComponents }: Simulation, name: string): Components {
+  const names = allComponents.map(({ cluster }) => cluster.spec.clusterName);
+  if (names.includes(name)) return allComponents[names.indexOf(name)];
+  const remedy = suggest(name, names.slice(1)) ?? 'the Scenario lists no workers under clusters';
+  throw new InputError({ file: '--cluster', message: `there is no cluster "${name}"`, remedy });
+}
+
+/** Writes pieces of text as fast as they are read, and says whether there were any. */
+export async function writeOut(pieces: Iterable<string>): Promise<boolean> {
+  let pending = '';
+  let hasWritten = false;
+  for (const piece of pieces) {
+    hasWritten = true;
+    pending += piece;
+    if (pending.length < WRITE_SIZE) continue;
+    if (!process.stdout.write(pending)) await once(process.stdout, 'drain');
+    pending = '';
+  }
+  process.stdout.write(pending);
+  return hasWritten;
+}
+
+/** kubectl's words for an empty answer. */
+export function reportNothingFound(targets: Target[], inspection: Inspection): void {
+  const namespace = targets.find((target) => target.namespace)?.namespace;
+  const elsewhere = targets.flatMap(({ kind }) => inspection.subjects(kind).map((subject) => subject.namespace));
+  const namespaces = [...new Set(elsewhere)].filter((name) => name !== namespace).sort();
+  const hint = namespaces.length > 0 ? ` There are some in ${listed(namespaces)}: use -n or -A.` : '';
+  process.stderr.write(
+    `${plain(namespace ? `No resources found in ${namespace} namespace.${hint}` : 'No resources found')}\n`,
+  );
+}
+
+/** `others` are the objects of the kind, in any namespace. */
+export function notFound({ kind, name = '' }: Target, others: Subject[], now: number): InputError {
+  const elsewhere = others.find((other) => other.name === name);
+  const names = others.map((other) => other.name);
+  const remedy = elsewhere
+    ? `there is one in the namespace ${elsewhere.namespace}: use -n ${elsewhere.namespace}`
+    : (suggest(name, [...names.filter((other) => other.includes(name)), ...names]) ??
+      'there are none; try another time with --at');
+  return new InputError({ message: `${qualifiedPlural(kind)} "${name}" not found at ${formatDuration(now)}`, remedy });
+}
