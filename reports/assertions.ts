@@ -33,7 +33,8 @@ export interface Verdict {
 
 const FORM = /^((?:"[^"]*"|'[^']*'|[^"'<>=!])+)(<=|>=|==|!=|<|>|=)([^<>=!]+)$/;
 const NUMBER = /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i;
-const WAITING_FIGURES = new Set(['wait', 'totalWait', 'admissionWait', 'schedulingWait', 'completionTime', 'slowdown']);
+const FIRST_WAITS = new Set(['wait', 'admissionWait', 'schedulingWait']);
+const WAITING_FIGURES = new Set([...FIRST_WAITS, 'totalWait', 'completionTime', 'slowdown']);
 const IN_SECONDS =
   /(^|\.)((wait|\w+Wait|completionTime)\.(mean|p\d\d|max)|waitByCause\..*|window\.\w+|makespan|startedAt|\w*[sS]econds\w*)$/;
 const A_SHARE = /^(allocation|goodput)\./;
@@ -172,11 +173,12 @@ function groupMisses(summary: Summary, [, by, name, ...rest]: readonly string[],
   return group && jobsMiss(group, rest);
 }
 
-function jobsMiss({ jobs, neverStarted }: GroupSummary, [figure, part]: readonly string[]): string | undefined {
+function jobsMiss({ jobs, neverStarted, stuck }: GroupSummary, [figure, part]: readonly string[]): string | undefined {
   if (!WAITING_FIGURES.has(figure) || part === 'count') return undefined;
   const reasons = [
     jobs.rejected > 0 && `${counted(jobs.rejected, 'job')} rejected`,
     neverStarted > 0 && `${counted(neverStarted, 'job')} can never start`,
+    stuck > 0 && !FIRST_WAITS.has(figure) && `${counted(stuck, 'job')} can never resume`,
   ].filter((reason) => reason !== false);
   return reasons.length > 0 ? `${listed(reasons)}, which misses every waiting target` : undefined;
 }

@@ -1,3 +1,6 @@
+import type { EndReason } from '../sim/ending.ts';
+import type { TraceAccount } from '../sim/model/scenario.ts';
+
 /** Raised whenever a field changes its meaning or goes away. Added fields leave it as it is. */
 export const SCHEMA_VERSION = 1;
 
@@ -22,6 +25,7 @@ export interface JobCounts {
   waiting: number;
 }
 
+/** `created` is the sum of the last seven. */
 export interface PodCounts {
   created: number;
   rejected: number;
@@ -30,6 +34,7 @@ export interface PodCounts {
   failed: number;
   evicted: number;
   preempted: number;
+  deleted: number;
   running: number;
   pending: number;
 }
@@ -41,11 +46,15 @@ export interface GroupSummary {
   neverStarted: number;
   /** Jobs that had not started at the end. They count in `wait` with the time so far. */
   stillWaiting: number;
+  /** Jobs that started, lost their pods and can never resume. They miss targets on everything but the first wait. */
+  stuck: number;
   wait: Statistics;
   totalWait: Statistics;
   admissionWait: Statistics;
   completionTime: Statistics;
   slowdown: Statistics;
+  /** The waits that a trace recorded, if it has start times. */
+  recordedWait?: Statistics;
   /** Mean seconds of `wait` per job by cause, largest first. The parts add up to `wait.mean`. */
   waitByCause: Record<string, number>;
   evictions: Record<string, number>;
@@ -82,14 +91,17 @@ export interface Finding {
 
 /** What `kubecast run -o json` prints. docs/metrics.md defines every field. Times are seconds. */
 export interface Summary extends GroupSummary {
+  generator: 'kubecast';
   schemaVersion: number;
   name: string;
   seed: number;
   simulatedSeconds: number;
-  endedBecause: string;
+  /** `hopeless`: it was given up, as it could no longer meet its targets. */
+  endedBecause: EndReason | 'hopeless';
   /** The span that averages over time cover. */
   window: { from: number; to: number };
   findings: Finding[];
+  /** The texts of all findings but the notes. */
   warnings: string[];
   /** Features that are not simulated and that `--ignore-unsupported` let through. */
   ignored: string[];
@@ -102,12 +114,14 @@ export interface Summary extends GroupSummary {
   /** The part of `cost` that no pod's requests account for. */
   idleCost: number;
   nodes: { mean: number; max: number; final: number };
-  /** Jobs that wait, over the window. `growing`: the backlog was still rising when arrivals ended. */
-  backlog: { mean: number; max: number; growing: boolean };
+  /** Jobs that wait, over the window. `growing`: it, or a queue's, was still rising when arrivals ended. */
+  backlog: { mean: number; max: number; growing: boolean; growingQueues: string[] };
   allocation: Record<string, number>;
   goodput: Record<string, number>;
   services: { count: number; neverUp: number; secondsDown: number; secondsDegraded: number };
   drains: DrainSummary[];
+  /** What became of each trace's rows. */
+  traces: Record<string, TraceAccount>;
   by: {
     queue: Record<string, GroupSummary>;
     namespace: Record<string, GroupSummary>;

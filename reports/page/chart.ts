@@ -13,7 +13,7 @@ export interface Series {
   interval?: { low: (number | null)[]; high: (number | null)[] };
 }
 
-/** Rows of cells, one for each value of x. Each character is a level from `0` (empty) to `:` (full); a space is no cell. */
+/** Rows of cells, one for each value of x. Each character is a level from `0` (empty) to `X` (full); a space is no cell. */
 export interface HeatMap {
   rows: string[];
   labels: string[];

@@ -53,9 +53,9 @@ export function section(title: string, contents: Content[], note?: string): Cont
   return html`<section><h2>${title}${note && html`<small>${note}</small>`}</h2><div class="cards">${contents}</div></section>`;
 }
 
-/** A card that takes a whole row. */
-export function card(title: string, note: string, content: Content): Html {
-  return html`<figure class="card wide"><figcaption><h3>${title}</h3><p>${note}</p></figcaption>${content}</figure>`;
+/** A `wide` card takes a whole row. */
+export function card(title: string, note: string, content: Content, wide = true): Html {
+  return html`<figure class="card${wide && ' wide'}"><figcaption><h3>${title}</h3><p>${note}</p></figcaption>${content}</figure>`;
 }
 
 /** Nothing, if the chart has no view. */

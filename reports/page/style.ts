@@ -65,6 +65,8 @@ th, td { padding: 6px 10px; text-align: left; }
 th:first-child, td:first-child { padding-left: 0; }
 th:last-child, td:last-child { padding-right: 0; }
 td { border-top: 1px solid var(--grid); }
+.facts tr:first-child td { border: 0; }
+.facts tr + tr th { border-top: 1px solid var(--grid); }
 .figure { text-align: right; white-space: nowrap; }
 .bars { display: grid; grid-template-columns: fit-content(25%) 1fr auto; align-items: center; gap: 7px 14px; margin-bottom: 12px; font-size: 13px; }
 .bar { display: flex; gap: 1px; height: 16px; min-width: 2px; border-radius: 4px; overflow: hidden; }

@@ -150,7 +150,7 @@ export function drawMarks(plot: UPlot, marks: Mark[]): void {
 /** The level of a heat map's cell, from 0 to 1, or -1 where there is none. */
 export function levelAt({ rows }: HeatMap, row: number, column: number): number {
   const level = (rows[row]?.charCodeAt(column) ?? 0) - 48;
-  return level >= 0 ? level / 10 : -1;
+  return level >= 0 ? level / 40 : -1;
 }
 
 export function drawHeatMap(plot: UPlot, heatMap: HeatMap, times: number[]): void {

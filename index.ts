@@ -1,0 +1,33 @@
+export { type Assertion, checkAssertions, parseAssertion, type Verdict } from './reports/assertions.ts';
+export { renderMarkdown } from './reports/markdown.ts';
+export { ResultsError } from './reports/results-folder.ts';
+export { readSummary } from './reports/saved-summary.ts';
+export type {
+  DrainSummary,
+  Finding,
+  GroupSummary,
+  JobCounts,
+  PodCounts,
+  ServiceSummary,
+  Statistics,
+  Summary,
+} from './reports/summary.ts';
+export { renderTerminal, type Screen } from './reports/terminal.ts';
+export {
+  type BuildOptions,
+  buildScenario,
+  InputError,
+  type Inputs,
+  loadScenario,
+  type Problem,
+  parseScenario,
+  readInputs,
+} from './scenarios/load.ts';
+export { type Validation, validate } from './scenarios/validate.ts';
+export type { Observer } from './sim/cluster/events.ts';
+export type { Scenario } from './sim/model/scenario.ts';
+export { ValueError } from './sim/model/value-error.ts';
+export type { NodeView, PodSpecView, PodView, SchedulerPlugin } from './sim/scheduler/custom-plugin.ts';
+export { Simulation, type SimulationOptions } from './sim/simulation.ts';
+export { loadPlugins } from './studies/plugins.ts';
+export { type RunOptions, type RunProgress, run, type SummarizeOptions, summarize } from './studies/run.ts';

@@ -1,0 +1,154 @@
+import type { Refusal } from '../../sim/cluster/api-admission.ts';
+import { type ApiObject, nameOf } from '../../sim/cluster/api-object.ts';
+import type { Observer } from '../../sim/cluster/events.ts';
+import type { JobRecord } from '../../sim/cluster/job-record.ts';
+import type { PodOwner } from '../../sim/cluster/pod-owner.ts';
+import { PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
+import { amountIn, PODS } from '../../sim/cluster/resources.ts';
+import type { Shape } from '../../sim/cluster/shape.ts';
+import type { Components } from '../../sim/components.ts';
+import type { Submission } from '../../sim/model/scenario.ts';
+import { addTo } from '../maps.ts';
+
+const MOST_EXAMPLES = 3;
+/** Work that has lost all its pods this many times over, and still does, is in a loop. */
+const LOOP_TURNS = 10;
+const SERVICE_KINDS = new Set(['Deployment', 'StatefulSet']);
+
+/** What went wrong in a run, with names. */
+export class Troubles {
+  readonly warnings: string[] = [];
+  /** Submissions that the API server refused, and the first of its messages. */
+  rejected = 0;
+  rejectedServices = 0;
+  readonly rejections: string[] = [];
+  /** The first refusal of each controller's pods. */
+  readonly refusedPods = new Map<string, string>();
+  /** Whether a service lost a pod whose replacement needs no time to start. */
+  replacesInstantly = false;
+
+  /** These are filled in at the end. */
+  readonly hopeless = new Set<JobRecord>();
+  readonly endless = new Set<JobRecord>();
+  readonly loops: { name: string; lostPods: number; reason: string | undefined }[] = [];
+  neverScheduled = 0;
+  /** Pending pods that are no job's, and why the first is. */
+  unplacedPods = 0;
+  unplacedExample: string | undefined = undefined;
+}
+
+export function describeJob({ template, namespace, name }: JobRecord): string {
+  return `${template.manifest.kind} ${namespace}/${name}`;
+}
+
+function describeOwner(object: ApiObject): string {
+  const { kind, namespace, name } = object.owner ?? object;
+  return `${kind} ${namespace}/${name}`;
+}
+
+/** Finds one cluster's troubles. */
+export class Diagnosis implements Observer {
+  readonly #components: Components;
+  readonly #troubles: Troubles;
+  readonly #losses = new Map<ApiObject, { pods: number; lastAt: number; reason: string | undefined }>();
+
+  constructor(components: Components, troubles: Troubles) {
+    this.#components = components;
+    this.#troubles = troubles;
+  }
+
+  warned(message: string): void {
+    this.#troubles.warnings.push(message);
+  }
+
+  submissionRejected({ template, index, name }: Submission, refusal: Refusal): void {
+    const troubles = this.#troubles;
+    if (SERVICE_KINDS.has(template.manifest.kind)) troubles.rejectedServices++;
+    if (troubles.rejected++ < MOST_EXAMPLES) troubles.rejections.push(refusal.message(name ?? nameOf(template, index)));
+  }
+
+  podRefused({ object }: PodOwner, refusal: Refusal): void {
+    const { refusedPods } = this.#troubles;
+    if (!object || refusedPods.size >= MOST_EXAMPLES || refusedPods.has(describeOwner(object))) return;
+    refusedPods.set(describeOwner(object), refusal.message(`${object.name}-…`));
+  }
+
+  /** For a pod that is no job's, when it stops. */
+  lostServicePod(pod: number): void {
+    const { pods, engine } = this.#components.cluster;
+    const { object } = pods.owner[pod];
+    if (!object) return;
+    if (pods.startup[pod] === 0 && pods.startedAt[pod] >= 0) this.#troubles.replacesInstantly = true;
+    const { disruption, reason = disruption } = pods.details(pod);
+    if (reason === undefined && pods.has(pod, PodFlag.Deleted)) return;
+    this.#losses.set(object, { pods: (this.#losses.get(object)?.pods ?? 0) + 1, lastAt: engine.now, reason });
+  }
+
+  /** Looks at what outlived the run. `isFinal`: it ended because nothing more would come of it. */
+  conclude(isFinal: boolean): void {
+    const { cluster, kueue } = this.#components;
+    const { pods } = cluster;
+    const troubles = this.#troubles;
+    const sizes = new Map<ApiObject, number>();
+    const verdicts = new Map<Shape, boolean>();
+    for (let pod = 0; pod < pods.rows; pod++) {
+      if (!pods.isActive(pod) || pods.has(pod, PodFlag.Deleted)) continue;
+      const job = pods.job[pod];
+      const { object } = pods.owner[pod];
+      if (object && !job) addTo(sizes, object);
+      if (pods.phase[pod] === PodPhase.Pending) this.#concludePending(pod, isFinal, verdicts);
+      else if (job && pods.startup[pod] === Infinity) troubles.hopeless.add(job);
+      else if (job?.duration === 0 && pods.duration[pod] === Infinity && this.#isMeantToEnd(pod))
+        troubles.endless.add(job);
+    }
+    for (const workload of isFinal || !kueue ? [] : kueue.workloads.live()) {
+      const { job } = workload.owner;
+      if (job && workload.phase === 'Pending' && kueue?.canNeverAdmit(workload)) troubles.hopeless.add(job);
+    }
+    this.#findLoops(sizes);
+  }
+
+  #concludePending(pod: number, isFinal: boolean, verdicts: Map<Shape, boolean>): void {
+    const { cluster, scheduler } = this.#components;
+    const { pods } = cluster;
+    const troubles = this.#troubles;
+    if (!(pods.schedulableAt[pod] >= 0)) return;
+    const job = pods.job[pod];
+    const neverFits = isFinal || (verdicts.get(pods.shape[pod]) ?? this.#canNeverFit(pod));
+    verdicts.set(pods.shape[pod], neverFits);
+    if (neverFits) troubles.neverScheduled++;
+    if (neverFits && job) troubles.hopeless.add(job);
+    if (job || troubles.unplacedPods++ > 0) return;
+    const why = scheduler.unschedulableMessage(pod);
+    troubles.unplacedExample = `${pods.namespace(pod)}/${pods.name(pod)}${why ? `: ${why}` : ''}`;
+  }
+
+  #canNeverFit(pod: number): boolean {
+    const { cluster, scheduler } = this.#components;
+    const { requests } = cluster.pods.shape[pod];
+    const couldBeAdded = cluster.spec.nodePools.some((pool) => {
+      if (!pool.autoscale?.max) return false;
+      const node = pool.node(0);
+      const room = cluster.resources.vectorOf(node.status?.allocatable ?? node.status?.capacity ?? {});
+      return requests.every((amount, id) => id === PODS || amount <= amountIn(room, id)) && scheduler.suits(pod, node);
+    });
+    return !couldBeAdded && scheduler.canNeverFit(pod);
+  }
+
+  #isMeantToEnd(pod: number): boolean {
+    return (this.#components.cluster.pods.shape[pod].admitted.spec.restartPolicy ?? 'Always') !== 'Always';
+  }
+
+  #findLoops(sizes: ReadonlyMap<ApiObject, number>): void {
+    const { now } = this.#components.cluster.engine;
+    for (const [object, { pods, lastAt, reason }] of this.#losses) {
+      const goesOn = pods >= LOOP_TURNS * (sizes.get(object) ?? 1) && lastAt >= 0.9 * now && !object.isDeleted;
+      if (goesOn) this.#troubles.loops.push({ name: describeOwner(object), lostPods: pods, reason });
+    }
+  }
+}
+
+/** A live job that keeps losing its pods. */
+export function isLooping(job: JobRecord): boolean {
+  return job.setbacks >= LOOP_TURNS * job.size && !job.isDeactivated;
+}

@@ -1,0 +1,46 @@
+import type { Cluster } from '../../sim/cluster/cluster.ts';
+import type { Observer } from '../../sim/cluster/events.ts';
+import type { NodePool } from '../../sim/model/node.ts';
+import type { Capacity } from './capacity.ts';
+
+/** Adds one cluster's nodes to the capacity. */
+export class NodeMetrics implements Observer {
+  readonly #cluster: Cluster;
+  readonly #capacity: Capacity;
+  /** By resource, then by node: what it was last counted with. */
+  readonly #counted: number[][] = [];
+
+  constructor(cluster: Cluster, capacity: Capacity) {
+    this.#cluster = cluster;
+    this.#capacity = capacity;
+  }
+
+  nodeAdded(node: number): void {
+    this.#count(node, 1);
+  }
+
+  nodeRemoved(node: number): void {
+    this.#count(node, -1);
+  }
+
+  nodeUpdated(node: number): void {
+    const { nodes, engine } = this.#cluster;
+    for (const { id, allocatable } of this.#capacity.resources) {
+      const amount = nodes.exists[node] ? (nodes.allocatable[id]?.[node] ?? 0) : 0;
+      this.#counted[id] ??= [];
+      allocatable.add(amount - (this.#counted[id][node] ?? 0), engine.now);
+      this.#counted[id][node] = amount;
+    }
+  }
+
+  provisioningChanged(pool: NodePool, change: number): void {
+    this.#capacity.hourlyCost.add(change * pool.hourlyCost, this.#cluster.engine.now);
+  }
+
+  #count(node: number, change: number): void {
+    const pool = this.#cluster.nodes.pool[node];
+    this.#capacity.nodes.add(change, this.#cluster.engine.now);
+    if (pool) this.provisioningChanged(pool, change);
+    this.nodeUpdated(node);
+  }
+}

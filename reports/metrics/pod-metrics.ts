@@ -1,0 +1,164 @@
+import type { Cluster } from '../../sim/cluster/cluster.ts';
+import type { Observer } from '../../sim/cluster/events.ts';
+import { PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
+import { amountIn, CPU, MEMORY, PODS, type ResourceVector } from '../../sim/cluster/resources.ts';
+import { HOUR } from '../../sim/model/duration.ts';
+import type { Capacity } from './capacity.ts';
+import type { Diagnosis } from './diagnosis.ts';
+import type { JobMetrics } from './job-metrics.ts';
+import { Samples } from './samples.ts';
+import { Tally, type Window } from './window.ts';
+
+export const SCHEDULER_PREEMPTION = 'PreemptionByScheduler';
+const KUEUE_PREEMPTION = 'Preempted';
+
+export type PodState = 'succeeded' | 'failed' | 'evicted' | 'preempted' | 'deleted' | 'running' | 'pending';
+
+interface Totals {
+  capacity: Capacity;
+  jobs: JobMetrics;
+  window: Window;
+  diagnosis: Diagnosis;
+}
+
+/** Counts one cluster's pods, and adds what they hold to the capacity and to their jobs. */
+export class PodMetrics implements Observer {
+  readonly cluster: Cluster;
+  readonly counts = { succeeded: 0, failed: 0, evicted: 0, preempted: 0, deleted: 0, running: 0, pending: 0 };
+  readonly schedulingWait = new Samples();
+  readonly bound: Tally;
+  rejected = 0;
+  readonly #capacity: Capacity;
+  readonly #jobs: JobMetrics;
+  readonly #diagnosis: Diagnosis;
+  readonly #warmup: number;
+  readonly #hasCosts: boolean;
+
+  constructor(cluster: Cluster, { capacity, jobs, window, diagnosis }: Totals) {
+    this.#diagnosis = diagnosis;
+    this.cluster = cluster;
+    this.bound = new Tally(window);
+    this.#capacity = capacity;
+    this.#jobs = jobs;
+    this.#warmup = window.from;
+    this.#hasCosts = cluster.spec.nodePools.some((pool) => pool.hourlyCost > 0);
+  }
+
+  podRefused(): void {
+    this.rejected++;
+  }
+
+  podBound(pod: number): void {
+    const { pods, engine } = this.cluster;
+    this.bound.count(engine.now);
+    this.#addSchedulingWait(pod);
+    this.#allocate(pods.shape[pod].requests, 1);
+  }
+
+  podEvicted(pod: number, reason: string): void {
+    // Kueue's eviction of its job is counted already.
+    if (this.#kueueEvictionOf(pod, this.cluster.engine.now) === undefined)
+      this.#jobs.countEviction(this.cluster.pods.job[pod], reason);
+  }
+
+  podStopped(pod: number, previousPhase: number): void {
+    const { pods } = this.cluster;
+    if (pods.phase[pod] === PodPhase.Succeeded) this.counts.succeeded++;
+    else this.counts[this.stateOf(pod)]++;
+    if (!pods.job[pod]) this.#diagnosis.lostServicePod(pod);
+    this.#close(pod, previousPhase);
+    if (previousPhase >= PodPhase.Starting) this.#allocate(pods.shape[pod].requests, -1);
+  }
+
+  workLost(pod: number, from: number, to: number): void {
+    const { shape, job } = this.cluster.pods;
+    const { requests } = shape[pod];
+    const since = Math.max(0, from);
+    for (const { id, lost } of this.#capacity.resources) lost.addSpan(amountIn(requests, id), since, to);
+    if (job[pod]) this.#jobs.groups.of(job[pod]).lostGpuTime += this.gpusIn(requests) * (to - since);
+  }
+
+  /** Counts the pods that outlive the run. */
+  addLive(): void {
+    const { pods } = this.cluster;
+    for (let pod = 0; pod < pods.rows; pod++) {
+      if (!pods.isActive(pod)) continue;
+      this.counts[this.stateOf(pod)]++;
+      this.#close(pod, pods.phase[pod]);
+    }
+  }
+
+  /** A pod that is still shutting down counts as gone. */
+  stateOf(pod: number): PodState {
+    const { pods } = this.cluster;
+    const phase = pods.phase[pod];
+    if (phase === PodPhase.Succeeded) return 'succeeded';
+    if (!pods.has(pod, PodFlag.Deleted)) {
+      return phase === PodPhase.Failed ? 'failed' : phase === PodPhase.Running ? 'running' : 'pending';
+    }
+    const { disruption, deletedAt = 0 } = pods.details(pod);
+    const reason = this.#kueueEvictionOf(pod, deletedAt) ?? disruption;
+    if (reason === undefined) return 'deleted';
+    return reason === SCHEDULER_PREEMPTION || reason === KUEUE_PREEMPTION ? 'preempted' : 'evicted';
+  }
+
+  #kueueEvictionOf(pod: number, deletedAt: number): string | undefined {
+    const { job, createdAt } = this.cluster.pods;
+    const eviction = job[pod] && this.#jobs.lastEviction.get(job[pod]);
+    return eviction && createdAt[pod] <= eviction.at && eviction.at <= deletedAt ? eviction.reason : undefined;
+  }
+
+  #close(pod: number, phase: number): void {
+    if (phase < PodPhase.Starting) this.#addSchedulingWait(pod);
+    else if (this.#hasCosts || this.cluster.pods.shape[pod].requests.length > PODS + 1) this.#charge(pod);
+  }
+
+  #addSchedulingWait(pod: number): void {
+    const { pods, engine } = this.cluster;
+    const since = pods.schedulableAt[pod];
+    if (since >= this.#warmup) this.schedulingWait.add(engine.now - since);
+  }
+
+  #allocate(requests: ResourceVector, sign: number): void {
+    const { resources } = this.#capacity;
+    const { now } = this.cluster.engine;
+    for (let next = 0; next < resources.length; next++) {
+      const { id, allocated } = resources[next];
+      if (id >= requests.length) return;
+      if (requests[id] > 0) allocated.add(sign * requests[id], now);
+    }
+  }
+
+  #charge(pod: number): void {
+    const { pods, nodes, engine } = this.cluster;
+    const { requests } = pods.shape[pod];
+    const node = pods.node[pod];
+    const held = engine.now - Math.max(0, pods.boundAt[pod]);
+    const hourlyCost = nodes.pool[node]?.hourlyCost ?? 0;
+    const cost = hourlyCost > 0 ? (hourlyCost * this.#shareOf(node, requests) * held) / HOUR : 0;
+    this.#capacity.claimedCost += cost;
+    const job = pods.job[pod];
+    if (!job) return;
+    const group = this.#jobs.groups.of(job);
+    group.cost += cost;
+    group.gpuTime += this.gpusIn(requests) * held;
+  }
+
+  /** A node is paid for by its GPUs, or else by its cpu and memory in equal parts. Its pods' shares add up to 1 at most. */
+  #shareOf(node: number, requests: ResourceVector): number {
+    const { allocatable } = this.cluster.nodes;
+    let gpus = 0;
+    for (const { id, isGpu } of this.#capacity.resources) if (isGpu) gpus += allocatable[id]?.[node] ?? 0;
+    if (gpus > 0) return this.gpusIn(requests) / gpus;
+    const cpu = allocatable[CPU][node];
+    const memory = allocatable[MEMORY][node];
+    if (cpu > 0 && memory > 0) return (requests[CPU] / cpu + requests[MEMORY] / memory) / 2;
+    return cpu > 0 ? requests[CPU] / cpu : requests[MEMORY] / memory || 0;
+  }
+
+  gpusIn(requests: ResourceVector): number {
+    let gpus = 0;
+    for (const { id, isGpu } of this.#capacity.resources) if (isGpu) gpus += amountIn(requests, id);
+    return gpus;
+  }
+}
