@@ -18,6 +18,7 @@ import { isOwnKind, SIMULATED_KINDS } from './schemas/kinds.ts';
 import type { ScenarioSpec } from './schemas/kubecast.ts';
 import { creationTime } from './schemas/meta.ts';
 import { parseTimeline } from './timeline.ts';
+import { addTrace } from './traces/add-trace.ts';
 import { checkWork } from './work.ts';
 
 /** What all the clusters of a scenario share while they are built. */
@@ -55,7 +56,9 @@ export class ClusterBuilder {
       if (isOwnKind(apiVersion, kind)) own.push([document, order]);
       else this.addManifest(document, order);
     }
-    for (const [document, order] of own) this.#addOwn(document, order);
+    // A Trace may add to Kueue's configuration, and bring the node that a NodePool is like.
+    const rank = ([{ value }]: [Document, number]) => ['Trace', 'Configuration'].indexOf(String(value.kind));
+    for (const [document, order] of own.sort((a, b) => rank(b) - rank(a))) this.#addOwn(document, order);
   }
 
   addManifest(document: Document, order: number): void {
@@ -103,6 +106,9 @@ export class ClusterBuilder {
         this.nodePools.push(pool);
         break;
       }
+      case 'Trace':
+        addTrace(this, document, order);
+        break;
       case 'Arrivals': {
         const arrivals = decodeArrivals(decoder, document, { order, until, parts: this.parts });
         if (arrivals) this.sources.push(arrivalsSource(arrivals));

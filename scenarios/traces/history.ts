@@ -1,0 +1,131 @@
+import type { RawObject } from '../read/document.ts';
+
+/** A pod set of a recorded Workload or Job, cut down to what scheduling reads. */
+export interface RecordedPodSet {
+  name: string;
+  count: number;
+  minCount?: number;
+  template: { metadata: RawObject; spec: RawObject };
+}
+
+/** What the jobs that share a manifest have in common. */
+export interface Profile {
+  namespace?: string;
+  queue?: string;
+  /** A value, or the name of a class. */
+  priority?: number | string;
+  /** The value that the named class had, in case the scenario lacks it. */
+  recordedPriority?: number;
+  class?: string;
+  gang?: boolean;
+  nodeSelector?: string;
+  /** Whole pod templates. The job's own `pods` and `requests` then only measure its demand. */
+  podSets?: RecordedPodSet[];
+}
+
+/** One job of a trace. Times are seconds on the trace's own clock, and are missing where the trace lacks them. */
+export interface RecordedJob {
+  name?: string;
+  submit?: number;
+  start?: number;
+  /** For a job that still ran, the time observed, if the trace says. */
+  duration?: number;
+  /** How far it had come when the trace was taken. */
+  state: JobState;
+  pods: number;
+  /** For each pod, in millicores, bytes or devices. */
+  requests: Record<string, number>;
+}
+
+/** In order of progress. */
+const STATES = ['waiting', 'running', 'finished'] as const;
+export type JobState = (typeof STATES)[number];
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+/** A profile with the resources that its jobs request. */
+export interface JobKind {
+  profile: Profile;
+  resources: string[];
+  /** Where the first such job was read. */
+  place: Place;
+}
+
+/** The jobs of a trace in file order, at a few numbers each. A missing time is NaN. */
+export class History {
+  readonly kinds: JobKind[] = [];
+  readonly kind: number[] = [];
+  readonly name: (string | undefined)[] = [];
+  readonly submit: number[] = [];
+  readonly start: number[] = [];
+  readonly duration: number[] = [];
+  readonly pods: number[] = [];
+  /** Whether times are dates, which count from the earliest, rather than seconds from time 0. */
+  dated = false;
+  /** The latest moment that the trace speaks of. */
+  end = Number.NEGATIVE_INFINITY;
+  /** Manifests of the nodes that the trace lists. */
+  readonly nodes: { value: RawObject; place: Place }[] = [];
+  /** What the reader had to assume. */
+  readonly notes: string[] = [];
+
+  readonly #state: number[] = [];
+  readonly #amounts: number[] = [];
+  readonly #firstAmount: number[] = [];
+  readonly #kindIds = new Map<string, number>();
+  readonly #rowOfIdentity = new Map<string, number>();
+
+  get length(): number {
+    return this.kind.length;
+  }
+
+  /** Jobs with one `identity` are sightings of one job, of which the furthest on counts. */
+  add(job: RecordedJob, profile: Profile, place: Place, identity?: string): void {
+    const { submit = Number.NaN, start = Number.NaN, duration = Number.NaN } = job;
+    const state = STATES.indexOf(job.state);
+    this.observe(submit);
+    this.observe((job.start ?? submit) + (job.duration ?? 0));
+    const row = (identity === undefined ? undefined : this.#rowOfIdentity.get(identity)) ?? this.length;
+    if (row < this.length && (state - this.#state[row] || duration - this.duration[row]) < 0) return;
+    if (identity !== undefined) this.#rowOfIdentity.set(identity, row);
+
+    const resources = Object.keys(job.requests).filter((resource) => job.requests[resource] > 0);
+    this.kind[row] = this.#kindOf({ profile, resources, place });
+    this.name[row] = job.name;
+    this.submit[row] = submit;
+    this.start[row] = start;
+    this.duration[row] = duration;
+    this.pods[row] = job.pods;
+    this.#state[row] = state;
+    this.#firstAmount[row] = this.#amounts.length;
+    for (const resource of resources) this.#amounts.push(job.requests[resource]);
+  }
+
+  observe(time: number): void {
+    if (time > this.end) this.end = time;
+  }
+
+  state(row: number): JobState {
+    return STATES[this.#state[row]];
+  }
+
+  /** What each pod of the job requests of its kind's resource at `index`. */
+  amount(row: number, index: number): number {
+    return this.#amounts[this.#firstAmount[row] + index];
+  }
+
+  #kindOf(kind: JobKind): number {
+    const { namespace, queue, priority, recordedPriority, gang, nodeSelector, podSets } = kind.profile;
+    const identity = `${namespace}\n${queue}\n${priority}\n${recordedPriority}\n${kind.profile.class}\n${gang}`;
+    const key = `${identity}\n${nodeSelector}\n${kind.resources}\n${podSets ? JSON.stringify(podSets) : ''}`;
+    let id = this.#kindIds.get(key);
+    if (id === undefined) {
+      id = this.kinds.push(kind) - 1;
+      this.#kindIds.set(key, id);
+    }
+    return id;
+  }
+}

@@ -1,0 +1,91 @@
+import type { WorkTemplate } from '../../sim/model/draws.ts';
+import { SECOND } from '../../sim/model/duration.ts';
+import type { WorkSource } from '../../sim/model/scenario.ts';
+import { InputError } from '../input-error.ts';
+import { LIMITS } from '../limits.ts';
+import { accountOf, sentencesOf } from './account.ts';
+import type { History } from './history.ts';
+import { jobNames } from './job-names.ts';
+import { JobTemplates, type TraceContext } from './job-templates.ts';
+import { type Replay, replayOf, scaled } from './replay.ts';
+import type { TraceObject } from './schema.ts';
+import { toSeconds } from './times.ts';
+import { TimestampReader } from './timestamps.ts';
+import { TraceCursor } from './trace-cursor.ts';
+
+const LONGEST_SECONDS = 100 * 365 * 86_400;
+
+/** The work of a Trace, or nothing if it has errors or its files list only nodes. Problems with no file are about the Trace itself. */
+export function traceSource(
+  trace: TraceObject,
+  history: History,
+  { namespace, order }: { namespace: string; order: number },
+  context: TraceContext,
+): WorkSource | undefined {
+  const { metadata, spec } = trace;
+  for (const { value, place } of history.nodes) context.define(value, place);
+  if (history.length === 0 && history.nodes.length > 0) return undefined;
+  const replay = replayOf(history, startOf(spec.from, history));
+  const account = accountOf(history, replay);
+  checkSize(replay, spec.scale, sentencesOf(account));
+  for (const sentence of [...history.notes, ...sentencesOf(account)]) context.warn(sentence);
+
+  const maker = new JobTemplates(trace, namespace, context);
+  const used = new Set(replay.rows.map((row) => history.kind[row]));
+  const templates: (WorkTemplate | undefined)[] = history.kinds.map(() => undefined);
+  for (const id of used) {
+    templates[id] = maker.templateOf(history.kinds[id]);
+    // A mistake in the Trace's template would be reported again for every kind of job.
+    if (!templates[id]) return undefined;
+  }
+  if (spec.template?.kind === 'Pod' && replay.rows.some((row) => history.pods[row] > 1))
+    throw new InputError({
+      field: 'spec.template',
+      message: 'a Pod cannot stand for a job of several pods',
+      remedy: 'use a Job',
+    });
+  const names = jobNames(
+    history,
+    history.kinds.map((kind) => maker.namespaceOf(kind)),
+  );
+  const key = `Trace/${namespace}/${metadata.name}`;
+  return {
+    kind: 'Trace',
+    name: metadata.name,
+    namespace,
+    account,
+    count: Math.round(replay.rows.length * spec.scale),
+    until: Math.round((replay.at.at(-1) ?? 0) * SECOND),
+    open: (seed) =>
+      new TraceCursor({ history, templates, names, key, order }, scaled(replay, spec.scale, seed, key), seed),
+  };
+}
+
+/** `spec.from`, on the history's own clock. */
+function startOf(from: string | number | undefined, history: History): number | undefined {
+  if (from === undefined) return undefined;
+  const fail = (): never => {
+    const remedy = history.dated ? 'give a date such as 2025-03-01T00:00:00Z' : 'give a duration such as 30d';
+    throw new InputError({ field: 'spec.from', message: `"${from}" is not a moment of this history`, remedy });
+  };
+  return (history.dated ? new TimestampReader(fail).read(String(from)) : toSeconds(String(from))) ?? fail();
+}
+
+function checkSize({ rows, at, durations }: Replay, scale: number, sentences: string[]): void {
+  if (rows.length === 0) {
+    const message = ['it has no job that can be replayed', ...sentences].join(': ');
+    throw new InputError({ field: 'spec.file', message, remedy: 'check the file and spec.format' });
+  }
+  if (rows.length * scale > LIMITS.arrivals)
+    throw new InputError({
+      field: 'spec.scale',
+      message: `it makes more than the limit of ${LIMITS.arrivals} jobs`,
+      remedy: 'lower it',
+    });
+  if (at.some((time, index) => time + durations[index] > LONGEST_SECONDS))
+    throw new InputError({
+      field: 'spec.file',
+      message: 'a job ends after the limit of 100 years',
+      remedy: 'check the units of its times',
+    });
+}
