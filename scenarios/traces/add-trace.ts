@@ -1,5 +1,4 @@
 import type { WorkTemplate } from '../../sim/model/draws.ts';
-import { frameworksOf } from '../../sim/model/frameworks.ts';
 import type { KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
 import type { WorkSource } from '../../sim/model/scenario.ts';
@@ -101,7 +100,7 @@ function asNew(template: WorkTemplate): WorkTemplate {
 
 /** Kueue queued these jobs, whatever kind they were, so it must queue the JobSets that stand for them. */
 function queueJobSets(builder: Builder, warn: (message: string) => void): void {
-  const frameworks = frameworksOf(builder.kueue ?? {});
+  const frameworks = builder.kueue?.integrations?.frameworks ?? ['batch/job'];
   if (frameworks.includes(JOBSET_FRAMEWORK)) return;
   const integrations = { ...builder.kueue?.integrations, frameworks: [...frameworks, JOBSET_FRAMEWORK] };
   builder.kueue = { ...builder.kueue, integrations };
