@@ -10,7 +10,8 @@ import { nearestName } from '../nearest-name.ts';
 import type { SourceFile } from './document.ts';
 import { JSON_START, parseText } from './parse-text.ts';
 
-export const STANDARD_INPUT = '-';
+/** What `-` is called among the files. */
+export const STANDARD_INPUT = '(standard input)';
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)(?:\.gz)?$/i;
 /** A file of more characters is parsed as a stream, and its errors point at an object instead of a field. */
@@ -20,6 +21,7 @@ const CHUNK_BYTES = 2 ** 16;
 
 /** The files that a path stands for: itself, or a folder's manifests by name. As in kubectl, not its subfolders. */
 export function filesAt(given: string): string[] {
+  if (given === '-') return [STANDARD_INPUT];
   if (!isFolder(given)) return [given];
   const names = readdirSync(given).filter((name) => MANIFEST_FILE.test(name) && !name.startsWith('.'));
   const files = names.sort(compareText).map((name) => path.join(given, name));
@@ -35,7 +37,7 @@ export function filesAt(given: string): string[] {
 export function filesMatching(pattern: string, from: string): string[] {
   const cwd = path.dirname(from);
   const beside = (file: string) => (path.isAbsolute(file) ? file : path.join(cwd, file));
-  if (!/[*?[{]/.test(pattern)) return filesAt(beside(pattern));
+  if (!/[*?[{]/.test(pattern) || !isMissing(beside(pattern))) return filesAt(beside(pattern));
   // Loading it takes 9 ms, which few runs need.
   const { globSync }: typeof import('tinyglobby') = createRequire(import.meta.url)('tinyglobby');
   return globSync(pattern, { cwd }).sort(compareText).map(beside);
@@ -45,7 +47,7 @@ export const isMissing = (file: string) => !existsSync(file);
 
 function isFolder(file: string): boolean {
   try {
-    return file !== STANDARD_INPUT && statSync(file).isDirectory();
+    return statSync(file).isDirectory();
   } catch {
     // Reading it will say what is wrong.
     return false;
@@ -54,19 +56,19 @@ function isFolder(file: string): boolean {
 
 /** Reads a file of any size, or standard input. What goes wrong is among the result's problems. */
 export async function readSourceFile(file: string): Promise<SourceFile> {
-  const name = file === STANDARD_INPUT ? '(standard input)' : file;
+  
   const chunks = textChunks(file);
   let head = '';
   try {
     while (head.length < STREAM_FROM) {
       const { done, value } = await chunks.next();
-      if (done) return parseText(head, name);
+      if (done) return parseText(head, file);
       head += value;
     }
     const { parseJsonStream, parseYamlStream } = await import('./parse-stream.ts');
-    return await (JSON_START.test(head) ? parseJsonStream : parseYamlStream)(resume(head, chunks), name);
+    return await (JSON_START.test(head) ? parseJsonStream : parseYamlStream)(resume(head, chunks), file);
   } catch (error) {
-    return unreadable(name, error);
+    return unreadable(file, error);
   }
 }
 
