@@ -11,6 +11,7 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<{ default: 
   ['run [files..]', 'Simulate a scenario and print its summary', () => import('./run.ts')],
   ['get [objects..]', 'Show the cluster at any time, as kubectl would', () => import('./get.ts')],
   ['validate [files..]', 'List every mistake in the input, with its file and line', () => import('./validate.ts')],
+  ['examples [name] [folder]', 'List the example scenarios, or copy one out', () => import('./examples.ts')],
 ];
 
 /** yargs drops a lone dash, and would take the file after a bare flag for its value. */

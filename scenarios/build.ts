@@ -1,6 +1,10 @@
 import { parseDuration } from '../sim/model/duration.ts';
 import { type ClusterSpec, type ControlPlaneRates, DEFAULT_EPOCH, type Scenario } from '../sim/model/scenario.ts';
 import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
+import { adviseOnSchedulers } from './advice/placement.ts';
+import { adviseOnQuantities } from './advice/quantities.ts';
+import { adviseOnQueues } from './advice/queues.ts';
+import { Subjects } from './advice/subjects.ts';
 import { type BuildContext, ClusterBuilder } from './cluster-builder.ts';
 import { Decoder, whole } from './decoder.ts';
 import { Findings } from './findings.ts';
@@ -60,7 +64,10 @@ function settingsIn(documents: readonly Document[], decoder: Decoder): Settings 
 }
 
 /** The scenario, which is only fit to run if `findings` has no problems. */
-export function build(inputs: Inputs, options: BuildOptions): { scenario: Scenario; findings: Findings } {
+export function build(
+  inputs: Inputs,
+  options: BuildOptions,
+): { scenario: Scenario; findings: Findings; subjects: Subjects[] } {
   const findings = new Findings(options.ignoreUnsupported);
   const decoder = new Decoder(findings);
   const [[, documents], ...workers] = gatherClusters(inputs, options, findings);
@@ -77,7 +84,7 @@ export function build(inputs: Inputs, options: BuildOptions): { scenario: Scenar
   };
   const main = buildCluster('', context, documents, settings);
   const clusters = workers.map(([name, own]) => buildCluster(name, context, own, settingsIn(own, decoder)));
-  if (documents.length === 0 && findings.problems.length === 0)
+  if (findings.problems.length === 0 && [...inputs.files.values()].every((file) => file.documents.length === 0))
     throw new InputError({
       message: 'the input holds no objects',
       remedy: 'check the files, or the command that is piped in',
@@ -98,7 +105,7 @@ export function build(inputs: Inputs, options: BuildOptions): { scenario: Scenar
     warnings: findings.warningTexts(),
     ignored: [...findings.ignored],
   };
-  return { scenario, findings };
+  return { scenario, findings, subjects: [main, ...clusters].map(({ subjects }) => subjects) };
 }
 
 function buildCluster(
@@ -106,10 +113,15 @@ function buildCluster(
   context: BuildContext,
   documents: readonly Document[],
   settings: Settings | undefined,
-): { builder: ClusterBuilder; spec: ClusterSpec } {
+): { builder: ClusterBuilder; spec: ClusterSpec; subjects: Subjects } {
   const builder = new ClusterBuilder(context, documents);
   if (settings) builder.addTimeline(settings.document, settings.spec);
-  return { builder, spec: builder.finish(name) };
+  const spec = builder.finish(name);
+  const subjects = new Subjects(builder);
+  adviseOnQuantities(documents, context.decoder.findings);
+  adviseOnQueues(subjects);
+  adviseOnSchedulers(subjects);
+  return { builder, spec, subjects };
 }
 
 function ratesOf(controlPlane: ScenarioSpec['controlPlane'] = {}): ControlPlaneRates {

@@ -81,11 +81,19 @@ export class ClusterBuilder {
     this.steps = parseTimeline(document, spec, this.context);
   }
 
+  appliedBySteps(): Manifest[] {
+    return [...this.steps.keys()].flatMap(({ action }) => ('manifests' in action ? action.manifests : []));
+  }
+
   finish(clusterName: string): ClusterSpec {
     const { setup, nodePools, objects, sources, scheduler } = this;
     const timeline = [...this.steps.keys()];
-    const applied = timeline.flatMap(({ action }) => ('manifests' in action ? action.manifests : []));
-    if ([...this.parts.keys(), ...applied].some(({ apiVersion }) => apiVersion.startsWith('kueue.x-k8s.io/')))
+
+    if (
+      [...this.parts.keys(), ...this.appliedBySteps()].some(({ apiVersion }) =>
+        apiVersion.startsWith('kueue.x-k8s.io/'),
+      )
+    )
       this.kueue ??= {};
     return { clusterName, setup, nodePools, objects, sources, timeline, scheduler, kueue: this.kueue };
   }

@@ -1,3 +1,4 @@
+import { unsupportedFeatureGates } from '../sim/kueue/release.ts';
 import type { KueueConfiguration } from '../sim/model/kueue-configuration.ts';
 import {
   DEFAULT_PLUGINS,
@@ -50,6 +51,8 @@ export function decodeKueueConfiguration(decoder: Decoder, document: Document): 
     isOld ? kueueConfigurationV1beta1 : kueueConfiguration,
     whole(document),
   );
+  for (const gate of unsupportedFeatureGates(configuration?.featureGates ?? {}))
+    decoder.findings.unsupported(document, ['featureGates', gate], gate);
   const dispatcher = configuration?.multiKueue?.dispatcherName;
   if (dispatcher && !DISPATCHERS.test(dispatcher))
     decoder.findings.unsupported(document, ['multiKueue', 'dispatcherName'], 'dispatcherName');

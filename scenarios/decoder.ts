@@ -90,11 +90,15 @@ export class Decoder {
   /** What the API server decodes and then refuses is a result of the run, not an error in its input. */
   #invalid({ document, path: base, value }: Part, faults: Fault[]): Manifest {
     for (const { path, message, remedy } of faults)
-      this.findings.warn(document, {
-        path: [...base, ...path],
-        message: `${path.at(-1)}: ${message}, so the API server rejects the object`,
-        remedy,
-      });
+      this.findings.warn(
+        document,
+        {
+          path: [...base, ...path],
+          message: `${message}, so the API server rejects the object`,
+          remedy,
+        },
+        formatPath(path) + message,
+      );
     const messages = faults.map(({ path, apiMessage }) => `${formatPath(path)}: ${apiMessage}`);
     const metadata = { ...objectMeta.safeParse(value.metadata).data, name: textAt(value, 'metadata', 'name') ?? '' };
     return { ...typeOf(value), metadata, invalid: messages.length > 1 ? `[${messages.join(', ')}]` : messages[0] };
@@ -103,7 +107,7 @@ export class Decoder {
   #explainKind({ document, path, value }: Part): void {
     const { apiVersion, kind } = typeOf(value);
     const treatment = treatmentOf(groupOf(apiVersion), kind, value);
-    const mistake = treatment === 'skip' ? undefined : mistakenType(apiVersion, kind);
+    const mistake = treatment === 'skip' ? undefined : (unrendered(document, kind) ?? mistakenType(apiVersion, kind));
     if (mistake) this.findings.error(document, { ...mistake, path: [...path, ...(mistake.path ?? [])] });
     else if (treatment === 'refuse') {
       const name = SIMULATED_KINDS.has(kind) || OWN_KINDS.has(kind) ? `${kind}.${groupOf(apiVersion)}` : kind;
@@ -123,6 +127,21 @@ export function typeOf(object: RawObject): { apiVersion: string; kind: string } 
 
 function versionsOf(kind: string): string[] {
   return OWN_KINDS.get(kind) ?? [...(SIMULATED_KINDS.get(kind)?.schemas.keys() ?? [])];
+}
+
+/** The source of manifests, given in their place. */
+function unrendered({ source }: Document, kind: string): Finding | undefined {
+  if (/(?:^|[\\/])kustomization\.ya?ml$/.test(source.file))
+    return {
+      message: 'this is an unrendered kustomization',
+      remedy: 'render it first: kustomize build FOLDER | kubecast run -',
+    };
+  if (!kind && /(?:^|[\\/])(?:Chart|values)\.yaml$/.test(source.file))
+    return {
+      message: 'this is part of an unrendered chart',
+      remedy: 'render it first: helm template CHART | kubecast run -',
+    };
+  return undefined;
 }
 
 /** A known kind under the wrong apiVersion, or a misspelt kind in a known group. */

@@ -52,9 +52,9 @@ export class Gatherer {
     const named = { ...document, value: this.#named(value) };
     const identity = identityOf(named.value);
     const index = identity === undefined ? undefined : this.#indexOf.get(identity);
-    if (index !== undefined) return this.#redefine(index, named, isOverlay);
-    if (identity !== undefined) this.#indexOf.set(identity, this.documents.length);
-    this.documents.push(named);
+    if (index !== undefined) this.#redefine(index, named, isOverlay);
+    else if (identity === undefined) this.documents.push(named);
+    else this.#indexOf.set(identity, this.documents.push(named) - 1);
   }
 
   #redefine(index: number, document: Document, isOverlay: boolean): void {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InputError } from './input-error.ts';
 import { type Document, isRecord, type SourceFile, textAt, valueAt } from './read/document.ts';
-import { filesAt, filesMatching, readSourceFile, readSourceFileSync, STANDARD_INPUT } from './read/files.ts';
+import { filesAt, filesMatching, readSourceFile, readSourceFileSync } from './read/files.ts';
 
 /** Parsed files, from which any number of scenarios can be built. It can be sent to a worker as it is. */
 export interface Inputs {
@@ -16,7 +16,7 @@ export interface ReadOptions {
   overlays?: readonly string[] | undefined;
 }
 
-export const keyOf = (file: string) => (file === STANDARD_INPUT ? file : path.resolve(file));
+export const keyOf = (file: string) => path.resolve(file);
 
 /** Reads files, folders and `-`, and the files that they refer to. What is wrong in them is reported on building. */
 export async function readInputs(paths: readonly string[], options: ReadOptions = {}): Promise<Inputs> {

@@ -2,7 +2,7 @@
 export const LIMITS = {
   nodes: 500_000,
   /** Pods that one object asks for, or that one source submits at one instant. */
-  podsAtOnce: 2_000_000,
+  podsAtOnce: 5_000_000,
   /** Objects that one Arrivals submits over a whole run. */
   arrivals: 100_000_000,
   /** Objects kept from all files. */

@@ -8,7 +8,7 @@ const words = (text: string) => new Set(text.split(/\s+/));
 const BYSTANDER_GROUPS = words(`admissionregistration.k8s.io apiextensions.k8s.io apiregistration.k8s.io
   authentication.k8s.io authorization.k8s.io certificates.k8s.io coordination.k8s.io discovery.k8s.io events.k8s.io
   flowcontrol.apiserver.k8s.io networking.k8s.io rbac.authorization.k8s.io storage.k8s.io snapshot.storage.k8s.io
-  metrics.k8s.io gateway.networking.k8s.io visibility.kueue.x-k8s.io kustomize.config.k8s.io cert-manager.io
+  metrics.k8s.io gateway.networking.k8s.io visibility.kueue.x-k8s.io cert-manager.io
   external-secrets.io bitnami.com networking.istio.io security.istio.io route.openshift.io traefik.io`);
 
 export const BYSTANDER_KINDS = words(`Secret ServiceAccount Endpoints Event ComponentStatus PodTemplate

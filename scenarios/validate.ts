@@ -1,3 +1,4 @@
+import { adviseOnPlacement } from './advice/placement.ts';
 import { type BuildOptions, build } from './build.ts';
 import type { Problem } from './input-error.ts';
 import type { Inputs } from './inputs.ts';
@@ -10,6 +11,8 @@ export interface Validation {
 
 /** Everything that is wrong with the input, without running it. */
 export function validate(inputs: Inputs, options: BuildOptions = {}): Validation {
-  const { findings } = build(inputs, options);
+  const { findings, subjects } = build(inputs, options);
+  // A run finds this out for itself, and should not pay for it twice.
+  subjects.forEach(adviseOnPlacement);
   return { errors: findings.problems, warnings: findings.locatedWarnings() };
 }

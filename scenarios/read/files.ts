@@ -56,7 +56,6 @@ function isFolder(file: string): boolean {
 
 /** Reads a file of any size, or standard input. What goes wrong is among the result's problems. */
 export async function readSourceFile(file: string): Promise<SourceFile> {
-  
   const chunks = textChunks(file);
   let head = '';
   try {

@@ -117,10 +117,8 @@ function isList(value: unknown): boolean {
 function addItems(parsed: SourceFile, list: unknown, source: Source): void {
   const items = Array.isArray(list) ? list : (valueAt(list, 'items') ?? []);
   const path = Array.isArray(list) ? [] : ['items'];
-  if (!Array.isArray(items)) return addValue(parsed, false, source, path);
-  items.forEach((item, index) => {
+  for (const [index, item] of [items].flat().entries())
     addValue(parsed, asItemOf(list, item), source, [...path, index]);
-  });
 }
 
 /** The API server leaves the kind out of the items of a typed list such as PodList. */

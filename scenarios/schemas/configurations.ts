@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
+import { FRAMEWORKS, type KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
 import { DEFAULT_PLUGINS, EXTENSION_POINTS } from '../../sim/model/scheduler-configuration.ts';
 import {
   durationText,
@@ -79,25 +79,6 @@ export const schedulerConfiguration = z.lazy(() => {
   );
 });
 
-const FRAMEWORKS = [
-  'batch/job',
-  'pod',
-  'deployment',
-  'statefulset',
-  'jobset.x-k8s.io/jobset',
-  'leaderworkerset.x-k8s.io/leaderworkerset',
-  'kubeflow.org/mpijob',
-  'kubeflow.org/paddlejob',
-  'kubeflow.org/pytorchjob',
-  'kubeflow.org/tfjob',
-  'kubeflow.org/xgboostjob',
-  'kubeflow.org/jaxjob',
-  'ray.io/rayjob',
-  'ray.io/raycluster',
-  'workload.codeflare.dev/appwrapper',
-  'trainer.kubeflow.org/trainjob',
-] as const;
-
 const UNREAD_KUEUE_FIELDS = `apiVersion kind metadata webhook leaderElection metrics health pprofBindAddress controller
   internalCertManagement`;
 
@@ -116,7 +97,10 @@ function kueueSections() {
     manageJobsWithoutQueueName: flag,
     managedJobsNamespaceSelector: labelSelector.optional(),
     clientConnection,
-    integrations: fields({ frameworks: listOf(z.enum(FRAMEWORKS)) }, 'externalFrameworks labelKeysToCopy'),
+    integrations: fields(
+      { frameworks: listOf(z.enum([...FRAMEWORKS.values()])) },
+      'externalFrameworks labelKeysToCopy',
+    ),
     waitForPodsReady: fields({
       timeout: durationText,
       blockAdmission: flag,

@@ -1,6 +1,6 @@
 import { grown } from '../engine/columns.ts';
 import type { Labels } from '../model/meta.ts';
-import { HOSTNAME_LABEL, type Node, type NodePool, type Taint } from '../model/node.ts';
+import { labelsOfNode, type Node, type NodePool, type Taint } from '../model/node.ts';
 import { amountIn, PODS, type ResourceIndex, type ResourceVector } from './resources.ts';
 import type { Shape } from './shape.ts';
 import { UNSCHEDULABLE_TAINT } from './tolerations.ts';
@@ -96,12 +96,7 @@ export class NodeTable {
     this.pool[node] = pool;
     this.name[node] = manifest.metadata.name;
     this.#byName.set(manifest.metadata.name, node);
-    const labels = {
-      [HOSTNAME_LABEL]: manifest.metadata.name,
-      'kubernetes.io/os': 'linux',
-      'kubernetes.io/arch': 'amd64',
-      ...manifest.metadata.labels,
-    };
+    const labels = labelsOfNode(manifest);
     this.set(node, { ...manifest, metadata: { ...manifest.metadata, labels } });
     return node;
   }

@@ -3,6 +3,26 @@ import type { ResourceList } from './quantity.ts';
 
 export type FairSharingStrategy = 'LessThanOrEqualToFinalShare' | 'LessThanInitialShare';
 
+/** The name in `integrations.frameworks` for each kind that Kueue can manage. */
+export const FRAMEWORKS: ReadonlyMap<string, string> = new Map([
+  ['Job', 'batch/job'],
+  ['Pod', 'pod'],
+  ['Deployment', 'deployment'],
+  ['StatefulSet', 'statefulset'],
+  ['JobSet', 'jobset.x-k8s.io/jobset'],
+  ['LeaderWorkerSet', 'leaderworkerset.x-k8s.io/leaderworkerset'],
+  ['MPIJob', 'kubeflow.org/mpijob'],
+  ['PaddleJob', 'kubeflow.org/paddlejob'],
+  ['PyTorchJob', 'kubeflow.org/pytorchjob'],
+  ['TFJob', 'kubeflow.org/tfjob'],
+  ['XGBoostJob', 'kubeflow.org/xgboostjob'],
+  ['JAXJob', 'kubeflow.org/jaxjob'],
+  ['RayJob', 'ray.io/rayjob'],
+  ['RayCluster', 'ray.io/raycluster'],
+  ['AppWrapper', 'workload.codeflare.dev/appwrapper'],
+  ['TrainJob', 'trainer.kubeflow.org/trainjob'],
+]);
+
 export interface WaitForPodsReady {
   /** Default: 5m. */
   timeout?: string | number;

@@ -1,5 +1,5 @@
 import type { Distribution } from './distribution.ts';
-import type { Condition, Manifest } from './meta.ts';
+import type { Condition, Labels, Manifest } from './meta.ts';
 import type { TaintEffect } from './pod.ts';
 import type { ResourceList } from './quantity.ts';
 
@@ -26,6 +26,16 @@ export interface Node extends Manifest {
 
 export function isNode(manifest: Manifest): manifest is Node {
   return manifest.kind === 'Node';
+}
+
+/** With those that a kubelet would add. */
+export function labelsOfNode({ metadata }: Node): Labels {
+  return {
+    [HOSTNAME_LABEL]: metadata.name,
+    'kubernetes.io/os': 'linux',
+    'kubernetes.io/arch': 'amd64',
+    ...metadata.labels,
+  };
 }
 
 /** A checked NodePool. Times are microseconds. */

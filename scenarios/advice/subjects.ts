@@ -1,0 +1,77 @@
+import { NO_REQUIREMENTS, PodResources } from '../../sim/admission/pod-resources.ts';
+import type { Manifest } from '../../sim/model/meta.ts';
+import type { PodTemplateSpec } from '../../sim/model/pod.ts';
+import type { ClusterBuilder } from '../cluster-builder.ts';
+import type { Finding } from '../findings.ts';
+import { type FieldPath, isRecord, valueAt } from '../read/document.ts';
+
+/** A pod template inside a piece of work. */
+export interface PodPart {
+  owner: Manifest;
+  path: FieldPath;
+  template: PodTemplateSpec;
+}
+
+/** A cluster's objects as advice sees them: what users wrote, without what controllers made from it. */
+export class Subjects {
+  readonly builder: ClusterBuilder;
+  readonly manifests: Manifest[];
+  readonly pods: PodPart[];
+  readonly #byKind = new Map<string, Manifest[]>();
+
+  constructor(builder: ClusterBuilder) {
+    this.builder = builder;
+    const isWritten = ({ kind, invalid, metadata }: Manifest) =>
+      !invalid && (kind === 'Node' || !metadata.ownerReferences?.length);
+    this.manifests = [...builder.parts.keys()].filter(isWritten);
+    this.pods = this.manifests.flatMap((owner) => [...podsIn(owner, owner, [])]);
+    for (const manifest of [...this.manifests, ...builder.appliedBySteps()]) {
+      if (!this.#byKind.has(manifest.kind)) this.#byKind.set(manifest.kind, []);
+      this.#byKind.get(manifest.kind)?.push(manifest);
+    }
+  }
+
+  /** With those that the timeline creates. The schemas have checked that a kind's manifests have its type. */
+  of<Type extends Manifest>(kind: string): Type[] {
+    return (this.#byKind.get(kind) ?? []) as Type[];
+  }
+
+  /** Whether an error may have kept an object of one of these kinds out, so that its absence proves nothing. */
+  mayLack(...kinds: string[]): boolean {
+    const { problems } = this.builder.context.decoder.findings;
+    return problems.some(({ object }) => !object || kinds.includes(object.split('/')[0]));
+  }
+
+  warn(manifest: Manifest, { path = [], ...finding }: Finding): void {
+    const part = this.builder.parts.get(manifest);
+    if (part) this.builder.context.decoder.findings.warn(part.document, { ...finding, path: [...part.path, ...path] });
+  }
+}
+
+function isPodTemplate(value: object): value is PodTemplateSpec {
+  return Array.isArray(valueAt(value, 'spec', 'containers'));
+}
+
+/** Every kind keeps its pod templates under `spec`, at some depth. */
+function* podsIn(owner: Manifest, value: unknown, path: FieldPath): Generator<PodPart> {
+  if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* podsIn(owner, item, [...path, index]);
+  else if (!isRecord(value)) return;
+  else if (isPodTemplate(value)) yield { owner, path, template: value };
+  else
+    for (const key of path.length === 0 ? ['spec'] : Object.keys(value))
+      yield* podsIn(owner, value[key], [...path, key]);
+}
+
+/** What a pod requests by itself, in thousandths. A drawn value counts as its largest, or if it has none, a usual one. */
+export function requestsOf({ template }: PodPart): Map<string, number> {
+  const requests = new Map<string, number>();
+  for (const [resource, amount] of new PodResources(template.spec, NO_REQUIREMENTS).total.requests) {
+    const draws: number[] = [];
+    for (const { slot, distribution } of amount.variables) {
+      const { family, parameters = [0] } = distribution ?? {};
+      draws[slot] = family === 'lognormal' ? parameters[0] : Math.max(...parameters);
+    }
+    if (amount.milli(draws) > 0) requests.set(resource, amount.milli(draws));
+  }
+  return requests;
+}
