@@ -66,9 +66,9 @@ class NamespaceQuotas {
     for (let next = 0; next < charges.length; next++) {
       if (!exceeds(charges[next], draws)) continue;
       const quota = () => this.quotas.find(({ meters }) => meters.includes(charges[next].meter));
-      return new Refusal('ExceededQuota', (name) =>
-        forbiddenText(kind, name, quota()?.excessText(charges, draws) ?? ''),
-      );
+      const message = (name: string) => forbiddenText(kind, name, quota()?.excessText(charges, draws) ?? '');
+      const fitsAlone = charges.every(({ meter, amount }) => amount.milli(draws) <= meter.hard.milli());
+      return new Refusal('ExceededQuota', message, fitsAlone);
     }
     return undefined;
   }

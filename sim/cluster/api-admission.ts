@@ -10,8 +10,11 @@ export class Refusal {
   readonly reason: 'Invalid' | 'Forbidden' | 'ExceededQuota' | 'AlreadyExists';
   /** Its text, for an object of that name. Ask at once: it may read a quota's present usage. */
   readonly message: (name: string) => string;
+  /** Whether it could pass once other objects have gone. */
+  readonly mayPassLater: boolean;
 
-  constructor(reason: Refusal['reason'], message: Refusal['message']) {
+  constructor(reason: Refusal['reason'], message: Refusal['message'], mayPassLater = false) {
+    this.mayPassLater = mayPassLater;
     this.reason = reason;
     this.message = message;
   }
