@@ -24,6 +24,11 @@ export interface Row {
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const MOST_LINES_ABOVE_HEADER = 100;
+/** A cell with no value: empty, a rule of dashes, or the fence around pasted text. */
+const FILLER = /^\s*(?:[-=]*|```\w*)\s*$/;
+/** A spreadsheet's last row. No name in Kubernetes has a capital. */
+const TOTALS = /^\s*(?:Grand [Tt]otal|Total|TOTAL|Subtotal|Sum)s?:?\s*$/;
+const UNIT_IN_HEADER = /\s*[([]\s*([^()[\]]*?)\s*[)\]]$/;
 const LONGEST_ROW = 1 << 22;
 
 /** Loaded on first use, to keep start-up short. */
@@ -31,8 +36,13 @@ const papaparse = (): typeof import('papaparse') => createRequire(import.meta.ur
 
 /** Headers match whatever their case, spacing and word separators. */
 export function columnName(header: string): string {
-  const name = header.trim().toLowerCase().replace(/^#\s*/, '');
+  const name = header.trim().toLowerCase().replace(/^#\s*/, '').replace(UNIT_IN_HEADER, '');
   return name.includes('/') ? name : name.replace(/[\s_-]/g, '');
+}
+
+/** The unit of a header such as `memory (GiB)`. */
+export function unitInHeader(header: string): string | undefined {
+  return UNIT_IN_HEADER.exec(header)?.[1];
 }
 
 /** A delimited file, from its header on. */
@@ -60,12 +70,13 @@ export class Table {
     this.#checkHeader(layout);
   }
 
-  /** The rows below the header, less empty ones, comments and repeats of the header. */
+  /** The rows below the header, less empty ones, totals, comments and repeats of the header. */
   *rows(): Generator<Row> {
     const width = this.headers.length;
     for (const row of this.#allRows()) {
       const { cells, line } = row;
-      if (cells.every(isBlank) || (cells.length < width && cells[0].startsWith('#'))) continue;
+      if (cells.every((cell) => FILLER.test(cell)) || TOTALS.test(cells[0])) continue;
+      if (cells.length < width && cells[0].startsWith('#')) continue;
       if (this.headers.every((header, index) => cells[index]?.trim() === header)) continue;
       if (cells.length > width && this.#freeText !== undefined) cells.splice(this.#freeText + 1, cells.length - width);
       if (cells.length > width && !cells.slice(width).every(isBlank))

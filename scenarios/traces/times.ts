@@ -69,7 +69,7 @@ export class Moments {
       cells.fail(
         column,
         `is ${this.dated ? 'an offset among dates' : 'a date among offsets'}`,
-        'give every time in one way',
+        'give every time in one way, such as 2025-03-01T14:30:00Z',
       );
     return time;
   }

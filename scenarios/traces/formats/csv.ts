@@ -5,7 +5,7 @@ import { nearestName } from '../../nearest-name.ts';
 import { Cells, type Column } from '../cells.ts';
 import type { History, JobState, Profile } from '../history.ts';
 import type { ReadOptions } from '../options.ts';
-import { columnName, Table } from '../table.ts';
+import { columnName, Table, unitInHeader } from '../table.ts';
 import { Moments, readSeconds, toSeconds } from '../times.ts';
 
 const RESOURCE_COLUMNS = new Map([
@@ -21,6 +21,7 @@ const COLUMNS = [
 const EXTENDED_RESOURCE = /^[a-z0-9-]+(?:\.[a-z0-9-]+)+\/[\w.-]+$/;
 /** No container runs in less, so a smaller number counts something larger than bytes. */
 const FEWEST_BYTES = 1e6;
+const PLAIN_UNIT = /^(?:cores?|v?cpus?|gpus?|count|bytes|b|utc|iso.*|per pod)$/i;
 
 /** Kubecast's own format: a header, then a job on each row. */
 export function readCsv(file: string, options: ReadOptions, history: History): void {
@@ -30,7 +31,7 @@ export function readCsv(file: string, options: ReadOptions, history: History): v
   if (ignored.length > 0) history.notes.push(ignoredColumnsNote(ignored));
 
   const cells = new Cells(table, options);
-  const units = new Map(Object.entries(options.units).map(([column, unit]) => [columnName(column), unit]));
+  const units = unitsOf(table, options);
   const moments = new Moments(cells, history.length > 0 ? history.dated : undefined);
   const readTimes = timesReader(cells, moments, units);
   const readRequests = requestsReader(cells, units);
@@ -44,6 +45,27 @@ export function readCsv(file: string, options: ReadOptions, history: History): v
     history.add(job, readProfile(), cells.place);
   });
   history.dated = moments.dated ?? false;
+  if (!history.dated && !units.has('submit') && areSerialDates(history.submit)) {
+    const remedy =
+      'set units: {submit: d} (and start, end) in the Trace if they are, or {submit: s} if they are seconds';
+    throw new InputError({ file, field: 'submit', message: "the times look like a spreadsheet's day numbers", remedy });
+  }
+}
+
+/** By column: the Trace's `units`, or else what the header says, as in `duration (min)`. */
+function unitsOf({ headers, columns }: Table, options: ReadOptions): Map<string, string> {
+  const units = new Map<string, string>();
+  for (const [index, header] of headers.entries()) {
+    const unit = unitInHeader(header);
+    if (unit && !PLAIN_UNIT.test(unit)) units.set(columns[index], unit.replace(/^milli(?:core|cpu)s?$/i, 'm'));
+  }
+  for (const [column, unit] of Object.entries(options.units)) units.set(columnName(column), unit);
+  return units;
+}
+
+/** Spreadsheets count days from 1900, so that the years from 2000 to 2060 are these numbers. */
+function areSerialDates(times: number[]): boolean {
+  return times.every((time) => !(time < 36_526 || time > 58_441)) && times.some((time) => time % 1 > 0);
 }
 
 function ignoredColumnsNote(headers: string[]): string {
@@ -63,9 +85,10 @@ function timesReader(cells: Cells, moments: Moments, units: Map<string, string>)
     const seconds = unit === undefined ? undefined : toSeconds(`1${unit}`);
     if (unit !== undefined && !seconds)
       throw new InputError({
-        field: `spec.units.${name}`,
+        file: cells.table.file,
+        field: name,
         message: `"${unit}" is not a unit of time`,
-        remedy: 'use us, ms, s, m, h or d',
+        remedy: `set units: {${name}: s} in the Trace, or us, ms, m, h or d`,
       });
     return { column: cells.numericColumn(name), unit: seconds };
   });
@@ -83,7 +106,7 @@ function timesReader(cells: Cells, moments: Moments, units: Map<string, string>)
 }
 
 function requestsReader(cells: Cells, units: Map<string, string>): () => Record<string, number> {
-  const resources = cells.table.columns.flatMap((name) => {
+  const resources = cells.table.columns.toSorted().flatMap((name) => {
     const resource = RESOURCE_COLUMNS.get(name) ?? (EXTENDED_RESOURCE.test(name) ? name : undefined);
     if (resource === undefined) return [];
     return [{ resource, column: cells.numericColumn(name), unit: units.get(name), amounts: new Map<string, number>() }];

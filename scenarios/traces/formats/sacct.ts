@@ -48,7 +48,7 @@ export function readSacct(file: string, options: ReadOptions, history: History):
   const positions = new Map(Object.entries(COLUMNS).map(([key, names]) => [key, cells.column(...names)]));
   const at: Columns = (name) => positions.get(name) ?? -1;
   for (const name of ['Submit', 'Start', 'End']) cells.numericColumn(name);
-  const moments = new Moments(cells, undefined);
+  const moments = new Moments(cells, true);
   let unevenJobs = 0;
   cells.forEachRow(() => {
     const id = cells.text(at('id')) ?? cells.fail(at('id'), 'is not a job ID', 'remove the row');

@@ -63,13 +63,12 @@ function addWorkload(document: Document, takenAt: number, history: History): voi
   const owner = valueAt(value, 'metadata', 'ownerReferences', 0);
   const ownerKind = textAt(owner, 'kind') ?? 'Job';
   const isPodGroup = textAt(value, 'metadata', 'annotations', `${KUEUE}/is-group-workload`) === 'true';
-  const stated = valueAt(value, 'spec', 'priority');
-  const priority = typeof stated === 'number' ? stated : undefined;
+  const priority = integerAt(document, ['spec', 'priority'], -Infinity);
   const className = textAt(value, 'spec', 'priorityClassRef', 'name') ?? textAt(value, 'spec', 'priorityClassName');
   const podSets = listAt(value, 'spec', 'podSets').map((podSet, index) => ({
     name: textAt(podSet, 'name') ?? 'main',
-    count: countAt(document, ['spec', 'podSets', index, 'count']) ?? 1,
-    minCount: countAt(document, ['spec', 'podSets', index, 'minCount']),
+    count: integerAt(document, ['spec', 'podSets', index, 'count']) ?? 1,
+    minCount: integerAt(document, ['spec', 'podSets', index, 'minCount']),
     template: podTemplateOf(valueAt(podSet, 'template'), valueAt(podSet, 'topologyRequest')),
   }));
   const profile = {
@@ -86,8 +85,8 @@ function addWorkload(document: Document, takenAt: number, history: History): voi
 
 function addJob(document: Document, takenAt: number, history: History): void {
   const { value } = document;
-  const parallelism = countAt(document, ['spec', 'parallelism']) ?? 1;
-  const count = Math.min(parallelism, countAt(document, ['spec', 'completions']) ?? parallelism);
+  const parallelism = integerAt(document, ['spec', 'parallelism']) ?? 1;
+  const count = Math.min(parallelism, integerAt(document, ['spec', 'completions']) ?? parallelism);
   const minCount = Number(textAt(value, 'metadata', 'annotations', `${KUEUE}/job-min-parallelism`)) || undefined;
   const profile = {
     queue: textAt(value, 'metadata', 'labels', `${KUEUE}/queue-name`),
@@ -185,15 +184,15 @@ function timeWhen(document: Document, type: string): number | undefined {
 function timeAt(document: Document, path: FieldPath): number | undefined {
   const value = valueAt(document.value, ...path);
   if (value === undefined) return undefined;
-  if (typeof value === 'string' && /^\d{4}-.*(?:Z|[+-]\d\d:\d\d)$/.test(value) && Date.parse(value) >= 0)
+  if (typeof value === 'string' && /^\d{4}-.*(?:Z|[+-]\d\d:?\d\d)$/.test(value) && Date.parse(value) >= 0)
     return Date.parse(value) / 1000;
   throw faultAt(document, path, 'is not a timestamp', 'write it like 2025-03-01T14:30:00Z');
 }
 
-function countAt(document: Document, path: FieldPath): number | undefined {
+function integerAt(document: Document, path: FieldPath, least = 0): number | undefined {
   const value = valueAt(document.value, ...path);
-  if (value === undefined || (typeof value === 'number' && Number.isInteger(value) && value >= 0)) return value;
-  throw faultAt(document, path, 'is not a count', 'give a whole number');
+  if (value === undefined || (typeof value === 'number' && Number.isInteger(value) && value >= least)) return value;
+  throw faultAt(document, path, `${JSON.stringify(value).slice(0, 80)} is not a whole number`, 'correct it');
 }
 
 function faultAt(document: Document, path: FieldPath, message: string, remedy?: string): InputError {
