@@ -1,9 +1,15 @@
 import type { Cluster } from './cluster/cluster.ts';
 import { DisruptionBudgets } from './cluster/disruption-budgets.ts';
 import { PodSelection } from './cluster/pod-selection.ts';
+import { AssignedPods } from './controllers/assigned-pods.ts';
+import { NodeLifecycle } from './controllers/node-lifecycle.ts';
+import { NodePoolFailures } from './controllers/node-pool.ts';
+import { PodGarbageCollector } from './controllers/pod-gc.ts';
+import { TaintEviction } from './controllers/taint-eviction.ts';
 import { WorkloadControllers } from './controllers/workload-controllers.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import type { SimulationOptions } from './simulation.ts';
+import { Timeline } from './timeline/timeline.ts';
 
 /** What runs in one cluster. Each watches the cluster's state and acts on it; the fields are for reports to ask. */
 export class Components {
@@ -18,6 +24,12 @@ export class Components {
     this.selection = new PodSelection(cluster);
     this.budgets = new DisruptionBudgets(cluster, this.selection);
     this.controllers = new WorkloadControllers(cluster);
+    const assigned = new AssignedPods(cluster);
+    new NodeLifecycle(cluster);
+    new TaintEviction(cluster, assigned);
+    new PodGarbageCollector(cluster, assigned);
+    new NodePoolFailures(cluster);
+    if (cluster.spec.timeline.length > 0) new Timeline(cluster, this.budgets, assigned);
     this.scheduler = new Scheduler(cluster);
   }
 }

@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { findApiResource, qualifiedPlural } from '../../sim/model/api-resources.ts';
 import { formatDuration } from '../../sim/model/duration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
+import { isFields } from '../../sim/model/same.ts';
 import { type PatchAction, StepRefusal, type Target } from '../../sim/model/steps.ts';
 import { parsePair } from './command-line.ts';
 import type { KubectlContext, Verb } from './context.ts';
 import { KubectlError } from './kubectl-error.ts';
 import { PATCH_TYPES, parsePatch } from './patches.ts';
-import { isFields, strategicMerge } from './strategic-merge.ts';
+import { strategicMerge } from './strategic-merge.ts';
 import { FILE_FLAGS, onlyKinds, SELECTOR_FLAGS, splitChanges, targetsOf } from './targets.ts';
 
 /** A patch whose result does not fit its kind's schema. */

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import type { Operation } from 'rfc6902';
+import { isFields } from '../../sim/model/same.ts';
 import { StepRefusal } from '../../sim/model/steps.ts';
 import { KubectlError } from './kubectl-error.ts';
-import { isFields, strategicMerge } from './strategic-merge.ts';
+import { strategicMerge } from './strategic-merge.ts';
 
 export const PATCH_TYPES = ['strategic', 'merge', 'json'] as const;
 

@@ -1,6 +1,5 @@
 import type { Manifest } from '../../sim/model/meta.ts';
-
-type Fields = Record<string, unknown>;
+import { type Fields, isFields } from '../../sim/model/same.ts';
 
 /** The lists of built-in kinds whose items are merged by a key. Any other list is replaced whole. */
 const MERGE_KEYS = new Map([
@@ -13,10 +12,6 @@ const MERGE_KEYS = new Map([
   ['topologySpreadConstraints', 'topologyKey'],
   ['ownerReferences', 'uid'],
 ]);
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function entriesOf(value: unknown): Map<string, unknown> {
   return new Map(isFields(value) ? Object.entries(value) : []);

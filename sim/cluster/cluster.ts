@@ -3,7 +3,7 @@ import type { Engine } from '../engine/engine.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import type { Manifest } from '../model/meta.ts';
 import { isNode, type Node, type NodePool } from '../model/node.ts';
-import { isPod } from '../model/pod.ts';
+import { isPod, type Pod } from '../model/pod.ts';
 import { type ClusterSpec, NO_INDEX, type Scenario, type Submission } from '../model/scenario.ts';
 import { type ApiAdmission, Refusal, type Webhook } from './api-admission.ts';
 import { ApiObject, nameOf } from './api-object.ts';
@@ -11,10 +11,10 @@ import { BarePods } from './bare-pods.ts';
 import { type Events, type Note, type Observer, subscribe } from './events.ts';
 import type { JobLedger } from './job-ledger.ts';
 import type { JobRecord } from './job-record.ts';
-import { NO_NODE, NodeTable } from './node-table.ts';
+import { NO_NODE, NO_POD, NodeTable } from './node-table.ts';
 import { ObjectStore, type Propagation } from './object-store.ts';
 import { PodLifecycle } from './pod-lifecycle.ts';
-import { PodTable } from './pod-table.ts';
+import { PodPhase, PodTable } from './pod-table.ts';
 import { PodTemplates } from './pod-template.ts';
 import type { ResourceIndex } from './resources.ts';
 
@@ -63,6 +63,7 @@ export class Cluster {
   /** Whether anybody watches `noted`. Check it before making a note's text. */
   takesNotes = false;
   readonly #barePods = new Map<WorkTemplate, BarePods>();
+  readonly #namedPods = new Map<string, [pod: number, sequence: number]>();
   readonly #warnings = new Set<string>();
   #sequence = 0;
 
@@ -116,10 +117,11 @@ export class Cluster {
     const { manifest } = template;
     if (manifest.invalid) return invalid(manifest.kind, manifest.invalid);
     if (isPod(manifest)) {
+      if (submission.index === NO_INDEX && !submission.name) return this.#createNamedPod(submission, manifest);
       let barePods = this.#barePods.get(template);
       if (!barePods) {
         barePods = new BarePods(this, template, manifest);
-        if (submission.index !== NO_INDEX || submission.name) this.#barePods.set(template, barePods);
+        this.#barePods.set(template, barePods);
       }
       return barePods.create(submission);
     }
@@ -130,6 +132,24 @@ export class Cluster {
       this.admission.checkObject(manifest, submission.draws) ??
       this.addNode({ ...manifest, metadata: { ...manifest.metadata, name } })
     );
+  }
+
+  #createNamedPod(submission: Submission, manifest: Pod): number | Refusal {
+    const { name, namespace } = manifest.metadata;
+    if (this.findBarePod(name, namespace) !== NO_POD) return alreadyExists('Pod');
+    const pod =
+      this.admission.checkObject(manifest, submission.draws) ??
+      new BarePods(this, submission.template, manifest).create(submission);
+    if (!(pod instanceof Refusal)) this.#namedPods.set(`${namespace}/${name}`, [pod, this.pods.sequence[pod]]);
+    return pod;
+  }
+
+  /** The pod that a user submitted under this name, or `NO_POD`. */
+  findBarePod(name: string, namespace: string | undefined): number {
+    const [pod = NO_POD, sequence] = this.#namedPods.get(`${namespace}/${name}`) ?? [];
+    return pod !== NO_POD && this.pods.sequence[pod] === sequence && this.pods.phase[pod] !== PodPhase.Free
+      ? pod
+      : NO_POD;
   }
 
   /** For a controller, which names itself as `owner`. A copy of another cluster's job shares its `job`. */

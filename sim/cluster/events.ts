@@ -50,6 +50,8 @@ export class Events {
   podRefused: (owner: PodOwner, refusal: Refusal) => void = ignore;
   /** It has no gates and needs a node. */
   podSchedulable: (pod: number) => void = ignore;
+  /** Its `nodeName` is no node's. */
+  podOrphaned: (pod: number) => void = ignore;
   /** It holds room on `pods.node` from now on. */
   podPlaced: (pod: number) => void = ignore;
   podBound: (pod: number) => void = ignore;

@@ -44,6 +44,7 @@ export class Kubelet {
     const node = this.#cluster.nodes.find(nodeName);
     if (node === NO_NODE) {
       this.#homeless.set(nodeName, (this.#homeless.get(nodeName) ?? new Set<number>()).add(pod));
+      this.#cluster.emit.podOrphaned(pod);
       return;
     }
     const refusal = refusalByKubelet(this.#cluster, pod, node);
@@ -66,14 +67,18 @@ export class Kubelet {
 
   startUp(pod: number): void {
     const pods = this.#pods;
-    const { activeDeadlineSeconds } = pods.shape[pod].admitted.spec;
-    if (activeDeadlineSeconds) this.#setDeadline(pod, activeDeadlineSeconds * SECOND);
+    if (pods.shape[pod].admitted.spec.activeDeadlineSeconds) this.enforceDeadline(pod);
     if (pods.startup[pod] === 0) this.#step(pod);
     else this.#stepAt(pod, this.#engine.now + pods.startup[pod]);
   }
 
-  #setDeadline(pod: number, delay: number): void {
-    const event = this.#engine.call(this.#engine.now + delay, () => {
+  /** Also for a pod whose `activeDeadlineSeconds` has changed. */
+  enforceDeadline(pod: number): void {
+    const { activeDeadlineSeconds = Infinity } = this.#pods.shape[pod].admitted.spec;
+    const deadline = this.#pods.boundAt[pod] + activeDeadlineSeconds * SECOND;
+    if (!Number.isFinite(deadline) || !this.#pods.isActive(pod)) return;
+    this.#engine.cancel(this.#deadlines.get(pod) ?? NO_EVENT);
+    const event = this.#engine.call(Math.max(this.#engine.now, deadline), () => {
       this.#deadlines.delete(pod);
       const message = 'Pod was active on the node longer than the specified deadline';
       this.#pods.setDetails(pod, { reason: 'DeadlineExceeded', message });

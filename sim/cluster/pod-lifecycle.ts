@@ -242,12 +242,18 @@ export class PodLifecycle {
     if (pods.has(pod, PodFlag.OwnsJob) && !job?.isQueued) pods.job[pod] = undefined;
   }
 
+  /** Whether its row is kept once it has stopped. */
+  outlivesItsEnd(pod: number): boolean {
+    const pods = this.#pods;
+    if (pods.has(pod, PodFlag.Finalizer)) return true;
+    const isNamedByUser = pods.index[pod] === NO_INDEX && !pods.owner[pod].object;
+    return !pods.has(pod, PodFlag.Deleted) && (this.#cluster.keepsFinished || isNamedByUser);
+  }
+
   #removeIfUnseen(pod: number): boolean {
     const pods = this.#pods;
     const owner = pods.owner[pod];
-    if (pods.has(pod, PodFlag.Finalizer)) return false;
-    const isNamedByUser = pods.index[pod] === NO_INDEX && !owner.object;
-    if (!pods.has(pod, PodFlag.Deleted) && (this.#cluster.keepsFinished || isNamedByUser)) return false;
+    if (this.outlivesItsEnd(pod)) return false;
     this.#cluster.emit.podRemoved(pod);
     owner.podChanged?.(pod, 'removed');
     pods.free(pod);
