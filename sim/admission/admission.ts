@@ -3,12 +3,14 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { PodTemplate } from '../cluster/pod-template.ts';
 import type { Shape } from '../cluster/shape.ts';
 import type { Draws } from '../model/draws.ts';
+import { isKind } from '../model/kinds.ts';
 import type { Manifest } from '../model/meta.ts';
 import type { ClusterSpec } from '../model/scenario.ts';
 import { type Checks, forbidden, invalid } from './checks.ts';
 import { PodAdmission } from './pod-admission.ts';
 import { ResourceQuotas } from './resource-quotas.ts';
-import { checkManifest, checkUpdate, isKind } from './validation/objects.ts';
+import { checkManifest } from './validation/objects.ts';
+import { checkUpdate } from './validation/updates.ts';
 
 /** Whether a quota may ever count finished pods or Jobs. */
 function countsFinished({ setup, objects, timeline }: ClusterSpec): boolean {
@@ -56,7 +58,7 @@ export class Admission implements ApiAdmission {
     const isDumped = Boolean(manifest.metadata.creationTimestamp);
     const faults =
       (isDumped ? undefined : this.#checksOf(manifest).faults(draws)) ??
-      (previous && checkUpdate(manifest, previous, draws).faults(draws));
+      (previous && checkUpdate(manifest, previous).faults(draws));
     if (faults) return invalid(manifest.kind, faults);
     if (isKind(manifest, 'PriorityClass') && manifest.globalDefault) {
       const { name = manifest.metadata.name } = this.pods.classes.globalDefault() ?? {};

@@ -1,35 +1,34 @@
-import type { DaemonSet, Deployment, ReplicaSet, StatefulSet } from '../../model/apps.ts';
-import type { CronJob, Job } from '../../model/batch.ts';
-import type { Draws } from '../../model/draws.ts';
+import { isKind } from '../../model/kinds.ts';
 import type { Manifest } from '../../model/meta.ts';
-import type { LimitRange, PriorityClass, ResourceQuota, RuntimeClass } from '../../model/policy.ts';
 import { Checks } from '../checks.ts';
+import { checkDaemonSet, checkDeployment, checkPodController, checkStatefulSet } from './apps.ts';
+import { checkCronJob, checkJob } from './batch.ts';
 import { checkLabels, checkSubdomain } from './meta.ts';
+import {
+  checkDisruptionBudget,
+  checkLimitRange,
+  checkNode,
+  checkPriorityClass,
+  checkResourceQuota,
+  checkRuntimeClass,
+} from './policies.ts';
 
-interface Kinds {
-  CronJob: CronJob;
-  DaemonSet: DaemonSet;
-  Deployment: Deployment;
-  Job: Job;
-  LimitRange: LimitRange;
-  PriorityClass: PriorityClass;
-  ReplicaSet: ReplicaSet;
-  ResourceQuota: ResourceQuota;
-  RuntimeClass: RuntimeClass;
-  StatefulSet: StatefulSet;
-}
-
-export function isKind<Kind extends keyof Kinds>(manifest: Manifest, kind: Kind): manifest is Kinds[Kind] {
-  return manifest.kind === kind;
-}
-
+/** A Pod's spec is checked later, once it has its defaults. */
 export function checkManifest(manifest: Manifest): Checks {
   const checks = new Checks();
   checkSubdomain(checks, 'metadata.name', manifest.metadata.name);
   checkLabels(checks, 'metadata.labels', manifest.metadata.labels);
+  if (isKind(manifest, 'Job')) checkJob(checks, manifest);
+  if (isKind(manifest, 'CronJob')) checkCronJob(checks, manifest);
+  if (isKind(manifest, 'Deployment')) checkDeployment(checks, manifest);
+  if (isKind(manifest, 'ReplicaSet')) checkPodController(checks, manifest);
+  if (isKind(manifest, 'StatefulSet')) checkStatefulSet(checks, manifest);
+  if (isKind(manifest, 'DaemonSet')) checkDaemonSet(checks, manifest);
+  if (isKind(manifest, 'LimitRange')) checkLimitRange(checks, manifest);
+  if (isKind(manifest, 'ResourceQuota')) checkResourceQuota(checks, manifest);
+  if (isKind(manifest, 'PriorityClass')) checkPriorityClass(checks, manifest);
+  if (isKind(manifest, 'RuntimeClass')) checkRuntimeClass(checks, manifest);
+  if (isKind(manifest, 'PodDisruptionBudget')) checkDisruptionBudget(checks, manifest);
+  if (isKind(manifest, 'Node')) checkNode(checks, manifest);
   return checks;
-}
-
-export function checkUpdate(_manifest: Manifest, _previous: Manifest, _draws: Draws): Checks {
-  return new Checks();
 }
