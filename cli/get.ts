@@ -5,8 +5,9 @@ import { MILLISECOND } from '../sim/model/duration.ts';
 import type { Target } from '../sim/model/steps.ts';
 import { ValueError } from '../sim/model/value-error.ts';
 import { defineCommand } from './command.ts';
-import { inspectFlags, notFound, reportNothingFound, runAndWatch, targetsOf, writeOut } from './inspect.ts';
+import { inspectFlags, notFound, reportNothingFound, runAndWatch, targetsOf } from './inspect.ts';
 import { repeatable, single } from './scenario-flags.ts';
+import { writeOut } from './write-out.ts';
 
 const PRINTERS = new Map([
   ['json', printJson],

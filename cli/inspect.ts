@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Argv } from 'yargs';
 import type { Subject } from '../reports/objects/event-log.ts';
 import type { Inspection } from '../reports/objects/inspection.ts';
@@ -16,8 +15,6 @@ import { Simulation } from '../sim/simulation.ts';
 import { buildOptionsOf, pathsOf, printWarnings, scenarioFlags, single } from './scenario-flags.ts';
 
 // What `get` and `describe` share.
-
-const WRITE_SIZE = 2 ** 16;
 
 export function inspectFlags(parser: Argv) {
   const describe = 'KIND, KIND NAME..., KIND,KIND or KIND/NAME...';
@@ -70,21 +67,6 @@ function componentsOf({ allComponents }: Simulation, name: string): Components {
   if (names.includes(name)) return allComponents[names.indexOf(name)];
   const remedy = suggest(name, names.slice(1)) ?? 'the Scenario lists no workers under clusters';
   throw new InputError({ file: '--cluster', message: `there is no cluster "${name}"`, remedy });
-}
-
-/** Writes pieces of text as fast as they are read, and says whether there were any. */
-export async function writeOut(pieces: Iterable<string>): Promise<boolean> {
-  let pending = '';
-  let hasWritten = false;
-  for (const piece of pieces) {
-    hasWritten = true;
-    pending += piece;
-    if (pending.length < WRITE_SIZE) continue;
-    if (!process.stdout.write(pending)) await once(process.stdout, 'drain');
-    pending = '';
-  }
-  process.stdout.write(pending);
-  return hasWritten;
 }
 
 /** kubectl's words for an empty answer. */

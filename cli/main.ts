@@ -11,6 +11,9 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<{ default: 
   ['run [files..]', 'Simulate a scenario and print its summary', () => import('./run.ts')],
   ['get [objects..]', 'Show the cluster at any time, as kubectl would', () => import('./get.ts')],
   ['validate [files..]', 'List every mistake in the input, with its file and line', () => import('./validate.ts')],
+  ['compare [files..]', 'Set scenarios side by side on the same arrivals', () => import('./compare.ts')],
+  ['sweep [files..]', 'Run a grid of values and seeds on all cores', () => import('./sweep.ts')],
+  ['plan [files..]', 'Find the least capacity that meets the targets', () => import('./plan.ts')],
   ['examples [name] [folder]', 'List the example scenarios, or copy one out', () => import('./examples.ts')],
 ];
 

@@ -1,40 +1,27 @@
 import type { Argv } from 'yargs';
-import { checkAssertions, parseAssertion, type Verdict } from '../reports/assertions.ts';
+import { checkAssertions, parseAssertion } from '../reports/assertions.ts';
 import type { PrometheusMetrics } from '../reports/exports/prometheus.ts';
 import { renderMarkdown } from '../reports/markdown.ts';
 import { renderJson } from '../reports/saved-summary.ts';
-import { MOST_WARNINGS, renderTerminal, renderVerdicts, type Screen } from '../reports/terminal.ts';
+import { MOST_WARNINGS, renderTerminal } from '../reports/terminal.ts';
 import { counted, formatSeconds, plain } from '../reports/text.ts';
 import { InputError, loadScenario } from '../scenarios/load.ts';
-import { ValueError } from '../sim/model/value-error.ts';
 import type { Simulation } from '../sim/simulation.ts';
 import { loadPlugins } from '../studies/plugins.ts';
 import { type RunProgress, run } from '../studies/run.ts';
 import { defineCommand } from './command.ts';
+import { ASSERT_FLAG, outFlag, outputFlag, PLUGIN_FLAG, printVerdicts, screenOf } from './output.ts';
 import { withProgress } from './progress.ts';
-import { buildOptionsOf, pathsOf, printWarnings, repeatable, scenarioFilesAndFlags, single } from './scenario-flags.ts';
-
-const FORMATS = ['text', 'json', 'markdown', 'prometheus'] as const;
-
-function formatOf(text: string): (typeof FORMATS)[number] {
-  const format = FORMATS.find((known) => known === text);
-  if (!format) throw new ValueError(`"${text}" is not a format: use one of ${FORMATS.join(', ')}`);
-  return format;
-}
-
-function folderOf(text: string): string {
-  if (text === '') throw new ValueError('name a folder');
-  return text;
-}
+import { buildOptionsOf, pathsOf, printWarnings, scenarioFilesAndFlags } from './scenario-flags.ts';
 
 function flags(parser: Argv) {
   return scenarioFilesAndFlags(parser)
     .options({
-      output: { ...single('output', `What to print: ${FORMATS.join(', ')}`, formatOf), alias: 'o' },
-      out: single('out', 'Write report.html, summary.json, CSV files and exports into this folder', folderOf),
+      output: outputFlag(['text', 'json', 'markdown', 'prometheus']),
+      out: outFlag('Write report.html, summary.json, CSV files and exports into this folder'),
       detail: { type: 'boolean', describe: 'With --out, also write pods.csv, events.csv and a Perfetto trace' },
-      assert: repeatable("Exit 1 unless this holds, as in 'wait.p95 < 5m'"),
-      plugin: repeatable('A JavaScript module of scheduler plugins'),
+      assert: ASSERT_FLAG,
+      plugin: PLUGIN_FLAG,
     })
     .example("$0 run cluster.yaml --assert 'wait.p95 < 5m'", 'Check a target')
     .example('$0 run manifests/ --out results', 'Write results/report.html');
@@ -71,21 +58,4 @@ export default defineCommand(flags, async (args) => {
 
 function describe({ simulatedSeconds, jobsSubmitted }: RunProgress): string {
   return `${formatSeconds(simulatedSeconds)} simulated, ${counted(jobsSubmitted, 'job')}`;
-}
-
-function screenOf(stream: NodeJS.WriteStream): Screen {
-  return stream.isTTY ? { width: Math.max(40, Math.min(120, stream.columns || 100)), color: stream.hasColors() } : {};
-}
-
-/** Failures also go to standard error when the results do not reach the eye. */
-function printVerdicts(verdicts: readonly Verdict[], stream: NodeJS.WriteStream): void {
-  if (verdicts.length === 0) return;
-  stream.write(`${stream === process.stdout ? '\n' : ''}${renderVerdicts(verdicts, screenOf(stream))}`);
-  if (stream.isTTY || stream === process.stderr) return;
-  process.stderr.write(
-    renderVerdicts(
-      verdicts.filter(({ passed }) => !passed),
-      screenOf(process.stderr),
-    ),
-  );
 }

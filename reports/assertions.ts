@@ -126,7 +126,7 @@ function comparable(summary: Summary, assertion: Assertion, { keys, value }: Mat
   return keys[0] === 'services' && keys[1].startsWith('seconds') && summary.services.count === 0 ? null : value;
 }
 
-function unitOf(keys: readonly string[]): Assertion['unit'] {
+export function unitOf(keys: readonly string[]): Assertion['unit'] {
   const path = keys.join('.');
   return IN_SECONDS.test(path) ? 'duration' : A_SHARE.test(path) ? 'percentage' : 'number';
 }

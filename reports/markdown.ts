@@ -1,6 +1,6 @@
 import type { Verdict } from './assertions.ts';
 import { facts, headline, splitTable, type Table, tellingSplits, timesTable } from './overview.ts';
-import type { Summary } from './summary.ts';
+import type { Finding, Summary } from './summary.ts';
 import { formatNumber, plain } from './text.ts';
 
 export const MARKDOWN_BEGINS = '<!-- kubecast summary -->\n';
@@ -29,21 +29,23 @@ function andMore(omitted: number): string[] {
   return omitted > 0 ? [`\nAnd ${formatNumber(omitted)} more.`] : [];
 }
 
+export function markdownFinding({ severity, text }: Pick<Finding, 'severity' | 'text'>): string {
+  return `- ${LABELS[severity]}${escapeMarkdown(text)}`;
+}
+
+export function markdownVerdict({ assertion, passed, message }: Verdict): string {
+  return `- ${passed ? 'Passed' : '**Failed**'}: ${escapeMarkdown(`${assertion}: ${message}`)}`;
+}
+
 /** The summary as a comment for a pull request. */
 export function renderMarkdown(summary: Summary, verdicts: readonly Verdict[] = []): string {
   const { findings } = summary;
-  const findingLines = findings
-    .slice(0, MOST_FINDINGS)
-    .map(({ severity, text }) => `- ${LABELS[severity]}${escapeMarkdown(text)}`);
-  const verdictLines = verdicts.map(
-    ({ assertion, passed, message }) =>
-      `- ${passed ? 'Passed' : '**Failed**'}: ${escapeMarkdown(`${assertion}: ${message}`)}`,
-  );
+  const findingLines = findings.slice(0, MOST_FINDINGS).map(markdownFinding);
   const factLines = facts(summary).map(([label, text]) => `| ${label} | ${escapeMarkdown(text)} |`);
   const blocks = [
     `### ${escapeMarkdown(summary.name)}`,
     `${headline(summary)}.`,
-    [...verdictLines, ...findingLines, ...andMore(findings.length - MOST_FINDINGS)].join('\n'),
+    [...verdicts.map(markdownVerdict), ...findingLines, ...andMore(findings.length - MOST_FINDINGS)].join('\n'),
     ['| | |', '| :-- | :-- |', ...factLines].join('\n'),
     markdownTable(timesTable(summary)),
     ...tellingSplits(summary)

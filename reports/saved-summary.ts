@@ -17,12 +17,19 @@ export function isResultsFolder(folder: string): boolean {
 /** Reads a folder that `--out` wrote, or a saved `-o json`. */
 export function readSummary(source: string): Summary {
   const file = isResultsFolder(source) ? path.join(source, SUMMARY_FILE.name) : source;
-  let summary: Partial<Summary> | null;
+  return checkedSummary(readJson(file), file);
+}
+
+/** The caller checks whether it is what it claims to be. */
+export function readJson<Claimed>(file: string): Partial<Claimed> | null {
   try {
-    summary = JSON.parse(fs.readFileSync(file, 'utf8').trimStart());
+    return JSON.parse(fs.readFileSync(file, 'utf8').trimStart());
   } catch (cause) {
     throw new ResultsError(`cannot read ${file}: ${reasonOf(cause)}`, { cause });
   }
+}
+
+export function checkedSummary(summary: Partial<Summary> | null, file: string): Summary {
   if (summary && summary.schemaVersion !== undefined && summary.schemaVersion !== SCHEMA_VERSION) {
     throw new ResultsError(
       `${file} has schemaVersion ${summary.schemaVersion}, and this kubecast reads ${SCHEMA_VERSION}: run its scenario again`,

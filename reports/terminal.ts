@@ -21,7 +21,7 @@ const MOST_GROUPS = 5;
 const LONGEST_NAME = 24;
 const LABEL_WIDTH = 12;
 
-function painter(color: boolean): Paint {
+export function painter(color: boolean): Paint {
   return (style, text) => (color ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
 }
 
@@ -47,7 +47,7 @@ export function renderVerdicts(verdicts: readonly Verdict[], { color = false }: 
   return verdicts.map(({ assertion, passed, message }) => `${mark(passed)} ${assertion}: ${message}\n`).join('');
 }
 
-function findingLines(findings: readonly Finding[], width: number, paint: Paint): string[] {
+export function findingLines(findings: readonly Finding[], width: number, paint: Paint): string[] {
   const own = findings.filter(({ code }) => code !== 'warning');
   const shown = [
     ...own.filter(({ code }, place) => place < MOST_FINDINGS || code === 'wait' || code === 'ignored'),
@@ -62,14 +62,15 @@ function findingLines(findings: readonly Finding[], width: number, paint: Paint)
   return omitted > 0 ? [...lines, paint('dim', `  and ${formatNumber(omitted)} more, in -o json or --out`)] : lines;
 }
 
-function tableLines({ header, rows, omitted }: Table, paint: Paint): string[] {
+export function tableLines({ header, rows, omitted }: Table, paint: Paint, longest = LONGEST_NAME): string[] {
   if (rows.length === 0) return [];
-  const cells = [header, ...rows].map((row) => row.map((cell) => shortened(cell, LONGEST_NAME)));
+  const cells = [header, ...rows].map((row) => row.map((cell) => shortened(cell, longest)));
   const widths = header.map((_, column) => Math.max(...cells.map((row) => row[column].length)));
   const [head, ...body] = cells.map((row) =>
     row
       .map((cell, column) => (column ? cell.padStart(Math.max(7, widths[column])) : cell.padEnd(widths[0])))
-      .join('  '),
+      .join('  ')
+      .trimEnd(),
   );
   return [paint('dim', head), ...body, ...(omitted > 0 ? [paint('dim', `and ${formatNumber(omitted)} more`)] : [])];
 }

@@ -19,11 +19,13 @@ const STREAM_FROM = 8 * 2 ** 20;
 /** Small enough for the garbage of one chunk to die young. */
 const CHUNK_BYTES = 2 ** 16;
 
+export const isManifestFile = (name: string) => MANIFEST_FILE.test(name) && !name.startsWith('.');
+
 /** The files that a path stands for: itself, or a folder's manifests by name. As in kubectl, not its subfolders. */
 export function filesAt(given: string): string[] {
   if (given === '-') return [STANDARD_INPUT];
   if (!isFolder(given)) return [given];
-  const names = readdirSync(given).filter((name) => MANIFEST_FILE.test(name) && !name.startsWith('.'));
+  const names = readdirSync(given).filter(isManifestFile);
   const files = names.sort(compareText).map((name) => path.join(given, name));
   if (files.length > 0) return files.filter((file) => !isFolder(file));
   throw new InputError({
@@ -45,7 +47,7 @@ export function filesMatching(pattern: string, from: string): string[] {
 
 export const isMissing = (file: string) => !existsSync(file);
 
-function isFolder(file: string): boolean {
+export function isFolder(file: string): boolean {
   try {
     return statSync(file).isDirectory();
   } catch {

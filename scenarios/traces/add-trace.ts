@@ -40,7 +40,7 @@ export function addTrace(builder: Builder, document: Document, order: number): v
   const source = findings.attempt(document, ['spec'], () =>
     traceSource(trace, historyOf(trace, files, inputs), { namespace, order }, contextOf(builder, document, order)),
   );
-  if (source) builder.sources.push(source);
+  if (source) builder.sources.push({ ...source, files });
 }
 
 function historyOf({ metadata, spec }: TraceObject, files: string[], inputs: Inputs): History {

@@ -59,6 +59,7 @@ export interface WorkSource {
   until?: number;
   /** For a Trace. */
   account?: TraceAccount;
+  files?: readonly string[];
   /** The cursor starts on the first submission. */
   open(seed: number): WorkCursor;
 }

@@ -1,0 +1,107 @@
+import { type Assertion, formatValue } from '../assertions.ts';
+import type { Summary } from '../summary.ts';
+import { formatPath, lookUp, parsePath } from '../summary-path.ts';
+import { plain } from '../text.ts';
+import { type Estimate, estimateOf } from './estimate.ts';
+import type { Values } from './results.ts';
+
+/** Every number in a summary, by its path as `--assert` takes it. */
+export type Figures = Map<string, number>;
+
+const NOT_MEASURED = new Set(['schemaVersion', 'seed', 'window']);
+/** A tally lists only what happened, so what is missing from one is 0. */
+const TALLY = /(^|\.)(evictions|waitByCause)[.[]/;
+
+export function figuresOf(summary: Summary): Figures {
+  const figures: Figures = new Map();
+  const collect = (value: unknown, path: string) => {
+    if (typeof value === 'number') figures.set(path, value);
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return;
+    for (const [key, part] of Object.entries(value)) {
+      const step = formatPath([key]);
+      if (path || !NOT_MEASURED.has(key)) collect(part, path && step[0] !== '[' ? `${path}.${step}` : path + step);
+    }
+  };
+  collect(summary, '');
+  return figures;
+}
+
+/** Undefined where the run has no samples. */
+export function figureIn(figures: Figures, path: string): number | undefined {
+  return figures.get(path) ?? (TALLY.test(path) ? 0 : undefined);
+}
+
+export function pathsIn(runs: readonly Figures[]): string[] {
+  return [...new Set(runs.flatMap((figures) => [...figures.keys()]))];
+}
+
+/** Each figure over several seeds. */
+export function estimatesOf(runs: readonly Figures[]): Record<string, Estimate> {
+  const entries = pathsIn(runs).map((path) => [path, estimateOf(runs.flatMap((run) => figureIn(run, path) ?? []))]);
+  return Object.fromEntries(entries);
+}
+
+/** The figures that an assertion names, each over the seeds that have samples of it. */
+export function assertedEstimates(
+  summaries: readonly Summary[],
+  { path }: Pick<Assertion, 'path'>,
+): Record<string, Estimate> {
+  const samples = new Map<string, number[]>();
+  for (const { keys, value } of summaries.flatMap((summary) => lookUp(summary, path))) {
+    const found = formatPath(keys);
+    if (typeof value === 'number') samples.set(found, [...(samples.get(found) ?? []), value]);
+  }
+  return Object.fromEntries([...samples].map(([found, values]) => [found, estimateOf(values)]));
+}
+
+export function keysOf(path: string): string[] {
+  return parsePath(path).map((step) => (step === '*' ? step : step.key));
+}
+
+export function formatFigure(path: string, value: number | null | undefined): string {
+  return typeof value === 'number' ? formatValue(keysOf(path), value) : '-';
+}
+
+/** `4m10s ± 12s`. */
+export function formatEstimate(path: string, estimate: Estimate | undefined): string {
+  if (!estimate) return '-';
+  const margin = (estimate.high ?? estimate.mean) - estimate.mean;
+  return formatFigure(path, estimate.mean) + (margin > 0 ? ` ± ${formatFigure(path, margin)}` : '');
+}
+
+const ALWAYS_SHOWN = /^(wait\.(mean|p95)|throughput\.jobsPerHour)$/;
+const SHOWN_UNLESS_ZERO = [
+  /^wait\.(mean|p95|p99)$/,
+  /^(totalWait|admissionWait|completionTime)\.p95$/,
+  /^jobs\.(rejected|failed|waiting)$/,
+  /^throughput\.jobsPerHour$/,
+  /^allocation(?!\.pods)/,
+  /^evictions/,
+  /^(requeues|lostGpuHours|cost)$/,
+  /^services\.seconds/,
+];
+
+/** The overall figures that tables and charts show, among those that these estimates have. */
+export function leadingPaths(estimates: readonly Record<string, Estimate>[]): string[] {
+  const paths = [...new Set(estimates.flatMap(Object.keys))];
+  const isTelling = (path: string) => ALWAYS_SHOWN.test(path) || estimates.some((each) => each[path]?.mean);
+  return SHOWN_UNLESS_ZERO.flatMap((pattern) => paths.filter((path) => pattern.test(path) && isTelling(path)));
+}
+
+/** The same for each ClusterQueue. */
+export function queuePaths(estimates: readonly Record<string, Estimate>[]): string[] {
+  const paths = [...new Set(estimates.flatMap(Object.keys))].filter((path) => path.startsWith('by.queue'));
+  const isTelling = (path: string) => estimates.some((each) => each[path]?.mean);
+  return paths.filter(
+    (path) => /\.wait\.(mean|p95)$/.test(path) || (/\.(requeues|lostGpuHours)$/.test(path) && isTelling(path)),
+  );
+}
+
+/** `NodePool/gpu.spec.count=64`. */
+export function formatValues(values: Values): string {
+  return plain(
+    Object.entries(values)
+      .map(([path, value]) => `${path}=${value}`)
+      .join(', '),
+  );
+}

@@ -1,0 +1,101 @@
+import { leastPassing, settleAmongNeighbours } from './least-passing.ts';
+import type { Point, Trials } from './trials.ts';
+
+interface Candidate {
+  point: Point;
+  price: number;
+}
+
+/** How many values of a parameter one round looks at, when two parameters vary and when more do. */
+const GRID_FOR_TWO = 25;
+const GRID_FOR_MORE = 5;
+
+/**
+ * The parameter with the most values is searched for the least that passes. The others are searched on a grid that
+ * narrows around its cheapest point. All that goes by one seed, and only then are the best confirmed on them all.
+ */
+export class CheapestPoint {
+  readonly #trials: Trials;
+  readonly #sizes: readonly number[];
+  readonly #priceOf: (point: Point) => number;
+  readonly #inner: number;
+  readonly #grid: number;
+  /** By the positions of the other parameters. Where nothing passes, the inner position is past the end. */
+  readonly #screened = new Map<string, Candidate>();
+
+  constructor(trials: Trials, sizes: readonly number[], priceOf: (point: Point) => number) {
+    this.#trials = trials;
+    this.#sizes = sizes;
+    this.#priceOf = priceOf;
+    this.#inner = sizes.lastIndexOf(Math.max(...sizes));
+    this.#grid = sizes.length > 2 ? GRID_FOR_MORE : GRID_FOR_TWO;
+  }
+
+  /** Roughly how many runs the search takes. */
+  expectedRuns(seeds: number): number {
+    const grid = this.#grid;
+    const points = (size: number) =>
+      size <= grid ? size : grid + (grid - 3) * Math.ceil(Math.log(size / grid) / Math.log(grid / 2));
+    const lines = this.#sizes.reduce((product, size, index) => product * (index === this.#inner ? 1 : points(size)), 1);
+    return 2 * Math.ceil(Math.log(this.#sizes[this.#inner]) / Math.log(3)) + 4 * (lines - 1) + 4 * seeds;
+  }
+
+  async find(): Promise<Point | undefined> {
+    await this.#explore([]);
+    let best: Candidate | undefined;
+    for (const { point, price } of [...this.#screened.values()].sort((a, b) => a.price - b.price)) {
+      // More seeds can only raise what a line needs.
+      if (price >= (best?.price ?? Infinity)) break;
+      const confirmed = await this.#confirm(point);
+      if (confirmed.price < (best?.price ?? Infinity)) best = confirmed;
+    }
+    return best?.point;
+  }
+
+  /** The lowest price of the points that begin with these positions. */
+  async #explore(start: Point): Promise<number> {
+    const dimension = start.length;
+    if (dimension === this.#sizes.length) return (await this.#screen(start)).price;
+    if (dimension === this.#inner) return this.#explore([...start, 0]);
+    for (let [low, high] = [0, this.#sizes[dimension] - 1]; ; ) {
+      const count = Math.min(this.#grid, high - low + 1);
+      // From the top, as what fails with more of this parameter bounds the search with less.
+      const positions = Array.from({ length: count }, (_, step) =>
+        Math.round(high - ((high - low) * step) / (count - 1 || 1)),
+      );
+      const prices: number[] = [];
+      for (const position of positions) prices.push(await this.#explore([...start, position]));
+      const lowest = Math.min(...prices);
+      if (count === high - low + 1 || lowest === Infinity) return lowest;
+      const best = prices.lastIndexOf(lowest);
+      [low, high] = [positions[best + 1] ?? low, positions[best - 1] ?? high];
+    }
+  }
+
+  async #screen(line: Point): Promise<Candidate> {
+    const inner = this.#inner;
+    const known = this.#screened.get(line.join());
+    if (known) return known;
+    const larger = [...this.#screened.values()].filter(({ point }) =>
+      point.every((position, index) => position >= line[index]),
+    );
+    const failing = Math.max(0, ...larger.map(({ point }) => point[inner])) - 1;
+    const passes = (position: number) => this.#trials.screen(line.with(inner, position));
+    const candidate = this.#priced(
+      line.with(inner, await leastPassing(passes, failing, this.#sizes[inner], larger.length > 0)),
+    );
+    this.#screened.set(line.join(), candidate);
+    return candidate;
+  }
+
+  async #confirm(screened: Point): Promise<Candidate> {
+    const inner = this.#inner;
+    const passes = (position: number) => this.#trials.confirm(screened.with(inner, position));
+    const least = await leastPassing(passes, screened[inner] - 1, this.#sizes[inner], true);
+    return this.#priced(screened.with(inner, await settleAmongNeighbours(passes, least)));
+  }
+
+  #priced(point: Point): Candidate {
+    return { point, price: point[this.#inner] === this.#sizes[this.#inner] ? Infinity : this.#priceOf(point) };
+  }
+}

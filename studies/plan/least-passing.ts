@@ -1,0 +1,30 @@
+export type Test = (position: number) => Promise<boolean>;
+
+/**
+ * The least position above `failing` that passes, or `size` if none does, taking it that more never hurts. It tries
+ * two at a time. If the answer `isNear`, it strides out from `failing` before it narrows down.
+ */
+export async function leastPassing(passes: Test, failing: number, size: number, isNear: boolean): Promise<number> {
+  let [below, above] = [failing, size];
+  for (let stride = 1; above - below > 1; stride *= 4) {
+    const third = (above - below) / 3;
+    const step = isNear && above === size ? Math.min(stride, third) : third;
+    const probes = [
+      ...new Set([1, 2].map((steps) => Math.min(above - 1, below + Math.max(steps, Math.round(steps * step))))),
+    ];
+    const results = await Promise.all(probes.map(passes));
+    above = probes.find((_, index) => results[index]) ?? above;
+    below = probes.findLast((probe) => probe < above) ?? below;
+  }
+  return above;
+}
+
+/** Waiting need not fall steadily with capacity, so the answer moves down while one of the next two below it passes. */
+export async function settleAmongNeighbours(passes: Test, found: number): Promise<number> {
+  for (let least = found; ; ) {
+    const neighbours = [least - 2, least - 1].filter((position) => position >= 0);
+    const results = await Promise.all(neighbours.map(passes));
+    if (!results.includes(true)) return least;
+    least = neighbours[results.indexOf(true)];
+  }
+}

@@ -1,0 +1,119 @@
+import { type Assertion, checkAssertions, holds } from '../../reports/assertions.ts';
+import { estimateOf } from '../../reports/studies/estimate.ts';
+import { assertedEstimates, formatFigure } from '../../reports/studies/figures.ts';
+import type { Trial } from '../../reports/studies/results.ts';
+import type { Summary } from '../../reports/summary.ts';
+import type { Runner } from '../runner.ts';
+import { type Parameter, pointAt } from '../vary.ts';
+
+/** A position in each parameter's values. */
+export type Point = readonly number[];
+
+/** Seeds are run this many at a time on any machine, so that what was tried does not depend on its cores. */
+const SEEDS_AT_A_TIME = 2;
+
+/** Why these runs, a seed each, do not meet the targets: each must, and so must the unfavourable end of the interval. */
+export function failuresOf(
+  summaries: readonly Summary[],
+  targets: readonly Assertion[],
+  isComplete: boolean,
+): string[] {
+  for (const summary of summaries) {
+    const failed = checkAssertions(summary, targets).filter(({ passed }) => !passed);
+    if (failed.length > 0) return failed.map(({ message }) => `${message} (seed ${summary.seed})`);
+    if (summary.endedBecause === 'hopeless') return [`too many jobs had waited too long (seed ${summary.seed})`];
+  }
+  if (!isComplete) return [];
+  return targets.flatMap((target) =>
+    Object.entries(assertedEstimates(summaries, target)).flatMap(([path, { low, high }]) => {
+      const end = target.operator.startsWith('<') ? high : target.operator.startsWith('>') ? low : null;
+      return end === null || holds(target, end) ? [] : `the 95% interval of ${path} reaches ${formatFigure(path, end)}`;
+    }),
+  );
+}
+
+/** Runs points as the search asks for them, each seed once. */
+export class Trials {
+  readonly #runner: Runner;
+  readonly #parameters: readonly Parameter[];
+  readonly #seeds: readonly number[];
+  readonly #targets: readonly Assertion[];
+  readonly #onRun: () => void;
+  readonly #runs = new Map<string, { point: Point; summaries: Summary[] }>();
+
+  constructor(
+    runner: Runner,
+    parameters: readonly Parameter[],
+    seeds: readonly number[],
+    targets: readonly Assertion[],
+    onRun: () => void,
+  ) {
+    this.#runner = runner;
+    this.#parameters = parameters;
+    this.#seeds = seeds;
+    this.#targets = targets;
+    this.#onRun = onRun;
+  }
+
+  /** Whether the first seed passes, without which the point cannot. */
+  screen(point: Point): Promise<boolean> {
+    return this.#passes(point, 1);
+  }
+
+  confirm(point: Point): Promise<boolean> {
+    return this.#passes(point, this.#seeds.length);
+  }
+
+  /** One seed run to its end, however badly it goes. */
+  async runWhole(point: Point): Promise<Summary> {
+    const summaries = this.summariesAt(point);
+    if (summaries.length === 0 || summaries[0].endedBecause === 'hopeless')
+      summaries[0] = await this.#run(point, this.#seeds[0]);
+    return summaries[0];
+  }
+
+  summariesAt(point: Point): Summary[] {
+    const entry = this.#runs.get(point.join()) ?? { point, summaries: [] };
+    this.#runs.set(point.join(), entry);
+    return entry.summaries;
+  }
+
+  /** In order of their values, judged on all of the plan's assertions. */
+  report(assertions: readonly Assertion[]): Trial[] {
+    const byPoint = (a: Point, b: Point) => a.map((position, index) => position - b[index]).find(Boolean) ?? 0;
+    return [...this.#runs.values()]
+      .sort((a, b) => byPoint(a.point, b.point))
+      .map(({ point, summaries }) => {
+        const failures = failuresOf(summaries, assertions, summaries.length === this.#seeds.length);
+        const metrics = Object.assign(
+          { cost: estimateOf(summaries.map(({ cost }) => cost)) },
+          ...assertions.map((assertion) => assertedEstimates(summaries, assertion)),
+          assertedEstimates(summaries, { path: [{ key: 'wait' }, { key: 'p95' }] }),
+        );
+        const gaveUp = summaries.some(({ endedBecause }) => endedBecause === 'hopeless');
+        const { values } = pointAt(this.#parameters, point);
+        return { values, passed: failures.length === 0, seeds: summaries.length, gaveUp, metrics, failures };
+      });
+  }
+
+  async #passes(point: Point, count: number): Promise<boolean> {
+    const summaries = this.summariesAt(point);
+    const targets = this.#targets;
+    const giveUpOn = targets.map(({ text }) => text);
+    const passesSoFar = () =>
+      failuresOf(summaries.slice(0, count), targets, count === this.#seeds.length && summaries.length === count)
+        .length === 0;
+    while (summaries.length < count && passesSoFar()) {
+      const seeds = this.#seeds.slice(summaries.length, Math.min(count, summaries.length + SEEDS_AT_A_TIME));
+      summaries.push(...(await Promise.all(seeds.map((seed) => this.#run(point, seed, giveUpOn)))));
+    }
+    return passesSoFar();
+  }
+
+  async #run(point: Point, seed: number, giveUpOn?: readonly string[]): Promise<Summary> {
+    const variation = { input: 0, set: pointAt(this.#parameters, point).set };
+    const summary = await this.#runner.run({ variation, seed, giveUpOn });
+    this.#onRun();
+    return summary;
+  }
+}
