@@ -7,6 +7,7 @@ import { NodePoolFailures } from './controllers/node-pool.ts';
 import { PodGarbageCollector } from './controllers/pod-gc.ts';
 import { TaintEviction } from './controllers/taint-eviction.ts';
 import { WorkloadControllers } from './controllers/workload-controllers.ts';
+import { Kueue } from './kueue/kueue.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import type { SimulationOptions } from './simulation.ts';
 import { Timeline } from './timeline/timeline.ts';
@@ -18,12 +19,15 @@ export class Components {
   readonly budgets: DisruptionBudgets;
   readonly scheduler: Scheduler;
   readonly controllers: WorkloadControllers;
+  /** Present when any of its objects is. */
+  readonly kueue: Kueue | undefined;
 
   constructor(cluster: Cluster, options: SimulationOptions, workers: readonly Components[]) {
     this.cluster = cluster;
     this.selection = new PodSelection(cluster);
     this.budgets = new DisruptionBudgets(cluster, this.selection);
     this.controllers = new WorkloadControllers(cluster);
+    this.kueue = cluster.spec.kueue && new Kueue(cluster, cluster.spec.kueue);
     const assigned = new AssignedPods(cluster);
     new NodeLifecycle(cluster);
     new TaintEviction(cluster, assigned);

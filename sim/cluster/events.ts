@@ -1,3 +1,5 @@
+import type { ClusterQueue } from '../kueue/cluster-queue.ts';
+import type { Eviction, Workload } from '../kueue/workload.ts';
 import type { Manifest } from '../model/meta.ts';
 import type { Node, NodePool } from '../model/node.ts';
 import type { Submission } from '../model/scenario.ts';
@@ -95,6 +97,19 @@ export class Events {
   drainBegan: (drain: DrainRecord) => void = ignore;
   /** Nodes that are on order, and cost already: 1 when one is requested, -1 when it joins or is given up. */
   provisioningChanged: (pool: NodePool, change: number) => void = ignore;
+
+  /** It had a turn in Kueue's scheduling cycle on joining the line, and did not fit. */
+  workloadPending: (workload: Workload) => void = ignore;
+  workloadQuotaReserved: (workload: Workload) => void = ignore;
+  workloadAdmitted: (workload: Workload) => void = ignore;
+  workloadPodsReady: (workload: Workload) => void = ignore;
+  /** Its `assignment` is still set. */
+  workloadEvicted: (workload: Workload, eviction: Eviction) => void = ignore;
+  /** Its eviction, and any backoff, is over. */
+  workloadRequeued: (workload: Workload) => void = ignore;
+  /** Its `assignment`, if it has one, is still set. */
+  workloadFinished: (workload: Workload) => void = ignore;
+  queueUsageChanged: (queue: ClusterQueue) => void = ignore;
 
   /** Notes are made only while `cluster.takesNotes`. */
   noted: (note: Note) => void = ignore;

@@ -1,0 +1,165 @@
+import type { ApiObject } from '../cluster/api-object.ts';
+import type { JobRecord } from '../cluster/job-record.ts';
+import { Alarm } from '../engine/alarm.ts';
+import { samplerOf } from '../model/distribution.ts';
+import { numberOf } from '../model/draws.ts';
+import type { WorkloadManifest } from '../model/kueue.ts';
+import type { ObjectMeta } from '../model/meta.ts';
+import { NO_INDEX } from '../model/scenario.ts';
+import type { Kueue } from './kueue.ts';
+import type { Workload, WorkloadOwner, WorkloadTemplate } from './workload.ts';
+
+/** Workloads that users submit themselves, and those in a dump whose job is not there. */
+export class DirectWorkloads {
+  readonly #kueue: Kueue;
+  readonly #templates = new WeakMap<WorkloadManifest, WorkloadTemplate>();
+  #work: Set<string> | undefined = undefined;
+  #remaining: (() => number) | undefined = undefined;
+
+  constructor(kueue: Kueue) {
+    const { cluster } = kueue;
+    this.#kueue = kueue;
+    cluster.watch({
+      submissionRejected: (submission) => {
+        if (submission.template.manifest.kind === 'Workload')
+          cluster.jobs.end(cluster.jobs.open(submission), 'rejected');
+      },
+    });
+  }
+
+  add(object: ApiObject<WorkloadManifest>): void {
+    const { cluster, workloads } = this.#kueue;
+    const { manifest, template: source, draws, index } = object;
+    const isDumped = manifest.metadata.creationTimestamp !== undefined;
+    if (isDumped && this.#isSpent(manifest)) {
+      cluster.objects.of('Workload').remove(object);
+      return;
+    }
+    const template = this.#templateOf(manifest);
+    const longest = (phase: 'startup' | 'duration') =>
+      Math.max(...template.podSets.map((podSet) => numberOf(podSet.template.timing[phase], draws)));
+    const stated = longest('duration');
+    const duration = isDumped && stated === Infinity ? this.#remainingTime() : stated;
+    const name = index === NO_INDEX ? object.name : undefined;
+    const job = cluster.jobs.open({ template: source, draws, index, name });
+    job.duration = duration === Infinity ? 0 : duration;
+    object.job = job;
+    const startup = isDumped || stated !== Infinity || longest('startup') > 0 ? longest('startup') : undefined;
+    workloads.create(template, draws, new Runner(this.#kueue, object, job, startup, duration), manifest);
+  }
+
+  /** It is over, or dropped, or its job is in the dump too and takes it over. */
+  #isSpent({ metadata, status }: WorkloadManifest): boolean {
+    const { spec, world } = this.#kueue.cluster;
+    this.#work ??= new Set(spec.objects.map(({ template: { manifest } }) => keyOf(manifest.kind, manifest.metadata)));
+    const owners = (metadata.ownerReferences ?? []).map(({ kind, name }) => keyOf(kind, { ...metadata, name }));
+    return (
+      world.scenario.snapshot?.jobs === 'drop' ||
+      owners.some((owner) => this.#work?.has(owner)) ||
+      (status?.conditions ?? []).some(({ type, status }) => type === 'Finished' && status === 'True')
+    );
+  }
+
+  #remainingTime(): number {
+    const { world, engine } = this.#kueue.cluster;
+    const remaining = world.scenario.snapshot?.remaining;
+    this.#remaining ??= remaining ? samplerOf(remaining, engine.random('snapshot/Workload')) : () => Infinity;
+    return this.#remaining();
+  }
+
+  #templateOf(manifest: WorkloadManifest): WorkloadTemplate {
+    const known = this.#templates.get(manifest);
+    if (known) return known;
+    const { cluster, gates } = this.#kueue;
+    const { metadata, spec } = manifest;
+    const { namespace = '' } = metadata;
+    const { queueName = '', priority = 0, priorityClassRef, maximumExecutionTimeSeconds } = spec;
+    const podSets = spec.podSets.map(({ name = 'main', template, count = 1, minCount, topologyRequest }) => ({
+      name,
+      template: cluster.templates.compile(template, namespace, metadata),
+      count,
+      minCount: gates.PartialAdmission ? minCount : undefined,
+      topologyRequest,
+    }));
+    const template = { namespace, queueName, priority, priorityClassRef, maximumExecutionTimeSeconds, podSets };
+    this.#templates.set(manifest, template);
+    return template;
+  }
+}
+
+function keyOf(kind: string, { namespace, name }: ObjectMeta): string {
+  return `${kind}/${namespace}/${name}`;
+}
+
+/**
+ * A Workload has no pods. One that states a duration or a start-up time is run as its own controller would run it. Any
+ * other has no controller, as in a real cluster: it never gets ready, and keeps its quota after an eviction.
+ */
+class Runner implements WorkloadOwner {
+  readonly submitted: ApiObject<WorkloadManifest>;
+  readonly job: JobRecord;
+  readonly #kueue: Kueue;
+  readonly #startup: number | undefined;
+  readonly #duration: number;
+  #alarm: Alarm | undefined = undefined;
+
+  constructor(
+    kueue: Kueue,
+    object: ApiObject<WorkloadManifest>,
+    job: JobRecord,
+    startup: number | undefined,
+    duration: number,
+  ) {
+    this.submitted = object;
+    this.job = job;
+    this.#kueue = kueue;
+    this.#startup = startup;
+    this.#duration = duration;
+  }
+
+  metadata(): ObjectMeta & { name: string } {
+    return { ...this.submitted.manifest.metadata, name: this.submitted.name };
+  }
+
+  start(workload: Workload): void {
+    const { engine } = this.#kueue.cluster;
+    this.#count(this.#startup === undefined ? 0 : 1, this.#startup === undefined ? 1 : 0);
+    if (this.#startup === undefined) return;
+    this.#alarm ??= new Alarm(engine, () => this.#advance(workload));
+    this.#alarm.set(engine.now + this.#startup);
+  }
+
+  stop(workload: Workload): void {
+    const { cluster, workloads } = this.#kueue;
+    this.#alarm?.cancel();
+    if (this.#startup !== undefined) {
+      this.#count(0, 0);
+      workloads.stopped(workload);
+    } else if (workload.isCharged && workload.isEvicted)
+      cluster.warn(
+        'An evicted Workload keeps its quota, as no job stops it. Annotate it with kubecast/duration to have it run.',
+      );
+  }
+
+  deleted(): void {
+    this.#kueue.cluster.jobs.end(this.job, 'failed');
+  }
+
+  #advance(workload: Workload): void {
+    const { cluster, workloads } = this.#kueue;
+    if (this.job.running > 0) {
+      workloads.finish(workload, true);
+      cluster.jobs.end(this.job, 'succeeded');
+      return;
+    }
+    this.#count(0, 1);
+    workloads.setPodsReady(workload, true);
+    this.#alarm?.set(cluster.engine.now + this.#duration);
+  }
+
+  #count(starting: number, running: number): void {
+    this.job.starting = starting;
+    this.job.running = running;
+    this.#kueue.cluster.jobs.refresh(this.job);
+  }
+}

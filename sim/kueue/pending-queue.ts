@@ -1,0 +1,118 @@
+import type { JobLedger } from '../cluster/job-ledger.ts';
+import { Cause, WaitClock } from '../cluster/wait-clock.ts';
+import type { ClusterQueue } from './cluster-queue.ts';
+import { Lane, precedes } from './lane.ts';
+import type { LocalQueue } from './local-queue.ts';
+import type { Workload } from './workload.ts';
+
+/** A ClusterQueue's line, and what its members' waits are charged to. */
+export class PendingQueue {
+  size = 0;
+  readonly #queue: ClusterQueue;
+  readonly #shared: Lane;
+  /** Those in use: the shared one or, under admission fair sharing, one for each LocalQueue. */
+  readonly #lanes: Lane[];
+  readonly #ownLanes = new Map<LocalQueue, Lane>();
+  readonly #clock = new WaitClock(Cause.QueueQuota, 0);
+  /** Most newcomers are admitted within the instant, and never need a cause. */
+  readonly #untimed: Workload[] = [];
+  #timedHead: Workload | undefined = undefined;
+
+  constructor(queue: ClusterQueue) {
+    this.#queue = queue;
+    this.#shared = new Lane(queue);
+    this.#lanes = [this.#shared];
+  }
+
+  add(workload: Workload, localQueue: LocalQueue): void {
+    (this.#queue.ordersByUsage ? this.#laneOf(localQueue) : this.#shared).add(workload);
+    this.size++;
+    this.#untimed.push(workload);
+  }
+
+  remove(workload: Workload): void {
+    const { lane } = workload;
+    lane?.remove(workload);
+    this.size--;
+    if (workload === this.#timedHead) this.#timedHead = undefined;
+    if (workload === this.#untimed.at(-1)) this.#untimed.pop();
+    if (!lane || lane === this.#shared || lane.size > 0) return;
+    this.#lanes.splice(this.#lanes.indexOf(lane), 1);
+    if (workload.localQueue) this.#ownLanes.delete(workload.localQueue);
+  }
+
+  #laneOf(localQueue: LocalQueue): Lane {
+    let lane = this.#ownLanes.get(localQueue);
+    if (!lane) {
+      lane = new Lane(this.#queue);
+      this.#ownLanes.set(localQueue, lane);
+      this.#lanes.push(lane);
+    }
+    return lane;
+  }
+
+  /** Whether the passing of time alone can change which workload is first. */
+  get hasRivalLanes(): boolean {
+    return this.#ownLanes.size > 1;
+  }
+
+  head(): Workload | undefined {
+    return this.#lanes.length === 1 ? this.#shared.head() : foremost(this.#lanes.map((lane) => lane.head()));
+  }
+
+  first(): Workload | undefined {
+    return this.#lanes.length === 1 ? this.#shared.first() : foremost(this.#lanes.map((lane) => lane.first()));
+  }
+
+  wake(): void {
+    for (const lane of this.#lanes) lane.wake();
+  }
+
+  /** How many cycles can pass before this queue has anything to do; `Infinity` if it has nothing. */
+  idleTurns(usesIndex: boolean): number {
+    if (this.#lanes.length === 1) return usesIndex ? this.#shared.hopelessTurns() : this.head() ? 0 : Infinity;
+    // Where lanes interleave by usage, what is ruled out takes no turn.
+    for (const lane of this.#lanes) lane.skip(lane.hopelessTurns());
+    return this.head() ? 0 : Infinity;
+  }
+
+  skip(turns: number): void {
+    this.#shared.skip(turns);
+  }
+
+  /** Charges the line's waits from now on to `cause`, or to a strict queue's head for those behind it. */
+  chargeWaits(jobs: JobLedger, cause: number, now: number): void {
+    const { isStrict } = this.#queue;
+    this.#clock.set(cause, now);
+    for (let workload = this.#untimed.pop(); workload; workload = this.#untimed.pop()) {
+      const { job } = workload.owner;
+      if (job && workload.lane?.queue === this.#queue)
+        jobs.holdInQueue(job, isStrict ? Cause.BehindStrictHead : this.#clock);
+    }
+    const head = isStrict ? this.first() : undefined;
+    const formerJob = this.#timedHead?.owner.job;
+    if (head === this.#timedHead) return;
+    if (formerJob) jobs.holdInQueue(formerJob, Cause.BehindStrictHead);
+    if (head?.owner.job) jobs.holdInQueue(head.owner.job, this.#clock);
+    this.#timedHead = head;
+  }
+}
+
+/** The LocalQueue that has used least goes first. */
+function foremost(heads: readonly (Workload | undefined)[]): Workload | undefined {
+  let best: Workload | undefined;
+  let least = Infinity;
+  for (const head of heads) {
+    if (!head) continue;
+    const usage = head.localQueue?.consumption?.usage() ?? 0;
+    if (best && (usage > least || (usage === least && !goesBefore(head, best)))) continue;
+    best = head;
+    least = usage;
+  }
+  return best;
+}
+
+function goesBefore(a: Workload, b: Workload): boolean {
+  const isSticky = a.lane?.isSticky(a) ?? false;
+  return isSticky === b.lane?.isSticky(b) ? precedes(a, b) : isSticky;
+}

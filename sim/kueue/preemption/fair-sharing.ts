@@ -1,0 +1,173 @@
+import type { FairSharingStrategy } from '../../model/kueue-configuration.ts';
+import type { ClusterQueue } from '../cluster-queue.ts';
+import { addUsage, removeUsage } from '../quota.ts';
+import type { Cohort, QuotaNode } from '../quota-node.ts';
+import type { Workload } from '../workload.ts';
+import { Candidates, ceilingOf, compareCandidates } from './candidates.ts';
+import { NO_TARGETS, type PreemptionReason, type Target, type Trial } from './trial.ts';
+
+/** A queue's next victim, if it has one left. */
+type Offer = (queue: ClusterQueue) => Workload | undefined;
+
+interface Pick {
+  readonly queue: ClusterQueue;
+  readonly workload: Workload;
+  readonly share: number;
+}
+
+/** Victims under fair sharing: from whoever has the highest share, for as long as a strategy allows it. */
+export function fairSharingTargets(trial: Trial, strategies: readonly FairSharingStrategy[]): readonly Target[] {
+  // Shares are compared as if the preemptor had been admitted.
+  addUsage(trial.usage);
+  const search = new Search(trial);
+  const fits = search.firstPass(strategies[0]) || (strategies.length > 1 && search.secondPass());
+  removeUsage(trial.usage);
+  if (fits) return trial.succeed(true);
+  trial.undo();
+  return NO_TARGETS;
+}
+
+class Search {
+  readonly #trial: Trial;
+  readonly #ancestors = new Set<Cohort>();
+  readonly #root: Cohort | undefined;
+  readonly #candidates = new Map<ClusterQueue, Candidates | undefined>();
+  /** In each queue, the best victim that the first strategy spared. */
+  readonly #spared = new Map<ClusterQueue, Workload>();
+  readonly #exhausted = new Set<Cohort>();
+
+  constructor(trial: Trial) {
+    this.#trial = trial;
+    const { preemptor, queue, short } = trial;
+    for (let cohort = queue.parent; cohort; cohort = cohort.parent) this.#ancestors.add(cohort);
+    this.#root = queue.reclaimWithinCohort === 'Never' ? undefined : [...this.#ancestors].at(-1);
+    this.#candidates.set(queue, Candidates.inOwnQueue(preemptor, queue, short));
+  }
+
+  firstPass(strategy: FairSharingStrategy): boolean {
+    const offer: Offer = (queue) => this.#candidatesIn(queue)?.head;
+    for (let pick = this.#next(offer); pick; pick = this.#next(offer)) {
+      const isOwn = pick.queue === this.#trial.queue;
+      const victim = isOwn ? pick.workload : this.#allowedVictim(pick.queue, strategy);
+      if (!victim) continue;
+      this.#candidatesIn(pick.queue)?.advance();
+      if (this.#fitsWithout(victim, isOwn ? 'InClusterQueue' : 'InCohortFairSharing')) return true;
+    }
+    return false;
+  }
+
+  /** One more victim from each queue whose share is still above the preemptor's. */
+  secondPass(): boolean {
+    this.#exhausted.clear();
+    const offer: Offer = (queue) => this.#spared.get(queue);
+    for (let pick = this.#next(offer); pick; pick = this.#next(offer)) {
+      this.#spared.delete(pick.queue);
+      const [ours, theirs] = this.#sidesOf(pick.queue);
+      if (ours.share() < theirs.share() && this.#fitsWithout(pick.workload, 'InCohortFairSharing')) return true;
+    }
+    return false;
+  }
+
+  #candidatesIn(queue: ClusterQueue): Candidates | undefined {
+    if (!this.#candidates.has(queue)) {
+      const { preemptor, queue: own, short } = this.#trial;
+      const ceiling = ceilingOf(own.reclaimWithinCohort, preemptor);
+      this.#candidates.set(queue, queue.borrowsAny(short) ? new Candidates(queue, short, ceiling) : undefined);
+    }
+    return this.#candidates.get(queue);
+  }
+
+  #allowedVictim(queue: ClusterQueue, strategy: FairSharingStrategy): Workload | undefined {
+    const [ours, theirs] = this.#sidesOf(queue);
+    const ourShare = ours.share();
+    const initialShare = theirs.share();
+    const candidates = this.#candidatesIn(queue);
+    for (; candidates?.head; candidates.advance()) {
+      const { head } = candidates;
+      if (strategy === 'LessThanInitialShare' ? ourShare < initialShare : ourShare <= shareWithout(theirs, head))
+        return head;
+      if (!this.#spared.has(queue)) this.#spared.set(queue, head);
+      // No other victim can leave them a share above the one they have.
+      if (ourShare > initialShare) break;
+    }
+    this.#candidates.set(queue, undefined);
+    return undefined;
+  }
+
+  /** The two children of the lowest common ancestor, whose shares are the ones compared. */
+  #sidesOf(queue: ClusterQueue): [ours: QuotaNode, theirs: QuotaNode] {
+    let theirs: QuotaNode = queue;
+    while (theirs.parent && !this.#ancestors.has(theirs.parent)) theirs = theirs.parent;
+    const own = this.#trial.queue;
+    return [theirs.parent ? own.below(theirs.parent) : own, theirs];
+  }
+
+  #fitsWithout(victim: Workload, reason: PreemptionReason): boolean {
+    const trial = this.#trial;
+    trial.preempt(victim, reason);
+    removeUsage(trial.usage);
+    const fits = trial.fits(true);
+    addUsage(trial.usage);
+    return fits;
+  }
+
+  #next(offer: Offer): Pick | undefined {
+    if (this.#root) return this.#descend(this.#root, offer);
+    const { queue } = this.#trial;
+    const workload = offer(queue);
+    return workload && { queue, workload, share: 0 };
+  }
+
+  /** Follows the highest share down the tree. A cohort wins a tie with a queue. */
+  #descend(cohort: Cohort, offer: Offer): Pick | undefined {
+    const pick = this.#highestQueue(cohort, offer);
+    for (let child = this.#highestCohort(cohort); child; child = this.#highestCohort(cohort)) {
+      if (pick && child.share() < pick.share) break;
+      const below = this.#descend(child, offer);
+      if (below) return below;
+      this.#exhausted.add(child);
+    }
+    return pick;
+  }
+
+  #highestQueue(cohort: Cohort, offer: Offer): Pick | undefined {
+    let best: Pick | undefined;
+    for (const queue of cohort.queues) {
+      const share = queue.share();
+      if ((share === 0 && queue !== this.#trial.queue) || (best && share < best.share)) continue;
+      const workload = offer(queue);
+      if (!workload) continue;
+      const pick = { queue, workload, share };
+      if (!best || share > best.share || this.#compare(pick, best) < 0) best = pick;
+    }
+    return best;
+  }
+
+  #compare(a: Pick, b: Pick): number {
+    const own = this.#trial.queue;
+    return (
+      Number(b.workload.isEvicted) - Number(a.workload.isEvicted) ||
+      Number(a.queue === own) - Number(b.queue === own) ||
+      compareCandidates(a.workload, b.workload)
+    );
+  }
+
+  #highestCohort(cohort: Cohort): Cohort | undefined {
+    let best: Cohort | undefined;
+    let highest = 0;
+    for (const child of cohort.cohorts) {
+      const share = child.share();
+      if (share < highest || this.#exhausted.has(child) || (share === 0 && !this.#ancestors.has(child))) continue;
+      best = child;
+      highest = share;
+    }
+    return best;
+  }
+}
+
+function shareWithout(node: QuotaNode, workload: Workload): number {
+  removeUsage(workload.usage);
+  const share = node.share();
+  addUsage(workload.usage);
+  return share;
+}

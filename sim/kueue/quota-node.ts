@@ -1,0 +1,181 @@
+import type { ResourceGroup } from '../model/kueue.ts';
+import { amountOf, parseQuantity, type Quantity } from '../model/quantity.ts';
+import type { ClusterQueue } from './cluster-queue.ts';
+import { localAvailable, Quota } from './quota.ts';
+
+/** Stands for a weight of 0. Such borrowers then rank above all others, and among themselves by what they borrow. */
+const NO_WEIGHT = 1e-30;
+export const SHARE_SCALE = 1000;
+
+/** A resource in all its flavors, which is how fair sharing counts. */
+interface SharedResource {
+  readonly quotas: Quota[];
+  /** What the parent could lend of it. */
+  readonly lendable: number;
+}
+
+/** Numbers each pair of a flavor and a resource. */
+export class FlavorResourceIds {
+  readonly #ids = new Map<string, number>();
+
+  of(flavor: string, resource: string): number {
+    const key = `${flavor} ${resource}`;
+    const id = this.#ids.get(key) ?? this.#ids.size;
+    this.#ids.set(key, id);
+    return id;
+  }
+}
+
+export function weightOf(fairSharing: { weight?: Quantity } | undefined): number {
+  return Number(parseQuantity(fairSharing?.weight ?? 1).nanos) / 1e9 || NO_WEIGHT;
+}
+
+/** What a ClusterQueue and a Cohort have in common: a place in a tree, and quotas. */
+export class QuotaNode {
+  readonly name: string;
+  parent: Cohort | undefined = undefined;
+  weight = 1;
+  /** Only ever added to, so that running work keeps its charge when the spec changes. */
+  readonly quotas: Quota[] = [];
+  readonly #byId = new Map<number, Quota>();
+  #shared = new Map<string, SharedResource>();
+  #sharedList: SharedResource[] = [];
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  find(id: number): Quota | undefined {
+    return this.#byId.get(id);
+  }
+
+  quotaOf(flavor: string, resource: string, id: number): Quota {
+    const known = this.#byId.get(id);
+    if (known) return known;
+    const quota = new Quota(flavor, resource, id, this.quotas.length);
+    this.quotas.push(quota);
+    this.#byId.set(id, quota);
+    return quota;
+  }
+
+  setQuotas(groups: readonly ResourceGroup[], ids: FlavorResourceIds, honorsLendingLimits: boolean): void {
+    for (const quota of this.quotas) {
+      quota.nominal = 0;
+      quota.borrowingLimit = Infinity;
+      quota.lendingLimit = Infinity;
+    }
+    for (const flavor of groups.flatMap((group) => group.flavors))
+      for (const { name, nominalQuota, borrowingLimit, lendingLimit } of flavor.resources) {
+        const quota = this.quotaOf(flavor.name, name, ids.of(flavor.name, name));
+        quota.nominal = amountOf(name, nominalQuota);
+        if (borrowingLimit !== undefined) quota.borrowingLimit = amountOf(name, borrowingLimit);
+        if (lendingLimit !== undefined && honorsLendingLimits) quota.lendingLimit = amountOf(name, lendingLimit);
+      }
+  }
+
+  /** Links this node's quotas to its parent's and adds them in. Its own children must have done so already. */
+  joinParent(): void {
+    for (const quota of this.quotas) {
+      quota.local = Math.max(0, quota.subtree - quota.lendingLimit);
+      quota.parent = this.parent?.quotaOf(quota.flavor, quota.resource, quota.id);
+      if (!quota.parent) continue;
+      quota.parent.subtree += quota.subtree - quota.local;
+      quota.parent.usage += Math.max(0, quota.usage - quota.local);
+    }
+  }
+
+  /** Works out what depends on the ancestors, which must have done so already. */
+  inherit(): void {
+    this.#shared = new Map();
+    for (const quota of this.quotas) {
+      const { parent, resource } = quota;
+      quota.potential = parent
+        ? Math.min(quota.local + parent.potential, quota.subtree + quota.borrowingLimit)
+        : quota.subtree;
+      const shared = this.#shared.get(resource) ?? { quotas: [], lendable: this.parent?.canLend(resource) ?? 0 };
+      shared.quotas.push(quota);
+      this.#shared.set(resource, shared);
+    }
+    this.#sharedList = [...this.#shared.values()].filter(({ lendable }) => lendable > 0);
+  }
+
+  lendableByParent(resource: string): number {
+    return this.#shared.get(resource)?.lendable ?? 0;
+  }
+
+  /** Over all the tree's flavors. In one that it has no quota of, a cohort passes on what its parent can lend. */
+  canLend(resource: string): number {
+    const shared = this.#shared.get(resource);
+    if (!shared) return this.parent?.canLend(resource) ?? 0;
+    return shared.quotas.reduce(
+      (sum, quota) => sum + quota.potential - (quota.parent?.potential ?? 0),
+      shared.lendable,
+    );
+  }
+
+  /** The dominant resource share: the most it borrows of any resource, in thousandths of what it could, over its weight. */
+  share(): number {
+    let highest = 0;
+    for (const { quotas, lendable } of this.#sharedList) {
+      let borrowed = 0;
+      for (const quota of quotas) borrowed += Math.max(0, quota.usage - quota.subtree);
+      highest = Math.max(highest, (borrowed * SHARE_SCALE) / lendable);
+    }
+    return highest / this.weight;
+  }
+
+  /** Whether it borrows any of the flavors and resources that these quotas, of any node, stand for. */
+  borrowsAny(kinds: readonly Quota[]): boolean {
+    for (const { id } of kinds) {
+      const quota = this.#byId.get(id);
+      if (quota !== undefined && quota.usage > quota.subtree) return true;
+    }
+    return false;
+  }
+
+  /** The ancestor, or this node itself, that is a child of `cohort`. */
+  below(cohort: Cohort): QuotaNode {
+    return this.parent === cohort || !this.parent ? this : this.parent.below(cohort);
+  }
+}
+
+export class Cohort extends QuotaNode {
+  cohorts: Cohort[] = [];
+  /** The active ClusterQueues directly below. The others lend and use quota, but cannot be preempted. */
+  queues: ClusterQueue[] = [];
+  /** 1 for a cohort of queues, and one more for each level of cohorts below. */
+  height = 0;
+  #highestShare = 0;
+  #highestShareAt = -1;
+
+  /** Among its children, at this version of its tree. */
+  highestShare(version: number): number {
+    if (this.#highestShareAt !== version) {
+      this.#highestShareAt = version;
+      this.#highestShare = 0;
+      for (const child of this.cohorts) this.#highestShare = Math.max(this.#highestShare, child.share());
+      for (const child of this.queues) this.#highestShare = Math.max(this.#highestShare, child.share());
+    }
+    return this.#highestShare;
+  }
+}
+
+export interface Borrowing {
+  /** The height of the lowest node whose own quota would cover the amount, or else the root's; 0 for the queue. */
+  height: number;
+  /** That node has a parent, so it may take back what it has lent. */
+  mayReclaim: boolean;
+}
+
+export function borrowingFor(queue: QuotaNode, quota: Quota, amount: number): Borrowing {
+  let height = 0;
+  let remaining = amount;
+  let level = quota;
+  for (let cohort = queue.parent; cohort && level.parent; cohort = cohort.parent) {
+    if (level.usage + remaining <= level.subtree) return { height, mayReclaim: true };
+    remaining -= localAvailable(level);
+    level = level.parent;
+    height = cohort.height;
+  }
+  return { height, mayReclaim: false };
+}

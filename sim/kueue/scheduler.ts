@@ -1,0 +1,209 @@
+import { Phase } from '../cluster/cluster.ts';
+import { Cause } from '../cluster/wait-clock.ts';
+import { Alarm } from '../engine/alarm.ts';
+import type { Task } from '../engine/engine.ts';
+import type { ClusterQueue } from './cluster-queue.ts';
+import type { CohortTree } from './cohort-tree.ts';
+import { Cycle } from './cycle.ts';
+import type { Entry } from './entry.ts';
+import { FlavorAssigner } from './flavor-assigner.ts';
+import type { Kueue } from './kueue.ts';
+import type { Workload } from './workload.ts';
+
+/**
+ * Kueue's scheduling loop. In each cycle the head of every queue takes a turn. Cycles in which all would only be parked
+ * are skipped, and the loop rests once another cycle could change nothing.
+ */
+export class Scheduler {
+  readonly assigner: FlavorAssigner;
+  readonly #kueue: Kueue;
+  readonly #usesCaches: boolean;
+  readonly #cycle: Cycle;
+  readonly #task: Task;
+  /** Under admission fair sharing, the next sample of usage can give a strict queue another head. */
+  readonly #resample: Alarm;
+  readonly #awake: CohortTree[] = [];
+  /** The current cycle's winners, which `blockAdmission` may keep waiting, and how many are done. */
+  #winners: Entry[] = [];
+  #done = 0;
+  /** The cycle's heads that are to be parked, and those that were ruled out without being tried. */
+  readonly #losers: Workload[] = [];
+  readonly #untried: Workload[] = [];
+
+  constructor(kueue: Kueue) {
+    const { engine, world } = kueue.cluster;
+    this.#kueue = kueue;
+    this.#usesCaches = world.usesCaches;
+    this.assigner = new FlavorAssigner(kueue);
+    this.#cycle = new Cycle(kueue);
+    this.#task = engine.task(Phase.KueueScheduler, () => this.#run());
+    const lookAtAll = () => {
+      for (const tree of kueue.queues.trees) this.look(tree);
+    };
+    this.#resample = new Alarm(engine, lookAtAll, 'background');
+  }
+
+  /** The workload that `blockAdmission` keeps waiting, if there is one. */
+  get blocked(): Workload | undefined {
+    return this.#winners[this.#done]?.workload;
+  }
+
+  /** Something changed for the heads that are not parked. */
+  look(tree: CohortTree): void {
+    if (tree.waiting.length === 0) return;
+    if (!tree.isAwake) this.#awake.push(tree);
+    tree.isAwake = true;
+    this.#task.request();
+  }
+
+  /** Quota was freed, so the parked workloads take their turns again too. */
+  wake(tree: CohortTree): void {
+    for (const queue of tree.waiting) queue.pending.wake();
+    this.look(tree);
+  }
+
+  unblock(): void {
+    if (this.blocked) this.#task.request();
+  }
+
+  /** The trees were replaced. */
+  forgetTrees(): void {
+    this.#awake.length = 0;
+  }
+
+  #run(): void {
+    for (;;) {
+      const hasEvicted = this.#carryOut();
+      if (this.blocked) break;
+      // Victims' controllers get to stop them first.
+      if (hasEvicted) {
+        this.#task.request();
+        return;
+      }
+      if (!this.#skipIdleCycles()) break;
+      this.#decide();
+    }
+    for (const tree of this.#awake) this.#chargeWaits(tree);
+    if (!this.blocked) for (let tree = this.#awake.pop(); tree; tree = this.#awake.pop()) tree.isAwake = false;
+  }
+
+  /** Returns whether a cycle is left that could change anything. */
+  #skipIdleCycles(): boolean {
+    let turns = Infinity;
+    for (const tree of this.#awake) {
+      tree.dropEmptyQueues();
+      for (const queue of tree.waiting) {
+        if (isStuck(queue)) continue;
+        turns = Math.min(turns, queue.pending.idleTurns(this.#usesCaches));
+        if (turns === 0 && !this.#kueue.admissionFairSharing) return true;
+      }
+    }
+    if (turns === 0) return true;
+    for (const tree of this.#awake) for (const queue of tree.waiting) if (!isStuck(queue)) queue.pending.skip(turns);
+    return turns !== Infinity;
+  }
+
+  #decide(): void {
+    const entries: Entry[] = [];
+    let hasViable = false;
+    for (const tree of this.#awake) hasViable = this.#nominateHeads(tree, entries) || hasViable;
+    // Those that were ruled out matter only for what they keep from others, or for standing in their way in a cohort.
+    for (let head = this.#untried.pop(); head; head = this.#untried.pop()) {
+      const queue = head.lane?.queue;
+      if (hasViable && queue && (queue.reservesForHead || this.#kueue.fairSharing))
+        entries.push(this.assigner.nominate(head, queue));
+    }
+    for (let head = this.#losers.pop(); head; head = this.#losers.pop()) head.lane?.park(head);
+    if (!hasViable) return;
+    this.#winners = this.#cycle.winnersAmong(entries);
+    this.#done = 0;
+  }
+
+  /** Returns whether any of the tree's heads is viable. */
+  #nominateHeads(tree: CohortTree, entries: Entry[]): boolean {
+    const firstEntry = entries.length;
+    const earlierLosers = this.#losers.length;
+    let hasViable = false;
+    for (const queue of tree.waiting) {
+      const head = queue.pending.head();
+      if (!head) continue;
+      const entry = this.#usesCaches && queue.outlook.rulesOut(head) ? undefined : this.assigner.nominate(head, queue);
+      if (entry?.isViable) {
+        hasViable = true;
+        entries.push(entry);
+        continue;
+      }
+      if (entry) queue.outlook.noteRefusal(head);
+      if (head.isFresh) this.#kueue.cluster.emit.workloadPending(head);
+      if (queue.isStrict) markStuck(queue, head);
+      else this.#losers.push(head);
+      if (!queue.isStrict && tree.patience === 0) continue;
+      if (entry) entries.push(entry);
+      else this.#untried.push(head);
+    }
+    if (!hasViable) return false;
+    // If this cycle changes nothing, and no head is only passing through it, the next would be the same.
+    if (this.#losers.length > earlierLosers && tree.patience > 0) tree.patience--;
+    else {
+      for (let i = firstEntry; i < entries.length; i++)
+        if (entries[i].isViable) markStuck(entries[i].queue, entries[i].workload);
+      tree.patience = 0;
+    }
+    return true;
+  }
+
+  /** Returns whether it evicted anything. */
+  #carryOut(): boolean {
+    const { workloads, deadlines } = this.#kueue;
+    let hasEvicted = false;
+    for (; this.#done < this.#winners.length; this.#done++) {
+      const entry = this.#winners[this.#done];
+      const { workload, assignment, queue } = entry;
+      if (workload.lane?.queue !== queue || assignment?.podSets[0]?.podSet !== workload.podSets[0] || !assignment)
+        continue;
+      if (entry.targets.length > 0) hasEvicted = this.#preempt(entry) || hasEvicted;
+      else if (deadlines.blocksAdmission) break;
+      else workloads.reserve(workload, assignment, entry.placement);
+    }
+    return hasEvicted;
+  }
+
+  #preempt({ workload: by, queue, targets }: Entry): boolean {
+    if (!queue.isStrict) by.lane?.stick(by);
+    queue.preemptor = by;
+    const victims = targets.filter(({ workload }) => workload.isCharged && !workload.isEvicted);
+    for (const { workload, reason } of victims)
+      this.#kueue.workloads.evict(workload, { reason: 'Preempted', preemption: { reason, by, queue } });
+    return victims.length > 0;
+  }
+
+  #chargeWaits(tree: CohortTree): void {
+    const { jobs, engine } = this.#kueue.cluster;
+    const { admissionFairSharing } = this.#kueue;
+    tree.dropEmptyQueues();
+    for (const queue of tree.waiting) {
+      queue.pending.chargeWaits(jobs, this.#causeIn(queue), engine.now);
+      if (admissionFairSharing && queue.isStrict && queue.pending.hasRivalLanes && !this.#resample.isSet)
+        this.#resample.set(engine.now + admissionFairSharing.interval);
+    }
+  }
+
+  /** The first in line stands for all. */
+  #causeIn(queue: ClusterQueue): number {
+    const isBlocked = this.blocked !== undefined;
+    if (!queue.preemptor && !isBlocked && !queue.layout.hasTopology) return Cause.QueueQuota;
+    const first = queue.pending.first();
+    if (first === queue.preemptor && isStuck(queue) && queue.tree.evictedHolders > 0) return Cause.Preempting;
+    if (!first || !queue.outlook.hasQuotaFor(first)) return Cause.QueueQuota;
+    return isBlocked ? Cause.BlockedAdmission : queue.layout.hasTopology ? Cause.Topology : Cause.QueueQuota;
+  }
+}
+
+function markStuck(queue: ClusterQueue, head: Workload): void {
+  queue.stuckHead = head;
+  queue.stuckAt = queue.tree.version;
+}
+
+function isStuck(queue: ClusterQueue): boolean {
+  return queue.stuckAt === queue.tree.version && queue.stuckHead === queue.pending.head();
+}
