@@ -11,12 +11,14 @@ import { Findings } from './findings.ts';
 import { filesNamedAt, Gatherer } from './gather.ts';
 import { InputError } from './input-error.ts';
 import { type Inputs, isKubecast, keyOf, type ReadOptions } from './inputs.ts';
+import { stepChecker } from './kubectl/check-steps.ts';
 import { type Document, isRecord, textAt, valueAt } from './read/document.ts';
 import { filesAt } from './read/files.ts';
 import { SIMULATED_KINDS } from './schemas/kinds.ts';
 import { type ScenarioSpec, scenario as scenarioSchema } from './schemas/kubecast.ts';
 import { applySetting } from './settings.ts';
 import { isOpenEndedJob, timeOfDump } from './snapshot.ts';
+import { checkTimeline } from './timeline.ts';
 
 export interface BuildOptions extends ReadOptions {
   /** Changes, each `PATH=VALUE`, made in order after the overlays. Default: none. */
@@ -117,6 +119,8 @@ function buildCluster(
   const builder = new ClusterBuilder(context, documents);
   if (settings) builder.addTimeline(settings.document, settings.spec);
   const spec = builder.finish(name);
+  if (settings)
+    checkTimeline(settings.document, builder.steps, stepChecker(spec, builder.parts.keys()), context.decoder.findings);
   const subjects = new Subjects(builder);
   adviseOnQuantities(documents, context.decoder.findings);
   adviseOnQueues(subjects);

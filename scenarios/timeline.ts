@@ -38,6 +38,23 @@ export function parseTimeline(document: Document, spec: ScenarioSpec, surroundin
   return steps;
 }
 
+/** A target that is missing only because its own document has an error is not reported too. */
+export function checkTimeline(
+  document: Document,
+  steps: ReadonlyMap<Step, number>,
+  faultOf: (step: Step) => string | undefined,
+  findings: Findings,
+): void {
+  const broken = new Set(findings.problems.map(({ object }) => object?.split('/')[0]));
+  if (broken.has('NodePool') || broken.has('Arrivals')) return;
+  for (const [step, index] of steps) {
+    const { action } = step;
+    const message = 'targets' in action && !action.targets.some(({ kind }) => broken.has(kind)) && faultOf(step);
+    const field = action.verb === 'fail' || action.verb === 'recover' ? action.verb : 'kubectl';
+    if (message) findings.error(document, { path: ['spec', 'timeline', index, field], message });
+  }
+}
+
 function withinLimits(action: Action): Action {
   if (action.verb === 'scale') checkPodCount(action.replicas);
   return action;

@@ -11,6 +11,8 @@ import { isCompute, isCpuOrMemory, isExtended, isHugePages } from './resource-na
 
 export const ONE = Amount.of(1);
 export const POD_COUNT = 'count/pods';
+/** Of the other qualified names only a pod's requests have a usage: `limits.nvidia.com/gpu` does nothing. */
+const COUNTED = /^count\/|\.storageclass\.storage\.k8s\.io\//;
 
 /** One entry of `spec.hard`, and its usage in thousandths. */
 export class Meter {
@@ -143,8 +145,10 @@ export class Quota {
   }
 
   status(): object {
-    const listOf = (textOf: (meter: Meter) => string) =>
-      Object.fromEntries(this.meters.map((one) => [one.name, textOf(one)]));
-    return { hard: listOf(({ hard }) => hard.text()), used: listOf((meter) => meter.usedText()) };
+    const counted = this.meters.filter(({ name }) => !name.includes('/') || COUNTED.test(name) || measuredBy(name));
+    return {
+      hard: Object.fromEntries(this.meters.map(({ name, hard }) => [name, hard.text()])),
+      used: Object.fromEntries(counted.map((meter) => [meter.name, meter.usedText()])),
+    };
   }
 }
