@@ -89,6 +89,8 @@ export const drain: Verb = {
 
 /** The nodes of a `fail` or `recover` step: a name, or a label selector. */
 export function parseNodes(text: string): Target {
+  const worker = /^cluster\/([^=!<>(,/\s]+)$/.exec(text.trim())?.[1];
+  if (worker) return { kind: 'MultiKueueCluster', name: worker };
   const name = text.trim().replace(/^nodes?\//, '');
   if (name === '') throw new KubectlError('it names no node: give a name or a label selector');
   return /[=!<>(,/]/.test(name) ? { kind: 'Node', selector: parseSelector(text) } : { kind: 'Node', name };

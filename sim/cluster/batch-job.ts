@@ -35,6 +35,9 @@ export interface BatchJob {
   /** Its controller deletes its pods, and it goes back to its own pod sets. */
   suspend(): void;
   resume(assignments: readonly PodSetAssignment[]): void;
+  /** While a worker cluster runs a copy of it, it makes no pods. `conclude` then gives it the copy's outcome. */
+  runsElsewhere: boolean;
+  conclude(outcome: 'succeeded' | 'failed'): void;
   /** Set by whoever queues it. Its controller calls this after each sync that may have changed the above. */
   onChange: (() => void) | undefined;
 }

@@ -46,6 +46,8 @@ export class Events {
   nodeRemoved: (node: number) => void = ignore;
   /** It failed or recovered: see `nodes.isResponding`. */
   nodeResponseChanged: (node: number) => void = ignore;
+  /** A step failed or recovered one of MultiKueue's worker clusters. */
+  workerResponseChanged: (name: string, isResponding: boolean) => void = ignore;
 
   podCreated: (pod: number) => void = ignore;
   /** The API server refused a pod, bare or a controller's. */

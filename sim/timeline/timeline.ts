@@ -93,7 +93,7 @@ export class Timeline implements Input {
     else if (action.verb === 'apply') for (const manifest of action.manifests) this.#apply(manifest, action);
     else if (action.verb === 'drain') this.#drain(step, action);
     else if (action.verb === 'fail' || action.verb === 'recover')
-      for (const node of this.#nodes(action.targets)) this.#cluster.setResponding(node, action.verb === 'recover');
+      for (const target of action.targets) this.#setResponding(target, action.verb === 'recover');
     else {
       const isQuiet = action.verb === 'delete' && action.ignoreNotFound;
       const subjects = action.targets.flatMap((target) => {
@@ -105,6 +105,11 @@ export class Timeline implements Input {
       });
       for (const subject of subjects) this.#attempt(subject, () => this.#change(subject, action));
     }
+  }
+
+  #setResponding(target: Target, isResponding: boolean): void {
+    if (target.kind === 'MultiKueueCluster') this.#cluster.emit.workerResponseChanged(target.name ?? '', isResponding);
+    else for (const node of this.#nodes([target])) this.#cluster.setResponding(node, isResponding);
   }
 
   #attempt(subject: Subject, change: () => Refusal | undefined): void {

@@ -45,6 +45,7 @@ export abstract class BatchController<Type extends Manifest = Manifest>
 {
   abstract readonly podSets: readonly PodSet[];
   isSuspended = false;
+  runsElsewhere = false;
   outcome: 'succeeded' | 'failed' | undefined = undefined;
   onChange: (() => void) | undefined = undefined;
   /** A CronJob's hook. */
@@ -122,6 +123,12 @@ export abstract class BatchController<Type extends Manifest = Manifest>
     this.requestSync();
   }
 
+  conclude(outcome: Verdict['outcome']): void {
+    this.verdict =
+      outcome === 'succeeded' ? COMPLETIONS_REACHED : failure('Failed', 'Job failed on its worker cluster');
+    this.requestSync();
+  }
+
   protected reconcilePods(): void {
     if (this.outcome) return;
     if (!this.verdict) this.#run();
@@ -135,7 +142,7 @@ export abstract class BatchController<Type extends Manifest = Manifest>
 
   #run(): void {
     const { activeDeadlineSeconds, managedBy } = this.runPolicy;
-    if (managedBy === MULTI_KUEUE && !this.#isCopy) return;
+    if (this.runsElsewhere || (managedBy === MULTI_KUEUE && !this.#isCopy)) return;
     const { now } = this.cluster.engine;
     const isStarting = !this.isSuspended && Number.isNaN(this.startTime);
     if (isStarting) this.startTime = now;
