@@ -7,7 +7,10 @@ import { NodePoolFailures } from './controllers/node-pool.ts';
 import { PodGarbageCollector } from './controllers/pod-gc.ts';
 import { TaintEviction } from './controllers/taint-eviction.ts';
 import { WorkloadControllers } from './controllers/workload-controllers.ts';
+import { installIntegrations } from './kueue/integrations/integrations.ts';
+import type { JobIntegration } from './kueue/integrations/job-integration.ts';
 import { Kueue } from './kueue/kueue.ts';
+import { MultiKueue } from './kueue/multikueue/multikueue.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import type { SimulationOptions } from './simulation.ts';
 import { Timeline } from './timeline/timeline.ts';
@@ -21,6 +24,7 @@ export class Components {
   readonly controllers: WorkloadControllers;
   /** Present when any of its objects is. */
   readonly kueue: Kueue | undefined;
+  readonly queuedJobs: JobIntegration | undefined;
 
   constructor(cluster: Cluster, options: SimulationOptions, workers: readonly Components[]) {
     this.cluster = cluster;
@@ -28,6 +32,12 @@ export class Components {
     this.budgets = new DisruptionBudgets(cluster, this.selection);
     this.controllers = new WorkloadControllers(cluster);
     this.kueue = cluster.spec.kueue && new Kueue(cluster, cluster.spec.kueue);
+    this.queuedJobs = this.kueue && installIntegrations(this.kueue);
+    if (this.queuedJobs)
+      new MultiKueue(
+        this.queuedJobs,
+        workers.flatMap(({ queuedJobs }) => queuedJobs ?? []),
+      );
     const assigned = new AssignedPods(cluster);
     new NodeLifecycle(cluster);
     new TaintEviction(cluster, assigned);

@@ -69,6 +69,7 @@ export type RayJob = Resource<
   {
     rayClusterSpec: RayClusterSpec;
     submissionMode?: string;
+    shutdownAfterJobFinishes?: boolean;
     submitterPodTemplate?: PodTemplateSpec;
     suspend?: boolean;
     backoffLimit?: number;

@@ -1,0 +1,29 @@
+import type { Cluster } from '../../cluster/cluster.ts';
+import { hashOf } from '../../controllers/names.ts';
+import type { Kueue } from '../kueue.ts';
+import type { Ungater } from '../topology/ungater.ts';
+import type { Injection } from './injection.ts';
+import type { Policy } from './policy.ts';
+import type { RecordedWorkloads } from './recorded-workloads.ts';
+
+/** What all of one cluster's integrations work with. */
+export interface Context {
+  readonly cluster: Cluster;
+  readonly kueue: Kueue;
+  readonly policy: Policy;
+  readonly injection: Injection;
+  readonly ungater: Ungater;
+  readonly recorded: RecordedWorkloads;
+}
+
+const LONGEST_PREFIX = 247;
+
+export function workloadName(kind: string, name: string, uid: string): string {
+  return `${`${kind.toLowerCase()}-${name}`.slice(0, LONGEST_PREFIX)}-${hashOf(`${kind}/${name}/${uid}`).slice(0, 5)}`;
+}
+
+export function warnOfMissingWorkloads(cluster: Cluster): void {
+  cluster.warn(
+    'The dump has running work that Kueue manages, but not its Workloads, so that work is queued afresh. Add `workloads` to the kinds that you dump.',
+  );
+}

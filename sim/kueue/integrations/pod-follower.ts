@@ -1,0 +1,33 @@
+import { Gate, PodPhase } from '../../cluster/pod-table.ts';
+import type { Seating } from '../topology/seating.ts';
+import type { Workload } from '../workload.ts';
+import type { Context } from './context.ts';
+
+/** What follows one or more plain pods for Kueue. */
+export interface PodFollower {
+  /** Called inside the pod's event: it only takes note. */
+  note(pod: number, isRemoved: boolean): void;
+  sync(): void;
+}
+
+export interface PodContext extends Context {
+  requestSync(follower: PodFollower): void;
+}
+
+/** Gives a gated pod what its admitted workload was assigned, and lets it go. */
+export function releasePod(
+  { cluster, injection, ungater }: Context,
+  pod: number,
+  { assignment }: Workload,
+  { seating, podSet, rank }: { seating: Seating | undefined; podSet: number; rank: number },
+): void {
+  const { pods, lifecycle } = cluster;
+  const assigned = assignment?.podSets[podSet];
+  if (!assigned || !pods.isActive(pod)) return;
+  if (pods.phase[pod] === PodPhase.Pending) {
+    const isPlaced = seating?.workload !== undefined && seating.rows[podSet] !== undefined;
+    lifecycle.update(pod, { template: injection.apply(pods.shape[pod].admitted.template, assigned, isPlaced) });
+  }
+  ungater.seat(pod, seating, podSet, rank);
+  lifecycle.ungate(pod, Gate.KueueAdmission);
+}

@@ -1,0 +1,102 @@
+import { Phase } from '../../cluster/cluster.ts';
+import { NO_NODE } from '../../cluster/node-table.ts';
+import { PodFlag } from '../../cluster/pod-table.ts';
+import { isNodeReady } from '../../controllers/node-lifecycle.ts';
+import type { Task } from '../../engine/engine.ts';
+import { SECOND } from '../../model/duration.ts';
+import { HOSTNAME_LABEL } from '../../model/node.ts';
+import type { Kueue } from '../kueue.ts';
+import { TopologyPlacement } from './placement.ts';
+import { replaceNode } from './replacement.ts';
+import type { RoomCache } from './room-cache.ts';
+import type { Seating } from './seating.ts';
+import type { Ungater } from './ungater.ts';
+
+/** Kueue's wait before a workload's second pass through its scheduler. */
+const REPLACEMENT_DELAY = SECOND;
+
+/** Replaces one failed node of a workload that was assigned to nodes, and evicts the workload if it cannot. */
+export class NodeFailures {
+  readonly #kueue: Kueue;
+  readonly #ungater: Ungater;
+  readonly #room: RoomCache;
+  readonly #task: Task;
+  /** Names of the nodes to look at, by hostname. */
+  readonly #suspects = new Map<string, string>();
+  readonly #notReady = new Set<number>();
+
+  constructor(kueue: Kueue, ungater: Ungater, room: RoomCache) {
+    const { cluster } = kueue;
+    this.#kueue = kueue;
+    this.#ungater = ungater;
+    this.#room = room;
+    this.#task = cluster.engine.task(Phase.KueueControllers, () => this.#reviewSuspects());
+    const podLeft = (pod: number) => {
+      if (this.#notReady.size > 0 && this.#notReady.has(cluster.pods.node[pod])) this.#suspect(cluster.pods.node[pod]);
+    };
+    const nodeChanged = (node: number) => {
+      const hasFailed = !cluster.nodes.exists[node] || !isNodeReady(cluster.nodes.manifest[node]);
+      if (this.#notReady.delete(node) || hasFailed) this.#suspect(node);
+      if (hasFailed && cluster.nodes.exists[node]) this.#notReady.add(node);
+    };
+    cluster.watch({
+      nodeAdded: nodeChanged,
+      nodeUpdated: nodeChanged,
+      nodeRemoved: nodeChanged,
+      podTerminating: podLeft,
+      podReleased: podLeft,
+    });
+  }
+
+  #suspect(node: number): void {
+    const { labels, name } = this.#kueue.cluster.nodes;
+    if (this.#ungater.seatings.size === 0) return;
+    this.#suspects.set(labels[node][HOSTNAME_LABEL], name[node]);
+    this.#task.request();
+  }
+
+  #reviewSuspects(): void {
+    const suspects = new Map(this.#suspects);
+    this.#suspects.clear();
+    for (const seating of [...this.#ungater.seatings])
+      for (const row of seating.rows)
+        for (const { topology, leaf } of row ?? []) {
+          const hostname = leaf.values[leaf.values.length - 1];
+          const name = topology.isByHostname ? suspects.get(hostname) : undefined;
+          if (name !== undefined) this.#review(seating, hostname, name);
+        }
+  }
+
+  /** A node that is not Ready counts as failed once the workload's pods there are all being deleted. */
+  #review(seating: Seating, hostname: string, name: string): void {
+    const { nodes, pods, engine } = this.#kueue.cluster;
+    const node = nodes.find(name);
+    const { workload, unhealthyNode } = seating;
+    if (!workload) return;
+    if (node !== NO_NODE && isNodeReady(nodes.manifest[node])) {
+      if (unhealthyNode === hostname) this.#ungater.open(workload, seating);
+      return;
+    }
+    const isAlive = (pod: number) => this.#ungater.seatingOf[pod] === seating && !pods.has(pod, PodFlag.Deleted);
+    if (unhealthyNode === hostname || (node !== NO_NODE && pods.on(nodes, node).some(isAlive))) return;
+    if (unhealthyNode !== undefined) {
+      const message = `Workload eviction triggered due to multiple TAS assigned node failures, including: ${unhealthyNode}, ${hostname}`;
+      this.#kueue.workloads.evict(workload, { reason: 'NodeFailures', message });
+      return;
+    }
+    seating.unhealthyNode = hostname;
+    engine.call(engine.now + REPLACEMENT_DELAY, () => this.#replace(seating, hostname));
+  }
+
+  #replace(seating: Seating, hostname: string): void {
+    const { workload } = seating;
+    if (seating.unhealthyNode !== hostname || !(workload?.placement instanceof TopologyPlacement)) return;
+    const isReplaced = replaceNode(workload.placement, hostname, this.#room);
+    this.#kueue.topologyChanged();
+    if (isReplaced) this.#ungater.open(workload, seating);
+    else {
+      const message = `Workload was evicted as there was no replacement for unhealthy node(s): ${hostname}`;
+      this.#kueue.workloads.evict(workload, { reason: 'NodeFailures', message });
+    }
+  }
+}

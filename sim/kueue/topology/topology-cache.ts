@@ -1,0 +1,176 @@
+import type { Cluster } from '../../cluster/cluster.ts';
+import type { AdmissionStatus, ResourceFlavor, Topology } from '../../model/kueue.ts';
+import type { PlacementRequest, Topologies } from '../extensions.ts';
+import type { Kueue } from '../kueue.ts';
+import { asksForTopology } from '../layout.ts';
+import type { Assignment, PodSet } from '../workload.ts';
+import { chooseDomains } from './choose-domains.ts';
+import { FlavorTopology } from './flavor-topology.ts';
+import { type GapFilling, levelKeyOf, Need } from './need.ts';
+import { allotmentsOf, type PodSetPlacement, recordedAllotments, TopologyPlacement } from './placement.ts';
+import { RoomCache } from './room-cache.ts';
+import { describeShortfall } from './shortfall.ts';
+import { isPlacedByKueue } from './topology-request.ts';
+
+/** Is told why pods do not fit. */
+type Complaint = (message: string) => void;
+
+/** Topology-aware scheduling: follows the room in every flavor's domains, and finds workloads a place in it. */
+export class TopologyCache implements Topologies {
+  readonly room: RoomCache;
+  readonly #roomIfEmpty: RoomCache;
+  readonly #kueue: Kueue;
+  readonly #cluster: Cluster;
+  readonly #gapFilling: GapFilling;
+  /** By flavor name, made when first asked for. */
+  readonly #topologies = new Map<string, FlavorTopology>();
+  readonly #needs = new WeakMap<PodSet, Need[]>();
+
+  constructor(kueue: Kueue) {
+    this.#kueue = kueue;
+    this.#cluster = kueue.cluster;
+    this.room = new RoomCache(kueue.cluster, false);
+    this.#roomIfEmpty = new RoomCache(kueue.cluster, true);
+    const byDefault = kueue.isEnabled('TASProfileMixed') ? 'unconstrained' : 'never';
+    this.#gapFilling = kueue.isEnabled('TASProfileLeastFreeCapacity') ? 'always' : byDefault;
+  }
+
+  mismatch({ topologyRequest }: PodSet, flavor: ResourceFlavor, isQueueTopologyOnly: boolean): string | undefined {
+    const name = `Flavor "${flavor.metadata.name}"`;
+    const hasTopology = flavor.spec?.topologyName !== undefined;
+    if (!asksForTopology(topologyRequest))
+      return hasTopology && !isQueueTopologyOnly ? `${name} supports only TopologyAwareScheduling` : undefined;
+    if (!hasTopology) return `${name} does not support TopologyAwareScheduling`;
+    const levels = this.#topologyOf(flavor)?.levels;
+    if (!levels) return `${name} information missing in TAS cache`;
+    const keys = [levelKeyOf(topologyRequest, levels) ?? '', topologyRequest?.podSetSliceRequiredTopology ?? levels[0]];
+    return keys.every((key) => levels.includes(key)) ? undefined : `${name} does not contain the requested level`;
+  }
+
+  place(requests: readonly PlacementRequest[], assumeEmpty: boolean): TopologyPlacement | undefined {
+    const room = assumeEmpty ? this.#roomIfEmpty : this.room;
+    const podSets = requests.length === 1 ? this.#placeAlone(requests[0], room) : this.#placeInTurn(requests, room);
+    return podSets && new TopologyPlacement(podSets);
+  }
+
+  explain(requests: readonly PlacementRequest[]): string {
+    let explanation = '';
+    this.#placeInTurn(requests, this.room, (message) => {
+      explanation = message;
+    });
+    return explanation;
+  }
+
+  restore({ podSets }: Assignment, recorded: AdmissionStatus): TopologyPlacement | undefined {
+    const parts = podSets.flatMap(({ podSet, flavors: [flavor] }, index) => {
+      const { podSetAssignments } = recorded;
+      const { topologyAssignment } =
+        podSetAssignments.find(({ name }) => name === podSet.name) ?? podSetAssignments[index] ?? {};
+      const need = topologyAssignment && flavor && this.#needOf(podSet, flavor);
+      return need ? [{ index, need, allotments: recordedAllotments(need, topologyAssignment) }] : [];
+    });
+    return parts.length > 0 ? new TopologyPlacement(parts) : undefined;
+  }
+
+  /** Each pod set, or leader with its workers, takes what the earlier ones left. */
+  #placeInTurn(requests: readonly PlacementRequest[], room: RoomCache, complain?: Complaint) {
+    const placed: PodSetPlacement[] = [];
+    for (const request of requests) {
+      if (placed.some(({ index }) => index === request.index)) continue;
+      const group = request.podSet.topologyRequest?.podSetGroupName;
+      const partner = group && requests.findLast(({ podSet }) => podSet.topologyRequest?.podSetGroupName === group);
+      const parts =
+        partner && partner !== request
+          ? this.#placeWithLeader(request, partner, room, complain)
+          : this.#placeAlone(request, room, complain);
+      if (!parts) break;
+      setAside(parts, 1);
+      placed.push(...parts);
+    }
+    setAside(placed, -1);
+    return placed.length === requests.length ? placed : undefined;
+  }
+
+  #placeAlone(request: PlacementRequest, room: RoomCache, complain?: Complaint): PodSetPlacement[] | undefined {
+    const need = this.#needOf(request.podSet, request.flavor);
+    const shares = need && this.#choose(need, undefined, request.count, room, complain);
+    return shares && [{ index: request.index, need, allotments: allotmentsOf(need, shares) }];
+  }
+
+  #placeWithLeader(first: PlacementRequest, second: PlacementRequest, room: RoomCache, complain?: Complaint) {
+    const [workers, leader] = second.count > first.count ? [second, first] : [first, second];
+    const need = this.#needOf(workers.podSet, workers.flavor);
+    const leaderNeed = this.#needOf(leader.podSet, workers.flavor);
+    const shares = need && this.#choose(need, leaderNeed, workers.count, room, complain);
+    if (!shares || !leaderNeed) return undefined;
+    const ofWorkers = shares.filter(({ units }) => units > 0);
+    const ofLeader = shares.filter(({ hasLeader }) => hasLeader).map((share) => ({ ...share, units: 1 }));
+    return [
+      { index: workers.index, need, allotments: allotmentsOf(need, ofWorkers) },
+      { index: leader.index, need: leaderNeed, allotments: allotmentsOf(need, ofLeader) },
+    ];
+  }
+
+  #choose(need: Need, leader: Need | undefined, count: number, room: RoomCache, complain?: Complaint) {
+    if (need.problem) {
+      complain?.(need.problem);
+      return undefined;
+    }
+    const counts = room.countsFor(need, leader);
+    const shares = chooseDomains(counts, need.layout, count);
+    if (!shares) complain?.(describeShortfall(this.#cluster, need, counts, count));
+    return shares;
+  }
+
+  #needOf(podSet: PodSet, flavor: ResourceFlavor): Need | undefined {
+    const needs = this.#needs.get(podSet) ?? [];
+    for (const need of needs) if (need.flavor === flavor) return need;
+    const topology = this.#topologyOf(flavor);
+    const need = topology && new Need(topology, flavor, podSet, this.#gapFilling);
+    if (need) this.#needs.set(podSet, [...needs, need]);
+    return need;
+  }
+
+  /** Levels and node labels cannot be edited, but a flavor can be deleted and made again with others. */
+  #topologyOf({ metadata, spec }: ResourceFlavor): FlavorTopology | undefined {
+    const object = this.#cluster.objects.of<Topology>('Topology').get(spec?.topologyName ?? '');
+    if (!object) return undefined;
+    const levels = object.manifest.spec.levels.map(({ nodeLabel }) => nodeLabel);
+    const known = this.#topologies.get(metadata.name);
+    if (JSON.stringify([known?.levels, known?.nodeLabels]) === JSON.stringify([levels, spec?.nodeLabels])) return known;
+    if (this.#topologies.size === 0) this.#watch();
+    const topology = new FlavorTopology(this.#cluster, object.name, levels, spec?.nodeLabels);
+    this.#topologies.set(metadata.name, topology);
+    return topology;
+  }
+
+  /** A change to a node retries the workloads that wait. Another pod's end frees room, but wakes nobody. */
+  #watch(): void {
+    const { pods } = this.#cluster;
+    const nodeChanged = (node: number) => {
+      if (this.#touch(node)) this.#kueue.retryInadmissible();
+    };
+    const podMoved = (pod: number) => {
+      if (!isPlacedByKueue(pods.shape[pod].admitted.template.metadata)) this.#touch(pods.node[pod]);
+    };
+    this.#cluster.watch({
+      nodeAdded: nodeChanged,
+      nodeUpdated: nodeChanged,
+      nodeRemoved: nodeChanged,
+      podPlaced: podMoved,
+      podReleased: podMoved,
+    });
+  }
+
+  #touch(node: number): boolean {
+    let isOurs = false;
+    for (const topology of this.#topologies.values()) if (topology.touch(node)) isOurs = true;
+    if (isOurs) this.#kueue.topologyChanged();
+    return isOurs;
+  }
+}
+
+function setAside(podSets: readonly PodSetPlacement[], sign: number): void {
+  for (const { need, allotments } of podSets)
+    for (const { leaf, pods } of allotments) need.topology.setAside(leaf, need.requests, sign * pods);
+}

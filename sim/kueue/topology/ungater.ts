@@ -1,0 +1,130 @@
+import { type Cluster, Phase } from '../../cluster/cluster.ts';
+import { NO_NODE } from '../../cluster/node-table.ts';
+import { Gate, PodPhase } from '../../cluster/pod-table.ts';
+import type { PodTemplate } from '../../cluster/pod-template.ts';
+import { hasLabels } from '../../cluster/selectors.ts';
+import { WorkQueue } from '../../engine/work-queue.ts';
+import type { Workload } from '../workload.ts';
+import type { Leaf } from './leaf.ts';
+import { TopologyPlacement } from './placement.ts';
+import { nodeSelectorOf, Seating, type Seats } from './seating.ts';
+
+/** Lets each pod of a workload through to one of the domains that the workload was assigned. */
+export class Ungater {
+  /** Those of the workloads that are admitted. */
+  readonly seatings = new Set<Seating>();
+  /** By pod. */
+  readonly seatingOf: (Seating | undefined)[] = [];
+  readonly #seatsOf: (Seats | undefined)[] = [];
+  readonly #cluster: Cluster;
+  readonly #queue: WorkQueue<Seating>;
+  readonly #templates = new WeakMap<PodTemplate, Map<Leaf, PodTemplate>>();
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    this.#queue = new WorkQueue(cluster.engine, Phase.KueueControllers, (seating) => this.#ungate(seating));
+    cluster.watch({ podPlaced: (pod) => this.#placed(pod), podStopped: (pod) => this.#stopped(pod) });
+  }
+
+  /** For a workload that was just admitted or moved. Pass the job's seating from before, as old pods may linger. */
+  open(workload: Workload, before: Seating | undefined): Seating | undefined {
+    if (!(workload.placement instanceof TopologyPlacement)) return before;
+    const seating = before ?? new Seating();
+    seating.workload = workload;
+    seating.unhealthyNode = undefined;
+    seating.arrange(workload.placement);
+    this.seatings.add(seating);
+    if (seating.gated) this.#queue.add(seating);
+    return seating;
+  }
+
+  close(seating: Seating | undefined): void {
+    if (!seating?.workload) return;
+    seating.workload = seating.gated = undefined;
+    this.seatings.delete(seating);
+  }
+
+  /** Sends a pod that the scheduler has not seen yet to its node, or gates it until it has a place. */
+  seat(pod: number, seating: Seating | undefined, podSet: number, rank: number): void {
+    if (!seating?.workload || !seating.rows[podSet]) return;
+    const { pods } = this.#cluster;
+    while (this.seatingOf.length < pod) {
+      this.seatingOf.push(undefined);
+      this.#seatsOf.push(undefined);
+    }
+    this.seatingOf[pod] = seating;
+    this.#seatsOf[pod] = undefined;
+    const seats = seating.gated ? undefined : seating.vacancy(podSet, rank);
+    if (seats && seats.leaf.node !== NO_NODE && pods.phase[pod] === PodPhase.Pending) {
+      this.#take(pod, seats);
+      pods.pinnedNode[pod] = seats.leaf.node;
+      return;
+    }
+    pods.gates[pod] |= Gate.KueueTopology;
+    seating.gated ??= [];
+    seating.gated.push({ pod, sequence: pods.sequence[pod], podSet, rank });
+    this.#queue.add(seating);
+  }
+
+  #take(pod: number, seats: Seats | undefined): void {
+    this.#seatsOf[pod] = seats;
+    if (seats) seats.taken++;
+  }
+
+  #ungate(seating: Seating): void {
+    const { pods, lifecycle } = this.#cluster;
+    const left = seating.gated?.filter(({ pod, sequence, podSet, rank }) => {
+      if (pods.sequence[pod] !== sequence || !pods.isActive(pod)) return false;
+      const isPending = pods.phase[pod] === PodPhase.Pending;
+      const seats = isPending ? seating.vacancy(podSet, rank) : this.#seatsAround(pod, seating, podSet);
+      if (isPending && !seats) return true;
+      this.#take(pod, seats);
+      if (isPending && seats) this.#confine(pod, seats);
+      lifecycle.ungate(pod, Gate.KueueTopology);
+      return false;
+    });
+    seating.gated = left?.length ? left : undefined;
+  }
+
+  #confine(pod: number, seats: Seats): void {
+    const { pods, lifecycle, templates } = this.#cluster;
+    const { leaf } = seats;
+    pods.pinnedNode[pod] = leaf.node;
+    if (leaf.node !== NO_NODE) return;
+    const base = pods.shape[pod].admitted.template;
+    const byLeaf = this.#templates.get(base) ?? new Map<Leaf, PodTemplate>();
+    const nodeSelector = { ...base.spec.nodeSelector, ...nodeSelectorOf(seats) };
+    const template = byLeaf.get(leaf) ?? templates.derive(base, { spec: { ...base.spec, nodeSelector } });
+    this.#templates.set(base, byLeaf.set(leaf, template));
+    lifecycle.update(pod, { template });
+  }
+
+  /** A pod from a dump is on its node already, and takes the seat that is there. */
+  #placed(pod: number): void {
+    const { pods } = this.#cluster;
+    if (pods.pinnedNode[pod] === NO_NODE || pods.pinnedNode[pod] === pods.node[pod]) return;
+    const seats = this.#seatsOf[pod];
+    const seating = this.seatingOf[pod];
+    if (!seats || !seating) return;
+    pods.pinnedNode[pod] = NO_NODE;
+    seating.leave(seats);
+    this.#take(pod, this.#seatsAround(pod, seating, seats.podSet));
+  }
+
+  #seatsAround(pod: number, seating: Seating, podSet: number): Seats | undefined {
+    const { pods, nodes } = this.#cluster;
+    const node = pods.node[pod];
+    return seating.rows[podSet]?.find((seats) =>
+      seats.topology.isByHostname ? seats.leaf.node === node : hasLabels(nodes.labels[node], nodeSelectorOf(seats)),
+    );
+  }
+
+  #stopped(pod: number): void {
+    const seating = pod < this.seatingOf.length ? this.seatingOf[pod] : undefined;
+    if (!seating) return;
+    const seats = this.#seatsOf[pod];
+    this.seatingOf[pod] = this.#seatsOf[pod] = undefined;
+    if (seats) seating.leave(seats);
+    if (seating.gated) this.#queue.add(seating);
+  }
+}
