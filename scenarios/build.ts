@@ -6,6 +6,7 @@ import { adviseOnQuantities } from './advice/quantities.ts';
 import { adviseOnQueues } from './advice/queues.ts';
 import { Subjects } from './advice/subjects.ts';
 import { type BuildContext, ClusterBuilder } from './cluster-builder.ts';
+import { parseSchedule } from './cron.ts';
 import { Decoder, whole } from './decoder.ts';
 import { Findings } from './findings.ts';
 import { filesNamedAt, Gatherer } from './gather.ts';
@@ -97,6 +98,7 @@ export function build(
     seed: options.seed ?? settings?.spec.seed ?? 1,
     until,
     warmup: settings?.spec.warmup ?? 0,
+    parseSchedule,
     controlPlane: ratesOf(settings?.spec.controlPlane),
     ...snapshotOf(
       [main, ...clusters].map(({ builder }) => builder),

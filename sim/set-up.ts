@@ -1,10 +1,12 @@
 import { submissionOf } from './cluster/api-object.ts';
 import type { Cluster } from './cluster/cluster.ts';
+import type { Components } from './components.ts';
 import type { Input } from './engine/engine.ts';
 import { drawerOf, NO_DRAWS, type WorkTemplate } from './model/draws.ts';
 import { compareText, labelOf, type Manifest } from './model/meta.ts';
 import { isNode, type Node, type NodePool, REGION_LABEL, ZONE_LABEL } from './model/node.ts';
 import { NO_INDEX, type Submission, type WorkCursor } from './model/scenario.ts';
+import { Restorer } from './snapshot/restorer.ts';
 
 /** What is referred to comes before what refers to it. Kinds that are not listed come last. */
 const KIND_ORDER = [
@@ -65,8 +67,10 @@ export function drawnSubmission(cluster: Cluster, template: WorkTemplate): Submi
   return { template, draws, index: NO_INDEX };
 }
 
-function timedObjects(cluster: Cluster): Input {
-  const objects = cluster.spec.objects.toSorted((a, b) => b.time - a.time || b.order - a.order);
+function timedObjects(cluster: Cluster, restorer: Restorer | undefined): Input {
+  const objects = cluster.spec.objects
+    .filter(({ template }) => !restorer?.dump.templates.has(template.manifest))
+    .sort((a, b) => b.time - a.time || b.order - a.order);
   return {
     get time() {
       return objects.at(-1)?.time ?? Infinity;
@@ -102,11 +106,15 @@ class SourceInput implements Input {
 }
 
 /** Creates what exists before time 0, in an order that the files' own does not affect, and lines up the work. */
-export function setUp(cluster: Cluster): void {
+export function setUp({ cluster, controllers }: Components): void {
   const { spec, engine } = cluster;
   const objects = spec.setup.toSorted(compareObjects);
   addNodes(cluster, objects.filter(isNode));
   for (const manifest of objects) if (!isNode(manifest)) cluster.submit(submissionOf(manifest));
-  engine.addInput(timedObjects(cluster));
+  const { snapshot } = cluster.world.scenario;
+  const restorer =
+    snapshot && new Restorer(cluster, snapshot, controllers, (template) => drawnSubmission(cluster, template));
+  if (restorer) engine.addInput(restorer);
+  engine.addInput(timedObjects(cluster, restorer));
   for (const source of spec.sources) engine.addInput(new SourceInput(cluster, source.open(engine.seed)));
 }

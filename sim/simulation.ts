@@ -108,6 +108,6 @@ export class Simulation {
   #setUp(): void {
     if (this.#isSetUp) return;
     this.#isSetUp = true;
-    for (const cluster of this.clusters.toReversed()) setUp(cluster);
+    for (const components of this.allComponents.toReversed()) setUp(components);
   }
 }

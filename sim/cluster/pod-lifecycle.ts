@@ -55,9 +55,14 @@ export class PodLifecycle {
       return shape;
     }
     const pod = this.insert(request, shape, submission);
-    if (shape.admitted.spec.nodeName) this.kubelet.receive(pod);
-    else if (this.#pods.gates[pod] === 0) this.#makeSchedulable(pod);
+    this.dispatch(pod);
     return pod;
+  }
+
+  /** Hands a new pod to its kubelet, or else to the scheduler unless it is gated. */
+  dispatch(pod: number): void {
+    if (this.#pods.shape[pod].admitted.spec.nodeName) this.kubelet.receive(pod);
+    else if (this.#pods.gates[pod] === 0) this.#makeSchedulable(pod);
   }
 
   #admit({ template, draws, owner }: PodRequest): Shape | Refusal {

@@ -89,7 +89,10 @@ export class PodTable {
   readonly #freeRows: number[] = [];
 
   name(pod: number): string {
-    return this.details(pod).name ?? this.owner[pod].podName(pod);
+    const owner = this.owner[pod];
+    const { name, creationTimestamp } = this.shape[pod].admitted.template.metadata;
+    // A controller's pod from a dump keeps the name that it had there.
+    return (owner.object && creationTimestamp && name) || (this.details(pod).name ?? owner.podName(pod));
   }
 
   namespace(pod: number): string {

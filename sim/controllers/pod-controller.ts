@@ -22,6 +22,11 @@ export interface RetryDelays {
 const WORK_QUEUE_RETRIES: RetryDelays = { first: 5 * MILLISECOND, longest: 1000 * SECOND };
 const COUNTED = Mark.Active | Mark.Ready | Mark.Terminating;
 
+export interface Place {
+  index: number;
+  podSet: number;
+}
+
 interface Retry {
   count: number;
   countedAt: number;
@@ -49,9 +54,9 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     return WORK_QUEUE_RETRIES;
   }
 
-  /** The `index` of a pod that it did not make, from the pod's name or labels. */
-  indexOf(_name: string, _labels: Labels): number {
-    return NO_INDEX;
+  /** Where a pod that it did not make belongs among its own, if anywhere. */
+  placeOf(_name: string, _labels: Labels): Place | undefined {
+    return { index: NO_INDEX, podSet: 0 };
   }
 
   podName(pod: number): string {
@@ -142,7 +147,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
   }
 
   /** Deletes a pod that it no longer wants. */
-  protected dismiss(pod: number): void {
+  dismiss(pod: number): void {
     this.loop.client.spend(1);
     this.#delete(pod);
   }

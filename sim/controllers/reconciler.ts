@@ -4,7 +4,7 @@ import type { Propagation } from '../cluster/object-store.ts';
 import { timestampOf } from '../cluster/timestamps.ts';
 import { Alarm } from '../engine/alarm.ts';
 import type { WorkQueue } from '../engine/work-queue.ts';
-import type { Manifest } from '../model/meta.ts';
+import type { Manifest, ObjectMeta } from '../model/meta.ts';
 import type { ApiClient } from './api-client.ts';
 import type { PodLinks } from './pod-links.ts';
 
@@ -15,6 +15,12 @@ export interface Loop {
   readonly client: ApiClient;
   readonly queue: WorkQueue<Reconciler>;
   readonly reconcilers: { delete(object: ApiObject): boolean };
+}
+
+/** The `kubecast/` annotations that an owner hands down to the objects that it makes. */
+export function inheritedAnnotations({ manifest }: ApiObject): ObjectMeta['annotations'] {
+  const annotations = Object.entries(manifest.metadata.annotations ?? {});
+  return Object.fromEntries(annotations.filter(([key]) => key.startsWith('kubecast/') && key !== 'kubecast/at'));
 }
 
 /** Brings one object's dependents in line with its spec, and collects them when it is deleted. */
@@ -31,6 +37,10 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
     this.object = object;
     this.cluster = loop.cluster;
     this.loop = loop;
+  }
+
+  get isDeleting(): boolean {
+    return this.propagation !== undefined;
   }
 
   /** As the API would show it. */

@@ -108,6 +108,8 @@ export interface Scenario extends ClusterSpec {
   warmup: number;
   /** The date of time 0, in milliseconds since 1970: when a dump was taken, or else `DEFAULT_EPOCH`. */
   epoch: number;
+  /** A CronJob's schedule, as the first date in it after a given one. It throws a `ValueError` for a bad one. */
+  parseSchedule(schedule: string, timeZone?: string): (after: number) => number;
   controlPlane: ControlPlaneRates;
   snapshot?: Snapshot | undefined;
   /** MultiKueue's workers. */

@@ -8,6 +8,7 @@ import { numberOf } from '../../model/draws.ts';
 import { type Labels, labelOf } from '../../model/meta.ts';
 import { NO_INDEX } from '../../model/scenario.ts';
 import { generatedName } from '../names.ts';
+import type { Place } from '../pod-controller.ts';
 import { Mark } from '../pod-links.ts';
 import type { Loop } from '../reconciler.ts';
 import { sortForRemoval } from '../removal-order.ts';
@@ -110,8 +111,8 @@ export class JobReconciler extends BatchController<Job> {
     return labelOf(labels, CONTROLLER_UID) === this.object.uid;
   }
 
-  override indexOf(_name: string, labels: Labels): number {
-    return Number(labelOf(labels, COMPLETION_INDEX) ?? NO_INDEX);
+  override placeOf(_name: string, labels: Labels): Place {
+    return { index: Number(labelOf(labels, COMPLETION_INDEX) ?? NO_INDEX), podSet: 0 };
   }
 
   override updated(previous: Job): void {
