@@ -33,6 +33,10 @@ export class WorkloadObjects {
     });
   }
 
+  workloadOf(object: ApiObject): Workload | undefined {
+    return this.#workloads.get(object);
+  }
+
   publish(workload: Workload): void {
     const { owner, sequence, createdAt, draws } = workload;
     if (!owner.submitted && !this.#areTargeted && !this.#kueue.cluster.keepsFinished) return;
