@@ -11,6 +11,7 @@ import { installIntegrations } from './kueue/integrations/integrations.ts';
 import type { JobIntegration } from './kueue/integrations/job-integration.ts';
 import { Kueue } from './kueue/kueue.ts';
 import { MultiKueue } from './kueue/multikueue/multikueue.ts';
+import type { Inspector } from './scheduler/inspector.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import type { SimulationOptions } from './simulation.ts';
 import { Timeline } from './timeline/timeline.ts';
@@ -20,7 +21,7 @@ export class Components {
   readonly cluster: Cluster;
   readonly selection: PodSelection;
   readonly budgets: DisruptionBudgets;
-  readonly scheduler: Scheduler;
+  readonly scheduler: Inspector;
   readonly controllers: WorkloadControllers;
   /** Present when any of its objects is. */
   readonly kueue: Kueue | undefined;
@@ -44,6 +45,6 @@ export class Components {
     new PodGarbageCollector(cluster, assigned);
     new NodePoolFailures(cluster);
     if (cluster.spec.timeline.length > 0) new Timeline(cluster, this.budgets, assigned);
-    this.scheduler = new Scheduler(cluster);
+    this.scheduler = new Scheduler(cluster, this.selection, this.budgets, options.plugins).inspector;
   }
 }

@@ -7,6 +7,7 @@ import { Components } from './components.ts';
 import { type EndReason, RetryWatch } from './ending.ts';
 import { Engine } from './engine/engine.ts';
 import type { ClusterSpec, Scenario } from './model/scenario.ts';
+import type { SchedulerPlugin } from './scheduler/custom-plugin.ts';
 import { setUp } from './set-up.ts';
 
 export interface SimulationOptions {
@@ -16,6 +17,8 @@ export interface SimulationOptions {
   keepFinished?: boolean;
   /** `false` switches off the caches and indexes, which changes only the speed. Default: true. */
   caches?: boolean;
+  /** Scheduler plugins that a KubeSchedulerConfiguration can name. Default: none. */
+  plugins?: readonly SchedulerPlugin[] | undefined;
 }
 
 /** One run of a scenario. Attach observers with `cluster.watch` before advancing it. */

@@ -56,6 +56,10 @@ export class Events {
   podSchedulable: (pod: number) => void = ignore;
   /** Its `nodeName` is no node's. */
   podOrphaned: (pod: number) => void = ignore;
+  /** The scheduler found no node for it. */
+  podUnschedulable: (pod: number) => void = ignore;
+  /** The scheduler is about to delete the victim. */
+  podPreempting: (victim: number, preemptor: number) => void = ignore;
   /** It holds room on `pods.node` from now on. */
   podPlaced: (pod: number) => void = ignore;
   podBound: (pod: number) => void = ignore;

@@ -10,6 +10,12 @@ export const NO_POD = -1;
 const DEFAULT_POD_LIMIT = 110;
 const NO_TAINTS: readonly Taint[] = [];
 
+/** With the taint of a cordon. */
+export function taintsOfNode({ spec }: Node): Taint[] {
+  const stated = (spec?.taints ?? NO_TAINTS).filter(({ key }) => key !== UNSCHEDULABLE_TAINT.key);
+  return spec?.unschedulable ? [...stated, UNSCHEDULABLE_TAINT] : stated;
+}
+
 /**
  * Nodes as rows, in the order that the scheduler scans them. Columns are replaced when the table grows, so hold one
  * only while no node is added. A deleted node's row is reused once its pods are gone.
@@ -102,8 +108,7 @@ export class NodeTable {
   }
 
   set(node: number, manifest: Node): void {
-    const stated = (manifest.spec?.taints ?? NO_TAINTS).filter(({ key }) => key !== UNSCHEDULABLE_TAINT.key);
-    const taints = manifest.spec?.unschedulable ? [...stated, UNSCHEDULABLE_TAINT] : stated;
+    const taints = taintsOfNode(manifest);
     this.manifest[node] = manifest;
     this.labels[node] = manifest.metadata.labels ?? {};
     this.taints[node] = taints.length > 0 ? taints : NO_TAINTS;

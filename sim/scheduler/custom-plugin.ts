@@ -3,17 +3,17 @@ import type { Labels } from '../model/meta.ts';
 /** What pods made from one template have in common. CPU is in millicores and memory in bytes. */
 export interface PodSpecView {
   readonly namespace: string;
+  readonly labels: Labels;
   readonly priority: number;
   request(resource: string): number;
 }
 
-/** Times are seconds. */
+/** Its `labels` include those that its controller added. Times are seconds. */
 export interface PodView extends PodSpecView {
   readonly name: string;
   readonly createdAt: number;
   /** How long it will run, which a real scheduler could only estimate; `Infinity` for a service. */
   readonly duration: number;
-  label(key: string): string | undefined;
 }
 
 export interface NodeView {

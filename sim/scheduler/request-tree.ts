@@ -67,12 +67,19 @@ export class RequestTree<Item extends Requester> {
     for (let branch = item.leaf; branch; branch = branch.parent) this.#findFirst(branch);
   }
 
-  /** The first item that `room` holds, if it precedes `rival`; otherwise `rival`. */
-  firstWithin(room: Float64Array, rival: Item | undefined): Item | undefined {
-    return this.#search(this.#root, room, rival);
+  mayPrecede(rival: Item | undefined): boolean {
+    const { first } = this.#root;
+    return first !== undefined && (!rival || this.#precedes(first, rival));
   }
 
-  #search(branch: Branch<Item>, room: Float64Array, rival: Item | undefined): Item | undefined {
+  /** The first item that one of the rooms holds, if it precedes `rival`; otherwise `rival`. */
+  firstWithin(rooms: readonly ArrayLike<number>[], rival: Item | undefined): Item | undefined {
+    let best = rival;
+    for (const room of rooms) best = this.#search(this.#root, room, best);
+    return best;
+  }
+
+  #search(branch: Branch<Item>, room: ArrayLike<number>, rival: Item | undefined): Item | undefined {
     const { first, least, low, high } = branch;
     if (!first || (rival && !this.#precedes(first, rival))) return rival;
     const resources = this.#resources;
@@ -84,7 +91,7 @@ export class RequestTree<Item extends Requester> {
     return best;
   }
 
-  #fits({ request }: Item, room: Float64Array): boolean {
+  #fits({ request }: Item, room: ArrayLike<number>): boolean {
     for (const resource of this.#resources) if (request[resource] > room[resource]) return false;
     return true;
   }

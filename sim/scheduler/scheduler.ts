@@ -1,46 +1,220 @@
 import { type Cluster, Phase } from '../cluster/cluster.ts';
+import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
+import type { PodSelection } from '../cluster/pod-selection.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
-import { CPU } from '../cluster/resources.ts';
-import { selectsNode } from '../cluster/selectors.ts';
-import { untoleratedTaint } from '../cluster/tolerations.ts';
+import type { Task } from '../engine/engine.ts';
+import type { Attempt } from './attempt.ts';
+import { Binder } from './binder.ts';
+import { ChangeLog } from './change-log.ts';
+import type { SchedulerPlugin } from './custom-plugin.ts';
+import { Framework } from './framework.ts';
+import { FreedNodes } from './freed-nodes.ts';
+import { Inspector } from './inspector.ts';
+import { NodeSearch } from './node-search.ts';
+import { Nominations } from './nominations.ts';
+import { type Candidate, DefaultPreemption, PREEMPTION } from './plugins/default-preemption.ts';
+import { ResourceScans } from './resource-scans.ts';
+import { SchedulingQueue } from './scheduling-queue.ts';
+import type { Entry } from './waiting-group.ts';
 
-/** Places each pod on the emptiest node that takes it. */
+/** Kinds whose changes can alter the rules that waiting pods were judged by. */
+const RULE_KINDS = ['Service', 'Namespace'];
+const VOLUME_KINDS = ['PersistentVolume', 'PersistentVolumeClaim'];
+
+/** kube-scheduler. A cycle takes no time: at the end of each instant, every pod that can be placed is. */
 export class Scheduler {
+  /** Answers questions about pods without changing the run. */
+  readonly inspector: Inspector;
   readonly #cluster: Cluster;
-  readonly #waiting = new Set<number>();
+  readonly #task: Task;
+  /** Nodes whose description, pods or nominees changed. */
+  readonly #changes: ChangeLog;
+  readonly #nominations: Nominations;
+  readonly #framework: Framework;
+  readonly #search: NodeSearch;
+  readonly #preemption: DefaultPreemption;
+  readonly #freed: FreedNodes;
+  readonly #queue: SchedulingQueue;
+  readonly #binder: Binder;
+  #haveRulesChanged = false;
 
-  constructor(cluster: Cluster) {
+  constructor(
+    cluster: Cluster,
+    selection: PodSelection,
+    budgets: DisruptionBudgets,
+    plugins: readonly SchedulerPlugin[] = [],
+  ) {
+    const changes = new ChangeLog(cluster.nodes);
+    const nominations = new Nominations(cluster, (node, isFreed) =>
+      isFreed ? this.#nodeFreed(node) : this.#nodeTaken(node),
+    );
     this.#cluster = cluster;
-    const task = cluster.engine.task(Phase.Scheduler, () => this.#run());
-    const retry = () => task.request();
-    cluster.watch({
-      podSchedulable: (pod) => {
-        this.#waiting.add(pod);
-        retry();
+    this.#task = cluster.engine.task(Phase.Scheduler, () => this.#run());
+    this.#changes = changes;
+    this.#nominations = nominations;
+    this.#framework = new Framework(cluster, selection, nominations, plugins);
+    this.#search = new NodeSearch(
+      cluster,
+      nominations,
+      new ResourceScans(changes, nominations, cluster.world.usesCaches),
+    );
+    this.#preemption = new DefaultPreemption(cluster, budgets);
+    this.#freed = new FreedNodes(cluster.nodes, nominations, this.#preemption);
+    this.#queue = new SchedulingQueue(cluster, changes, this.#freed, this.#framework.compare, () =>
+      this.#task.request(),
+    );
+    this.#binder = new Binder(cluster);
+    this.inspector = new Inspector(cluster, this.#framework, this.#search, this.#queue, changes);
+    this.#watch();
+  }
+
+  #watch(): void {
+    const { pods, objects } = this.#cluster;
+    this.#cluster.watch({
+      nodeAdded: (node) => this.#nodeEdited(node),
+      nodeUpdated: (node) => this.#nodeEdited(node),
+      nodeRemoved: (node) => this.#nodeEdited(node),
+      podSchedulable: (pod) => this.#enqueue(pod),
+      podUpdated: (pod) => this.#requeue(pod),
+      podPlaced: (pod) => {
+        const priority = pods.priority(pod);
+        if (priority < this.#preemption.lowestPriority) this.#preemption.lowestPriority = priority;
+        this.#nodeTaken(pods.node[pod]);
       },
-      podStopped: (pod) => this.#waiting.delete(pod),
-      podReleased: retry,
-      nodeAdded: retry,
-      nodeUpdated: retry,
+      podReleased: (pod) => this.#nodeFreed(pods.node[pod]),
+      podStopped: (pod, previousPhase) => {
+        if (previousPhase === PodPhase.Pending) this.#dequeue(pod);
+      },
     });
+    const rulesChanged = () => this.#rulesChanged();
+    for (const kind of RULE_KINDS)
+      objects.of(kind).watch({ added: rulesChanged, updated: rulesChanged, deleted: rulesChanged });
+    const volumesChanged = () => {
+      for (const pod of this.#queue.waitingOnVolumes()) this.#requeue(pod);
+    };
+    for (const kind of VOLUME_KINDS) objects.of(kind).watch({ updated: volumesChanged, deleted: volumesChanged });
+  }
+
+  #enqueue(pod: number): void {
+    this.#queue.add(pod);
+    this.#task.request();
+  }
+
+  #dequeue(pod: number): void {
+    if (!this.#queue.hasGroups) return;
+    this.#queue.remove(pod);
+    this.#nominations.clear(pod);
+    this.#task.request();
+  }
+
+  #requeue(pod: number): void {
+    if (!this.#queue.entryOf(pod)) return;
+    this.#queue.remove(pod);
+    this.#enqueue(pod);
+  }
+
+  #nodeEdited(node: number): void {
+    const { edits } = this.#framework;
+    edits.fitCapacity();
+    edits.record(node);
+    this.#changes.fitCapacity();
+    this.#nodeFreed(node);
+    this.#rulesChanged();
+  }
+
+  #rulesChanged(): void {
+    if (!this.#queue.hasGroups) return;
+    this.#haveRulesChanged = true;
+    this.#task.request();
+  }
+
+  #nodeFreed(node: number): void {
+    this.#changes.record(node);
+    if (!this.#queue.hasGroups) return;
+    this.#queue.room.nodeFreed(node);
+    this.#task.request();
+  }
+
+  #nodeTaken(node: number): void {
+    this.#changes.record(node);
+    this.#freed.noteTaken();
   }
 
   #run(): void {
-    const { pods, nodes, lifecycle } = this.#cluster;
-    const free = (node: number) => nodes.allocatable[CPU][node] - nodes.requested[CPU][node];
-    for (const pod of [...this.#waiting].sort((a, b) => pods.priority(b) - pods.priority(a))) {
-      const { requests, admitted } = pods.shape[pod];
-      const [node] = (pods.pinnedNode[pod] === NO_NODE ? nodes.list() : [pods.pinnedNode[pod]])
-        .filter(
-          (row) => nodes.lacks(row, requests) < 0 && !untoleratedTaint(nodes.taints[row], admitted.spec.tolerations),
-        )
-        .filter((row) => selectsNode(admitted.spec, nodes.name[row], nodes.labels[row]))
-        .sort((a, b) => free(b) - free(a));
-      if (node === undefined || pods.phase[pod] !== PodPhase.Pending) continue;
-      this.#waiting.delete(pod);
-      lifecycle.place(pod, node);
-      lifecycle.bind(pod);
+    const queue = this.#queue;
+    if (this.#haveRulesChanged) queue.room.wakeLimited();
+    this.#haveRulesChanged = false;
+    for (let entry = queue.next(); entry; entry = queue.next()) this.#schedule(entry);
+    if (queue.hasGroups) queue.room.updateCauses();
+  }
+
+  #schedule(entry: Entry): void {
+    const { pod, group } = entry;
+    const attempt = this.#framework.attempt(pod);
+    if (!attempt) return this.#warnOfUnknownScheduler(pod);
+    if (!group && this.#queue.join(entry, attempt)) return this.#noteFailure(pod);
+    const among = group?.isParked ? this.#freed.few() : undefined;
+    const isHopeless = !group && this.#queue.room.isHopeless(attempt);
+    attempt.open();
+    const report = this.inspector.beforeAttempt(attempt);
+    const node = isHopeless ? NO_NODE : this.#search.find(attempt, among);
+    if (node === NO_NODE) return this.#fail(entry, attempt, isHopeless ? [] : among);
+    attempt.close();
+    if (group) this.#queue.remove(pod);
+    this.#binder.assign(pod, node);
+    this.#nominations.clear(pod);
+    report?.();
+  }
+
+  #fail(entry: Entry, attempt: Attempt, among: readonly number[] | undefined): void {
+    const { refusedBy } = attempt;
+    const isNew = !entry.group;
+    const keepsNomination =
+      attempt.nominatedNode !== NO_NODE && (entry.group?.isParked || this.#preemption.isAwaitingVictims(attempt));
+    const candidate = keepsNomination ? undefined : this.#preemption.choose(attempt, among);
+    // Trials with pods taken off say nothing of why it waits.
+    attempt.refusedBy = refusedBy;
+    if (candidate) this.#nominations.set(entry.pod, candidate.node);
+    else if (!keepsNomination) this.#nominations.clear(entry.pod);
+    this.#queue.park(entry, attempt);
+    attempt.close();
+    if (isNew) this.#noteFailure(entry.pod);
+    if (candidate) this.#preempt(entry.pod, candidate);
+  }
+
+  #preempt(preemptor: number, { node, victims }: Candidate): void {
+    const cluster = this.#cluster;
+    const { pods, nodes, lifecycle } = cluster;
+    for (const other of [...this.#nominations.on(node)]) {
+      if (pods.priority(other) >= pods.priority(preemptor)) continue;
+      this.#nominations.clear(other);
+      this.#requeue(other);
     }
+    for (const victim of victims) {
+      if (pods.details(victim).disruption === PREEMPTION || !pods.isActive(victim)) continue;
+      if (cluster.takesNotes)
+        cluster.notePod(
+          victim,
+          'Normal',
+          'Preempted',
+          `Preempted by pod ${pods.name(preemptor)} on node ${nodes.name[node]}`,
+        );
+      cluster.emit.podPreempting(victim, preemptor);
+      lifecycle.delete(victim, { disruption: PREEMPTION });
+    }
+  }
+
+  #noteFailure(pod: number): void {
+    if (this.#cluster.takesNotes)
+      this.#cluster.notePod(pod, 'Warning', 'FailedScheduling', this.inspector.unschedulableMessage(pod) ?? '');
+  }
+
+  #warnOfUnknownScheduler(pod: number): void {
+    const { schedulerName } = this.#cluster.pods.shape[pod].admitted.spec;
+    const known = this.#framework.profiles.map(({ name }) => name).join(', ');
+    this.#cluster.warn(
+      `Pods that name the scheduler "${schedulerName || 'default-scheduler'}" wait for ever, as the only profiles are: ${known}. Add one of that name to a KubeSchedulerConfiguration.`,
+    );
   }
 }

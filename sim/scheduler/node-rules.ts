@@ -1,0 +1,123 @@
+import type { NodeTable } from '../cluster/node-table.ts';
+import { type ChangeLog, NodeFollower } from './change-log.ts';
+import { BLOCK_SHIFT, hasNode, setNode } from './node-bits.ts';
+import {
+  MAX_SCORE,
+  type NodeFacts,
+  type NodeNeeds,
+  type NodeScorer,
+  type Sample,
+  type StaticPlugin,
+} from './plugin.ts';
+import type { Configured, Profile } from './profile.ts';
+
+export function factsOf({ name, labels, taints }: NodeTable, node: number): NodeFacts {
+  return { name: name[node], labels: labels[node], taints: taints[node] };
+}
+
+/** The static plugins' answers for every node. All pods with the same selectors, tolerations and volumes share them. */
+export class NodeRules extends NodeFollower {
+  readonly id: number;
+  readonly profile: Profile;
+  readonly needs: NodeNeeds;
+  /** The nodes that pass the filters, and how many they are. */
+  admitted = new Int32Array(0);
+  count = 0;
+  readonly scorers: readonly StaticScores[];
+  /** Whether a scorer tells any nodes apart. */
+  hasScores = false;
+  #largest: number[] = [];
+
+  constructor(id: number, edits: ChangeLog, profile: Profile, needs: NodeNeeds) {
+    super(edits);
+    this.id = id;
+    this.profile = profile;
+    this.needs = needs;
+    this.scorers = profile.staticScores.map((configured) => new StaticScores(configured));
+  }
+
+  /** Asking about one node does not make it look at them all. */
+  admits(node: number): boolean {
+    if (this.seen === this.log.position) return hasNode(this.admitted, node);
+    return this.nodes.exists[node] === 1 && this.suits(factsOf(this.nodes, node));
+  }
+
+  suits(node: NodeFacts): boolean {
+    for (const { plugin, args } of this.profile.staticFilters)
+      if (plugin.filter?.(this.needs, node, args)) return false;
+    return true;
+  }
+
+  /** The most that an admitted node can hold of a resource. */
+  largest(resource: number): number {
+    this.sync();
+    while (this.#largest.length <= resource) {
+      const column = this.nodes.allocatable[this.#largest.length];
+      this.#largest.push(
+        column.reduce((most, amount, node) => (amount > most && hasNode(this.admitted, node) ? amount : most), 0),
+      );
+    }
+    return this.#largest[resource];
+  }
+
+  protected reset(): void {
+    this.admitted = new Int32Array(this.nodes.capacity >> BLOCK_SHIFT);
+    this.count = 0;
+    for (const scorer of this.scorers) scorer.clear();
+  }
+
+  protected update(node: number): void {
+    const facts = factsOf(this.nodes, node);
+    const isAdmitted = this.nodes.exists[node] === 1 && this.suits(facts);
+    this.count += Number(isAdmitted) - Number(hasNode(this.admitted, node));
+    setNode(this.admitted, node, isAdmitted);
+    if (this.#largest.length > 0) this.#largest = [];
+    this.hasScores = false;
+    for (const scorer of this.scorers) {
+      const { plugin, args } = scorer.configured;
+      scorer.set(node, (isAdmitted && plugin.score?.(this.needs, facts, args)) || 0, this.nodes.capacity);
+      this.hasScores ||= !scorer.isConstant();
+    }
+  }
+}
+
+class StaticScores implements NodeScorer {
+  readonly plugin: string;
+  readonly configured: Configured<StaticPlugin>;
+  /** Made only when some node's is not 0. */
+  #raw: Int32Array | undefined = undefined;
+  #nonZero = 0;
+
+  constructor(configured: Configured<StaticPlugin>) {
+    this.plugin = configured.name;
+    this.configured = configured;
+  }
+
+  clear(): void {
+    this.#raw = undefined;
+    this.#nonZero = 0;
+  }
+
+  set(node: number, score: number, capacity: number): void {
+    if (score === 0 && !this.#raw) return;
+    this.#raw ??= new Int32Array(capacity);
+    this.#nonZero += Number(score !== 0) - Number(this.#raw[node] !== 0);
+    this.#raw[node] = score;
+  }
+
+  isConstant(): boolean {
+    return this.#nonZero === 0;
+  }
+
+  addScores({ nodes, size, totals }: Sample, weight: number): void {
+    const raw = this.#raw;
+    const { isPenalty } = this.configured.plugin;
+    let most = 0;
+    if (raw) for (let index = 0; index < size; index++) most = Math.max(most, raw[nodes[index]]);
+    for (let index = 0; index < size; index++) {
+      const score = raw ? raw[nodes[index]] : 0;
+      const scaled = score === 0 ? 0 : ((MAX_SCORE * score) / most) | 0;
+      totals[index] += weight * (isPenalty ? MAX_SCORE - scaled : scaled);
+    }
+  }
+}

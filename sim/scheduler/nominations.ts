@@ -1,0 +1,81 @@
+import type { Cluster } from '../cluster/cluster.ts';
+import { NO_NODE } from '../cluster/node-table.ts';
+import { removeFrom } from '../cluster/pod-selection.ts';
+import { amountIn } from '../cluster/resources.ts';
+import { grown } from '../engine/columns.ts';
+import type { Demand } from './demand.ts';
+import { BLOCK_SHIFT, bitOf, blockOf, setNode } from './node-bits.ts';
+
+const NOBODY: readonly number[] = [];
+
+/** Preemptors that wait for their victims. Each keeps its room from pods of its own priority or lower. */
+export class Nominations {
+  readonly #cluster: Cluster;
+  readonly #changed: (node: number, isFreed: boolean) => void;
+  readonly #nodeOf = new Map<number, number>();
+  readonly #podsOn = new Map<number, number[]>();
+  #nodes = new Int32Array(0);
+
+  constructor(cluster: Cluster, changed: (node: number, isFreed: boolean) => void) {
+    this.#cluster = cluster;
+    this.#changed = changed;
+  }
+
+  nodeOf(pod: number): number {
+    return this.#nodeOf.size === 0 ? NO_NODE : (this.#nodeOf.get(pod) ?? NO_NODE);
+  }
+
+  /** The nodes of a block that have a nominee. */
+  inBlock(block: number): number {
+    return block < this.#nodes.length ? this.#nodes[block] : 0;
+  }
+
+  on(node: number): readonly number[] {
+    return ((this.inBlock(blockOf(node)) & bitOf(node)) !== 0 && this.#podsOn.get(node)) || NOBODY;
+  }
+
+  /** How much of a resource is kept from a pod of this priority. */
+  kept(node: number, resource: number, priority: number): number {
+    const { pods } = this.#cluster;
+    let amount = 0;
+    for (const pod of this.on(node))
+      if (pods.priority(pod) >= priority) amount += amountIn(pods.shape[pod].requests, resource);
+    return amount;
+  }
+
+  /** Whether the requests fit beside the node's pods and nominees. */
+  hasRoom(node: number, { requests, priority }: Demand): boolean {
+    const { nodes } = this.#cluster;
+    if (nodes.lacks(node, requests) >= 0) return false;
+    if ((this.inBlock(blockOf(node)) & bitOf(node)) === 0) return true;
+    for (let id = 0; id < requests.length; id++) {
+      const free = nodes.allocatable[id][node] - nodes.requested[id][node];
+      if (requests[id] > 0 && requests[id] > free - this.kept(node, id, priority)) return false;
+    }
+    return true;
+  }
+
+  set(pod: number, node: number): void {
+    if (this.nodeOf(pod) === node) return;
+    this.clear(pod);
+    if (blockOf(node) >= this.#nodes.length)
+      this.#nodes = grown(this.#nodes, this.#cluster.nodes.capacity >> BLOCK_SHIFT);
+    this.#nodeOf.set(pod, node);
+    this.#podsOn.set(node, [...this.on(node), pod]);
+    setNode(this.#nodes, node, true);
+    this.#changed(node, false);
+  }
+
+  clear(pod: number): void {
+    const node = this.nodeOf(pod);
+    if (node === NO_NODE) return;
+    const others = this.#podsOn.get(node);
+    this.#nodeOf.delete(pod);
+    removeFrom(others, pod);
+    if (others?.length === 0) {
+      this.#podsOn.delete(node);
+      setNode(this.#nodes, node, false);
+    }
+    this.#changed(node, true);
+  }
+}

@@ -1,0 +1,249 @@
+import { type PodQuery, removeFrom, type Selection } from '../../cluster/pod-selection.ts';
+import type { PodTable } from '../../cluster/pod-table.ts';
+import { requirementsOf } from '../../cluster/selectors.ts';
+import { Cause } from '../../cluster/wait-clock.ts';
+import type { Requirement } from '../../model/meta.ts';
+import type { Affinity, PodAffinity, PodAffinityTerm, PodSpec } from '../../model/pod.ts';
+import type { PluginArgs } from '../../model/scheduler-configuration.ts';
+import type { DomainCounter, MatchCounter } from '../domain-counter.ts';
+import { DomainLimit, type DomainRule } from '../domain-limit.ts';
+import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
+import {
+  type DynamicPlugin,
+  MAX_SCORE,
+  type NodeFilter,
+  type NodeScorer,
+  type PluginContext,
+  type Sample,
+} from '../plugin.ts';
+import { SharedByPods } from '../shared-by-pods.ts';
+import { NO_DOMAIN } from '../topology.ts';
+
+const PLUGIN = 'InterPodAffinity';
+const UNMET = "node(s) didn't match pod affinity rules";
+const common = { plugin: PLUGIN, cause: Cause.TaintsOrAffinity };
+const apart = { ...common, refusalIfUnlabelled: undefined, needsFewer: true, needsMore: false };
+const AFFINITY: DomainRule = {
+  ...common,
+  refusalIfUnlabelled: UNMET,
+  needsFewer: false,
+  needsMore: true,
+  refusal: UNMET,
+};
+const ANTI_AFFINITY: DomainRule = { ...apart, refusal: "node(s) didn't match pod anti-affinity rules" };
+const SHUNNED: DomainRule = { ...apart, refusal: "node(s) didn't satisfy existing pods anti-affinity rules" };
+
+/** A preferred term's weight, negative for anti-affinity, or what a required term does. */
+type Effect = number | 'needs' | 'shuns';
+
+/** Where the pods with one term are, since a term also bears on the newcomers that it matches. */
+interface Holders {
+  readonly selection: Selection;
+  readonly effect: Effect;
+  readonly counter: DomainCounter;
+  users: number;
+}
+
+interface Terms {
+  /** One for each required affinity term, counting only the pods that match them all. */
+  readonly needed: MatchCounter[];
+  readonly shunned: MatchCounter[];
+  readonly preferred: { match: MatchCounter; weight: number }[];
+  readonly held: Holders[];
+}
+
+interface Pull {
+  readonly counter: DomainCounter;
+  readonly weight: number;
+}
+
+export class InterPodAffinity implements DynamicPlugin {
+  readonly #context: PluginContext;
+  readonly #pods: PodTable;
+  readonly #terms: SharedByPods<Terms>;
+  readonly #holders = new Map<Selection, Holders[]>();
+  #isWatching = false;
+
+  constructor(context: PluginContext) {
+    const { cluster } = context;
+    this.#context = context;
+    this.#pods = cluster.pods;
+    this.#terms = new SharedByPods(cluster, (terms) => this.#dispose(terms));
+    cluster.watch({
+      podCreated: (pod) => {
+        const { affinity } = this.#pods.shape[pod].admitted.spec;
+        if (affinity && (affinity.podAffinity || affinity.podAntiAffinity)) this.#adopt(pod, affinity);
+      },
+    });
+  }
+
+  concerns({ affinity }: PodSpec): boolean {
+    return !!(affinity?.podAffinity || affinity?.podAntiAffinity);
+  }
+
+  addFilters(pod: number, _args: PluginArgs, filters: NodeFilter[]): void {
+    const terms = this.#terms.of(pod);
+    if (terms) {
+      // The first of a group that needs its own kind may go wherever the labels are.
+      const setRange = (limit: DomainLimit) => {
+        limit.least = limit.isOwnKind && terms.needed.every(({ counter }) => counter.total === 0) ? 0 : 1;
+        limit.most = 2 ** 30;
+      };
+      for (const { counter } of terms.needed)
+        filters.push(new DomainLimit(AFFINITY, counter, counter.includes(pod), setRange));
+      for (const { counter } of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
+    }
+    for (const selection of this.#context.selection.of(pod))
+      for (const { effect, counter } of this.#holders.get(selection) ?? [])
+        if (effect === 'shuns') filters.push(new DomainLimit(SHUNNED, counter, false));
+  }
+
+  scorerFor(
+    pod: number,
+    { hardPodAffinityWeight = 1, ignorePreferredTermsOfExistingPods }: PluginArgs,
+  ): NodeScorer | undefined {
+    if (this.#holders.size === 0) return undefined;
+    const pulls: Pull[] = [];
+    for (const { match, weight } of this.#terms.of(pod)?.preferred ?? [])
+      pulls.push({ counter: match.counter, weight });
+    if (pulls.length === 0 && ignorePreferredTermsOfExistingPods) return undefined;
+    for (const selection of this.#context.selection.of(pod))
+      for (const { effect, counter } of this.#holders.get(selection) ?? [])
+        if (effect !== 'shuns') pulls.push({ counter, weight: effect === 'needs' ? hardPodAffinityWeight : effect });
+    return pulls.length > 0 ? new AffinityScorer(pulls) : undefined;
+  }
+
+  /** The API server fixes the values of `matchLabelKeys` when the pod is created. */
+  #adopt(pod: number, affinity: Affinity): void {
+    const pods = this.#pods;
+    if (!this.#isWatching) this.#watch();
+    let key = `${pods.shape[pod].admitted.id}`;
+    for (const { term } of termsOf(affinity))
+      for (const labels of [term.matchLabelKeys, term.mismatchLabelKeys])
+        if (labels) for (const label of labels) key += ` ${pods.label(pod, label) ?? '!'}`;
+    this.#terms.acquire(pod, key, () => this.#compile(pod, affinity));
+  }
+
+  #watch(): void {
+    this.#isWatching = true;
+    const tell = (isMember: boolean) => (pod: number) => {
+      for (const { counter } of this.#terms.of(pod)?.held ?? []) counter.podChanged(pod, isMember);
+    };
+    this.#context.cluster.watch({ podPlaced: tell(true), podReleased: tell(false) });
+  }
+
+  #compile(pod: number, affinity: Affinity): Terms {
+    const { counters } = this.#context;
+    const all = termsOf(affinity).map(({ term, effect }) => ({
+      effect,
+      query: this.#queryOf(pod, term),
+      topology: counters.topologies.of(term.topologyKey),
+    }));
+    const needs = all.filter(({ effect }) => effect === 'needs').map(({ query }) => query);
+    const everyNeed = {
+      requirements: needs.flatMap((need) => need.requirements),
+      scopes: needs.flatMap((need) => need.scopes),
+    };
+    const terms: Terms = { needed: [], shunned: [], preferred: [], held: [] };
+    for (const { effect, query, topology } of all) {
+      const match = counters.acquire(effect === 'needs' ? everyNeed : query, topology, false);
+      if (effect === 'needs') terms.needed.push(match);
+      else if (effect === 'shuns') terms.shunned.push(match);
+      else terms.preferred.push({ match, weight: effect });
+      terms.held.push(this.#hold(query, effect, match.counter, terms.held));
+    }
+    return terms;
+  }
+
+  #queryOf(pod: number, term: PodAffinityTerm): PodQuery {
+    const { labelSelector, namespaces = [], namespaceSelector } = term;
+    if (!labelSelector) return NO_POD_MATCHES;
+    const requirements: Requirement[] = [
+      ...labelRequirements(this.#pods, pod, term.matchLabelKeys, 'In'),
+      ...requirementsOf(labelSelector),
+      ...labelRequirements(this.#pods, pod, term.mismatchLabelKeys, 'NotIn'),
+    ];
+    const names = namespaces.length > 0 || namespaceSelector ? namespaces : [this.#pods.namespace(pod)];
+    return { requirements, scopes: [{ names, selector: namespaceSelector }] };
+  }
+
+  /** A term that a pod states twice counts twice, so it does not share with those `taken`. */
+  #hold(query: PodQuery, effect: Effect, { topology }: DomainCounter, taken: readonly Holders[]): Holders {
+    const selection = this.#context.selection.acquire(query);
+    const siblings = this.#holders.get(selection) ?? [];
+    const shared = siblings.find(
+      (other) => other.effect === effect && other.counter.topology === topology && !taken.includes(other),
+    );
+    const includes = (pod: number) => this.#terms.of(pod)?.held.includes(holders) ?? false;
+    const holders: Holders = shared ?? {
+      selection,
+      effect,
+      counter: this.#context.counters.create(topology, includes),
+      users: 0,
+    };
+    if (!shared) siblings.push(holders);
+    this.#holders.set(selection, siblings);
+    holders.users++;
+    return holders;
+  }
+
+  #dispose({ needed, shunned, preferred, held }: Terms): void {
+    const { counters, selection } = this.#context;
+    for (const match of [...needed, ...shunned, ...preferred.map((term) => term.match)]) counters.release(match);
+    for (const holders of held) {
+      const siblings = this.#holders.get(holders.selection);
+      if (--holders.users === 0) removeFrom(siblings, holders);
+      if (siblings?.length === 0) this.#holders.delete(holders.selection);
+      selection.release(holders.selection);
+    }
+  }
+}
+
+function termsOf({ podAffinity, podAntiAffinity }: Affinity): { term: PodAffinityTerm; effect: Effect }[] {
+  const terms: { term: PodAffinityTerm; effect: Effect }[] = [];
+  const add = (rules: PodAffinity | undefined, effect: Effect, sign: number) => {
+    for (const term of rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []) terms.push({ term, effect });
+    for (const { podAffinityTerm, weight } of rules?.preferredDuringSchedulingIgnoredDuringExecution ?? [])
+      terms.push({ term: podAffinityTerm, effect: sign * weight });
+  };
+  add(podAffinity, 'needs', 1);
+  add(podAntiAffinity, 'shuns', -1);
+  return terms;
+}
+
+/** The weights of all matches in a node's domains, scaled so that the sample runs from 0 to 100. */
+class AffinityScorer implements NodeScorer {
+  readonly plugin = PLUGIN;
+  readonly counters: readonly DomainCounter[];
+  readonly #pulls: readonly Pull[];
+
+  constructor(pulls: readonly Pull[]) {
+    this.counters = pulls.map(({ counter }) => counter);
+    this.#pulls = pulls;
+  }
+
+  isConstant(): boolean {
+    return this.counters.every(({ total }) => total === 0);
+  }
+
+  addScores({ nodes, size, totals, scratch }: Sample, weight: number): void {
+    scratch.fill(0, 0, size);
+    for (const pull of this.#pulls) {
+      const { counts, topology } = pull.counter;
+      const domainOf = topology.domains.of;
+      for (let index = 0; index < size; index++) {
+        const domain = domainOf[nodes[index]];
+        if (domain !== NO_DOMAIN) scratch[index] += pull.weight * counts[domain];
+      }
+    }
+    let least = Infinity;
+    let most = -Infinity;
+    for (let index = 0; index < size; index++) {
+      if (scratch[index] < least) least = scratch[index];
+      if (scratch[index] > most) most = scratch[index];
+    }
+    if (most === least) return;
+    for (let index = 0; index < size; index++)
+      totals[index] += weight * ((MAX_SCORE * ((scratch[index] - least) / (most - least))) | 0);
+  }
+}

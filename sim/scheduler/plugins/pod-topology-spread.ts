@@ -1,0 +1,240 @@
+import type { PodTable } from '../../cluster/pod-table.ts';
+import { requirementsOf } from '../../cluster/selectors.ts';
+import { Cause } from '../../cluster/wait-clock.ts';
+import type { Requirement } from '../../model/meta.ts';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/node.ts';
+import type { PodSpec, TopologySpreadConstraint } from '../../model/pod.ts';
+import type { PluginArgs } from '../../model/scheduler-configuration.ts';
+import { DefaultSelector } from '../default-selector.ts';
+import type { DomainCounter, MatchCounter } from '../domain-counter.ts';
+import { DomainLimit, type DomainRule } from '../domain-limit.ts';
+import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
+import {
+  type DynamicPlugin,
+  MAX_SCORE,
+  type NodeFilter,
+  type NodeScorer,
+  type PluginContext,
+  type Sample,
+} from '../plugin.ts';
+import { SharedByPods } from '../shared-by-pods.ts';
+import { NO_DOMAIN } from '../topology.ts';
+
+const PLUGIN = 'PodTopologySpread';
+const SKEW: DomainRule = {
+  plugin: PLUGIN,
+  cause: Cause.Topology,
+  refusalIfUnlabelled: "node(s) didn't match pod topology spread constraints (missing required label)",
+  needsFewer: false,
+  needsMore: false,
+  refusal: "node(s) didn't match pod topology spread constraints",
+};
+
+const SYSTEM_DEFAULTS: readonly TopologySpreadConstraint[] = [
+  { topologyKey: HOSTNAME_LABEL, whenUnsatisfiable: 'ScheduleAnyway', maxSkew: 3 },
+  { topologyKey: ZONE_LABEL, whenUnsatisfiable: 'ScheduleAnyway', maxSkew: 5 },
+];
+
+interface Constraint {
+  readonly stated: TopologySpreadConstraint;
+  readonly match: MatchCounter;
+  /** An empty selector matches the pod itself, and yet counts nobody. */
+  readonly isEmpty: boolean;
+}
+
+interface Spread {
+  readonly all: readonly Constraint[];
+  readonly hard: readonly Constraint[];
+  readonly scorer: NodeScorer | undefined;
+}
+
+export class PodTopologySpread implements DynamicPlugin {
+  readonly #context: PluginContext;
+  readonly #pods: PodTable;
+  readonly #defaults: DefaultSelector;
+  readonly #spreads: SharedByPods<Spread>;
+
+  constructor(context: PluginContext) {
+    this.#context = context;
+    this.#pods = context.cluster.pods;
+    this.#defaults = new DefaultSelector(context.cluster, context.selection);
+    this.#spreads = new SharedByPods(context.cluster, ({ all }) => {
+      for (const { match } of all) context.counters.release(match);
+    });
+  }
+
+  concerns(spec: PodSpec): boolean {
+    return !!spec.topologySpreadConstraints?.length;
+  }
+
+  addFilters(pod: number, args: PluginArgs, filters: NodeFilter[]): void {
+    if (!this.#statedFor(pod, args).some(isHard)) return;
+    for (const { stated, match, isEmpty } of this.#spreadOf(pod, args)?.hard ?? []) {
+      const { counter } = match;
+      const setRange = (limit: DomainLimit) => {
+        const least = counter.topology.size < (stated.minDomains ?? 1) ? 0 : counter.least;
+        limit.most = least + stated.maxSkew - Number(limit.isOwnKind);
+      };
+      filters.push(new DomainLimit(SKEW, counter, isEmpty || counter.includes(pod), setRange));
+    }
+  }
+
+  scorerFor(pod: number, args: PluginArgs): NodeScorer | undefined {
+    return this.#spreadOf(pod, args)?.scorer;
+  }
+
+  #statedFor(
+    pod: number,
+    { defaultingType, defaultConstraints = [] }: PluginArgs,
+  ): readonly TopologySpreadConstraint[] {
+    const own = this.#pods.shape[pod].admitted.spec.topologySpreadConstraints;
+    if (own?.length) return own;
+    return defaultingType === 'List' ? defaultConstraints : SYSTEM_DEFAULTS;
+  }
+
+  #spreadOf(pod: number, args: PluginArgs): Spread | undefined {
+    const { id, spec } = this.#pods.shape[pod].admitted;
+    const stated = this.#statedFor(pod, args);
+    const isDefault = stated !== spec.topologySpreadConstraints;
+    let key = isDefault ? this.#defaults.keyOf(pod) : 'own';
+    if (key === '') return undefined;
+    for (const { matchLabelKeys } of stated)
+      if (matchLabelKeys) for (const label of matchLabelKeys) key += ` ${this.#pods.label(pod, label) ?? '!'}`;
+    return this.#spreads.acquire(pod, `${id} ${key}`, () => this.#compile(pod, stated, isDefault));
+  }
+
+  #compile(pod: number, stated: readonly TopologySpreadConstraint[], isDefault: boolean): Spread {
+    const needsAllLabels = stated !== SYSTEM_DEFAULTS;
+    const all = stated.map((constraint) => {
+      const peers = stated.filter(
+        (other) => needsAllLabels && other !== constraint && isHard(other) === isHard(constraint),
+      );
+      const requirements = isDefault ? this.#defaults.requirementsOf(pod) : this.#requirementsOf(pod, constraint);
+      return this.#count(
+        pod,
+        constraint,
+        requirements,
+        peers.map(({ topologyKey }) => topologyKey),
+      );
+    });
+    const soft = all.filter((constraint) => !isHard(constraint.stated));
+    const scorer = soft.length > 0 ? new SpreadScorer(soft, needsAllLabels) : undefined;
+    return { all, hard: all.filter((constraint) => isHard(constraint.stated)), scorer };
+  }
+
+  #requirementsOf(pod: number, { labelSelector, matchLabelKeys }: TopologySpreadConstraint): Requirement[] | undefined {
+    return (
+      labelSelector && [...labelRequirements(this.#pods, pod, matchLabelKeys, 'In'), ...requirementsOf(labelSelector)]
+    );
+  }
+
+  #count(
+    pod: number,
+    stated: TopologySpreadConstraint,
+    requirements: Requirement[] | undefined,
+    labels: string[],
+  ): Constraint {
+    const { counters } = this.#context;
+    const { spec } = this.#pods.shape[pod].admitted;
+    const topology = counters.topologies.of(stated.topologyKey, {
+      labels,
+      selectedBy: stated.nodeAffinityPolicy === 'Ignore' ? undefined : spec,
+      toleratedBy: stated.nodeTaintsPolicy === 'Honor' ? (spec.tolerations ?? []) : undefined,
+    });
+    const query = requirements?.length
+      ? { requirements, scopes: [{ names: [this.#pods.namespace(pod)] }] }
+      : NO_POD_MATCHES;
+    return { stated, match: counters.acquire(query, topology, true), isEmpty: requirements?.length === 0 };
+  }
+}
+
+function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
+  return whenUnsatisfiable === 'DoNotSchedule';
+}
+
+const IGNORED = -Infinity;
+
+/**
+ * A node's penalty is the rounded sum of count * ln(domains in the sample + 2) + maxSkew - 1 over the constraints.
+ * Its score is 100 * (most + least - penalty) / most.
+ */
+class SpreadScorer implements NodeScorer {
+  readonly plugin = PLUGIN;
+  readonly counters: readonly DomainCounter[];
+  readonly #constraints: readonly Constraint[];
+  /** Whether a node that lacks one of the labels scores 0, instead of being spared that constraint. */
+  readonly #needsAllLabels: boolean;
+
+  constructor(constraints: readonly Constraint[], needsAllLabels: boolean) {
+    this.counters = constraints.map(({ match }) => match.counter);
+    this.#constraints = constraints;
+    this.#needsAllLabels = needsAllLabels;
+  }
+
+  isConstant(): boolean {
+    return this.counters.every(
+      ({ total, topology: { domains } }) => total === 0 && (domains.isComplete || domains.labelled === 0),
+    );
+  }
+
+  addScores(sample: Sample, weight: number): void {
+    const { size, totals, scratch } = sample;
+    scratch.fill(0, 0, size);
+    const scored = this.#needsAllLabels ? size - this.#ignoreUnlabelled(sample) : size;
+    for (const constraint of this.#constraints) addPenalties(sample, constraint, scored);
+    let least = Infinity;
+    let most = 0;
+    for (let index = 0; index < size; index++) {
+      const penalty = scratch[index];
+      if (penalty < least && penalty !== IGNORED) least = penalty;
+      if (penalty > most) most = penalty;
+    }
+    least = Math.round(least);
+    most = Math.round(most);
+    for (let index = 0; index < size; index++) {
+      if (scratch[index] === IGNORED) continue;
+      const score = most === 0 ? MAX_SCORE : (MAX_SCORE * (most + least - ((scratch[index] + 0.5) | 0))) / most;
+      totals[index] += weight * (score | 0);
+    }
+  }
+
+  #ignoreUnlabelled({ nodes, size, scratch }: Sample): number {
+    let ignored = 0;
+    for (const { topology } of this.counters) {
+      if (topology.domains.isComplete) continue;
+      for (let index = 0; index < size; index++) {
+        if (topology.domains.of[nodes[index]] !== NO_DOMAIN || scratch[index] === IGNORED) continue;
+        scratch[index] = IGNORED;
+        ignored++;
+      }
+    }
+    return ignored;
+  }
+}
+
+function addPenalties(sample: Sample, { stated, match }: Constraint, scored: number): void {
+  const { nodes, size, scratch } = sample;
+  const { counts, topology } = match.counter;
+  const domainOf = topology.domains.of;
+  const perPod = Math.log(2 + (stated.topologyKey === HOSTNAME_LABEL ? scored : domainsIn(sample, match.counter)));
+  const base = stated.maxSkew - 1;
+  for (let index = 0; index < size; index++) {
+    const domain = domainOf[nodes[index]];
+    if (domain !== NO_DOMAIN) scratch[index] += counts[domain] * perPod + base;
+  }
+}
+
+/** Nodes without the label, unless they are ignored, make one more domain. */
+function domainsIn({ nodes, size, scratch }: Sample, { topology: { domains } }: DomainCounter): number {
+  const possible = domains.limit + (domains.isComplete ? 0 : 1);
+  const { marks } = domains;
+  const mark = domains.nextMark();
+  let count = 0;
+  for (let index = 0; index < size && count < possible; index++) {
+    const slot = domains.of[nodes[index]] + 1;
+    if (marks[slot] === mark || scratch[index] === IGNORED) continue;
+    marks[slot] = mark;
+    count++;
+  }
+  return count;
+}

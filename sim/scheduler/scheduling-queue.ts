@@ -1,0 +1,168 @@
+import TinyQueue from 'tinyqueue';
+import type { Cluster } from '../cluster/cluster.ts';
+import { NO_NODE } from '../cluster/node-table.ts';
+import { PodPhase } from '../cluster/pod-table.ts';
+import { UNSHARED } from '../cluster/shape.ts';
+import type { Attempt } from './attempt.ts';
+import type { ChangeLog } from './change-log.ts';
+import type { PodView } from './custom-plugin.ts';
+import type { FreedNodes } from './freed-nodes.ts';
+import { podView } from './plugins/custom.ts';
+import { byArrival, type Entry, type GroupKey, type Order, prioritySort, WaitingGroup } from './waiting-group.ts';
+import { WaitingRoom } from './waiting-room.ts';
+
+/** The same for pods that any node takes or refuses alike. */
+export function groupKeyOf({ pods }: Cluster, attempt: Attempt): GroupKey {
+  const { pod, demand, limits } = attempt;
+  const shape = pods.shape[pod];
+  if (attempt.isPlain && demand.rules.needs.volumes.length === 0) return shape;
+  const kind = shape.id === UNSHARED ? `${shape.admitted.id}:${shape.requests.join()}` : shape.id;
+  const nominee = attempt.nominatedNode === NO_NODE ? '' : `${pods.sequence[pod]}@${attempt.nominatedNode}`;
+  let key = `${kind} ${demand.rules.id} ${attempt.pinnedNode} ${nominee}`;
+  for (const { counter, isOwnKind } of limits) key += ` ${counter.id}${isOwnKind ? '+' : ''}`;
+  return key;
+}
+
+/** The pods that need a node. Those that failed wait in groups, which are tried again only when that could succeed. */
+export class SchedulingQueue {
+  readonly room: WaitingRoom;
+  readonly #cluster: Cluster;
+  readonly #order: Order;
+  /** Newcomers, and the heads of woken groups. */
+  readonly #active: TinyQueue<Entry>;
+  readonly #groups = new Map<GroupKey, WaitingGroup>();
+  /** By pod, for those in a group. */
+  readonly #entries: (Entry | undefined)[] = [];
+  readonly #hasCustomOrder: boolean;
+  readonly #woken: () => void;
+
+  constructor(
+    cluster: Cluster,
+    changes: ChangeLog,
+    freed: FreedNodes,
+    compare: ((a: PodView, b: PodView) => number) | undefined,
+    woken: () => void,
+  ) {
+    this.#cluster = cluster;
+    this.#hasCustomOrder = compare !== undefined;
+    this.#order = compare ? (a, b) => (a.view && b.view && compare(a.view, b.view)) || byArrival(a, b) : prioritySort;
+    this.#active = new TinyQueue([], this.#order);
+    this.#woken = woken;
+    this.room = new WaitingRoom(cluster, changes, freed, this.#order, (group) => this.#wake(group));
+  }
+
+  get hasGroups(): boolean {
+    return this.#groups.size > 0;
+  }
+
+  entryOf(pod: number): Entry | undefined {
+    return pod < this.#entries.length ? this.#entries[pod] : undefined;
+  }
+
+  /** The pods that have failed, in queue order. */
+  waiting(): number[] {
+    const entries = [...this.#groups.values()].flatMap((group) => group.entries());
+    return entries.sort(this.#order).map(({ pod }) => pod);
+  }
+
+  waitingOnVolumes(): number[] {
+    const groups = [...this.#groups.values()].filter(({ hasVolumes }) => hasVolumes);
+    return groups.flatMap((group) => group.entries().map(({ pod }) => pod));
+  }
+
+  add(pod: number): void {
+    const { pods } = this.#cluster;
+    this.#active.push({
+      pod,
+      priority: pods.priority(pod),
+      since: pods.schedulableAt[pod],
+      sequence: pods.sequence[pod],
+      view: this.#hasCustomOrder ? podView(this.#cluster, pod) : undefined,
+      group: undefined,
+      isSpent: false,
+    });
+  }
+
+  /** The next pod to try. If its group is parked, only freed nodes can take it. */
+  next(): Entry | undefined {
+    const active = this.#active;
+    while (active.length > 0 && !this.#isDue(active.data[0])) active.pop();
+    const taker = this.room.firstTaker()?.head;
+    return taker && (active.length === 0 || this.#order(taker, active.data[0]) < 0) ? taker : active.pop();
+  }
+
+  /** Puts a newcomer behind others of its kind, if any wait. */
+  join(entry: Entry, attempt: Attempt): boolean {
+    const group = this.#groups.size === 0 ? undefined : this.#groups.get(groupKeyOf(this.#cluster, attempt));
+    if (!group) return false;
+    group.add(entry);
+    this.#changed(group, 1, group.head === entry);
+    this.#hold(entry, group);
+    return true;
+  }
+
+  /** After a failed attempt, which is still open. */
+  park(entry: Entry, attempt: Attempt): void {
+    const key = groupKeyOf(this.#cluster, attempt);
+    if (entry.group?.key === key) {
+      this.room.park(entry.group, attempt);
+      return;
+    }
+    this.remove(entry.pod);
+    const moved = { ...entry, isSpent: false };
+    if (this.join(moved, attempt)) return;
+    const group = new WaitingGroup(key, attempt.demand, moved, this.#order);
+    this.#groups.set(key, group);
+    this.room.park(group, attempt);
+    this.#hold(moved, group);
+  }
+
+  /** Takes a pod out of its group, if it has one. */
+  remove(pod: number): void {
+    const entry = this.entryOf(pod);
+    const group = entry?.group;
+    if (!entry || !group) return;
+    const wasHead = group.head === entry;
+    this.#entries[pod] = undefined;
+    if (group.size === 1) {
+      this.room.unpark(group);
+      this.#groups.delete(group.key);
+    }
+    group.remove(entry);
+    if (group.size > 0) this.#changed(group, -1, wasHead);
+  }
+
+  #isDue(entry: Entry): boolean {
+    const { group, pod } = entry;
+    if (group) return !group.isParked && group.head === entry;
+    const { pods } = this.#cluster;
+    return (
+      !entry.isSpent &&
+      pods.phase[pod] === PodPhase.Pending &&
+      pods.sequence[pod] === entry.sequence &&
+      !this.entryOf(pod)
+    );
+  }
+
+  #changed(group: WaitingGroup, pods: number, hasNewHead: boolean): void {
+    group.level?.count(group, pods);
+    if (!hasNewHead) return;
+    if (group.isParked) group.level?.tree.reorder(group);
+    else this.#active.push(group.head);
+  }
+
+  #wake(group: WaitingGroup): void {
+    this.room.unpark(group);
+    this.#active.push(group.head);
+    this.#woken();
+  }
+
+  #hold(entry: Entry, { clock }: WaitingGroup): void {
+    const { pods, jobs, emit } = this.#cluster;
+    const job = pods.job[entry.pod];
+    while (this.#entries.length <= entry.pod) this.#entries.push(undefined);
+    this.#entries[entry.pod] = entry;
+    if (job) jobs.holdScheduling(job, clock);
+    emit.podUnschedulable(entry.pod);
+  }
+}

@@ -1,0 +1,220 @@
+import type { Cluster } from '../cluster/cluster.ts';
+import { NO_NODE } from '../cluster/node-table.ts';
+import { removeFrom } from '../cluster/pod-selection.ts';
+import { Cause, WaitClock } from '../cluster/wait-clock.ts';
+import type { Attempt } from './attempt.ts';
+import type { ChangeLog } from './change-log.ts';
+import type { CounterWaiter } from './domain-counter.ts';
+import { DomainLimit } from './domain-limit.ts';
+import type { FreedNodes } from './freed-nodes.ts';
+import { type Fence, Level, type LevelTraits, levelKey } from './level.ts';
+import type { NodeRules } from './node-rules.ts';
+import { PooledRoom } from './pooled-room.ts';
+import { NO_DOMAIN } from './topology.ts';
+import type { Order, WaitingGroup } from './waiting-group.ts';
+
+/** Labels with more values than this would give nearly every group a level of its own. */
+const MOST_FENCED_DOMAINS = 16;
+
+/** What a group that is not plain waits for besides room. */
+interface Watch extends CounterWaiter {
+  readonly limits: readonly DomainLimit[];
+  /** The node that it is pinned or nominated to. */
+  readonly node: number;
+}
+
+/** Keeps each parked group where the change that could help it will find it, and says why it waits. */
+export class WaitingRoom {
+  readonly #cluster: Cluster;
+  readonly #changes: ChangeLog;
+  readonly #freed: FreedNodes;
+  readonly #order: Order;
+  readonly #wake: (group: WaitingGroup) => void;
+  readonly #levels: Level[] = [];
+  readonly #levelsByKey = new Map<string, Level>();
+  readonly #pooled = new Map<NodeRules, PooledRoom>();
+  readonly #watches = new Map<WaitingGroup, Watch>();
+  readonly #byNode = new Map<number, WaitingGroup[]>();
+  /** Groups that failed on the nodes freed so far, and are out of their trees until more are or none is left. */
+  #passedOver: WaitingGroup[] = [];
+
+  constructor(
+    cluster: Cluster,
+    changes: ChangeLog,
+    freed: FreedNodes,
+    order: Order,
+    wake: (group: WaitingGroup) => void,
+  ) {
+    this.#cluster = cluster;
+    this.#changes = changes;
+    this.#freed = freed;
+    this.#order = order;
+    this.#wake = wake;
+  }
+
+  /** After its head's attempt, which is still open, has failed. */
+  park(group: WaitingGroup, attempt: Attempt): void {
+    const { now } = this.#cluster.engine;
+    if (!(group.isParked && attempt.isPlain)) {
+      this.unpark(group);
+      group.isParked = true;
+      if (!attempt.isPlain) this.#watch(group, attempt);
+      if (attempt.pinnedNode === NO_NODE && !this.#isShutOut(attempt)) this.#enter(group, this.#traitsOf(attempt));
+      if (attempt.isPlain) group.clock = group.level?.clock;
+      else group.clock ??= new WaitClock(Cause.Held, now);
+      group.clock?.set(this.#causeOf(group, attempt), now);
+    }
+    if (this.#freed.isEmpty) group.level?.tree.add(group);
+    else {
+      group.level?.tree.remove(group);
+      this.#passedOver.push(group);
+      this.#freed.recheck();
+    }
+  }
+
+  unpark(group: WaitingGroup): void {
+    const { level } = group;
+    const watch = this.#watches.get(group);
+    group.isParked = false;
+    if (watch) this.#unwatch(group, watch);
+    if (!level) return;
+    group.level = undefined;
+    level.tree.remove(group);
+    level.count(group, -group.size);
+    if (level.pods > 0) return;
+    removeFrom(this.#levels, level);
+    this.#levelsByKey.delete(level.key);
+  }
+
+  /** The first group that a freed node could hold. Once there is none, those nodes are forgotten. */
+  firstTaker(): WaitingGroup | undefined {
+    const freed = this.#freed;
+    if (freed.isEmpty) return undefined;
+    let first: WaitingGroup | undefined;
+    for (const level of this.#levels)
+      if (level.tree.mayPrecede(first)) first = level.tree.firstWithin(freed.roomsFor(level), first);
+    if (first) return first;
+    freed.clear();
+    this.#readmit();
+    return undefined;
+  }
+
+  /** Whether a group that asks for no more is parked already, so that the attempt cannot succeed. */
+  isHopeless(attempt: Attempt): boolean {
+    if (this.#levels.length === 0 || !this.#freed.isEmpty || !attempt.isPlain) return false;
+    const level = this.#levelsByKey.get(levelKey(this.#traitsOf(attempt)));
+    return level?.tree.firstWithin([attempt.demand.requests], undefined) !== undefined;
+  }
+
+  nodeFreed(node: number): void {
+    if (this.#byNode.size > 0) for (const group of [...(this.#byNode.get(node) ?? [])]) this.#wake(group);
+    if (this.#levels.length === 0) return;
+    this.#freed.add(node);
+    this.#readmit();
+  }
+
+  /** For changes that may move the domains, or the objects that pods' rules are made from. */
+  wakeLimited(): void {
+    for (const [group, { limits }] of [...this.#watches]) if (limits.length > 0) this.#wake(group);
+  }
+
+  updateCauses(): void {
+    const { now } = this.#cluster.engine;
+    for (const level of this.#levels) if (level.traits.isPlain) level.clock.set(level.cause(), now);
+  }
+
+  #readmit(): void {
+    if (this.#passedOver.length === 0) return;
+    for (const group of this.#passedOver) if (!group.leaf) group.level?.tree.add(group);
+    this.#passedOver = [];
+  }
+
+  #enter(group: WaitingGroup, traits: LevelTraits): void {
+    const key = levelKey(traits);
+    let level = this.#levelsByKey.get(key);
+    if (!level) {
+      const pooled = this.#pooled.get(traits.rules) ?? new PooledRoom(this.#changes, traits.rules);
+      level = new Level(key, traits, pooled, this.#order, this.#cluster.engine.now);
+      this.#pooled.set(traits.rules, pooled);
+      this.#levelsByKey.set(key, level);
+      this.#levels.push(level);
+      this.#levels.sort((a, b) => b.traits.priority - a.traits.priority);
+    }
+    group.level = level;
+    level.count(group, group.size);
+  }
+
+  #traitsOf(attempt: Attempt): LevelTraits {
+    const { rules, priority, requests } = attempt.demand;
+    const resources = [];
+    for (let resource = 0; resource < requests.length; resource++) if (requests[resource] > 0) resources.push(resource);
+    return {
+      rules,
+      priority,
+      mayPreempt: attempt.mayPreempt && attempt.nominatedNode === NO_NODE,
+      resources,
+      fences: firmLimits(attempt).flatMap(fenceOf),
+      oversize: resources.find((resource) => requests[resource] > rules.largest(resource) && rules.count > 0) ?? -1,
+      isPlain: attempt.isPlain,
+    };
+  }
+
+  /** Whether its limits refuse every node, so that no room would help. */
+  #isShutOut(attempt: Attempt): boolean {
+    const limits = firmLimits(attempt);
+    if (limits.length === 0) return false;
+    for (let node = 0; node < this.#cluster.nodes.rows; node++)
+      if (attempt.demand.rules.admits(node) && limits.every((limit) => limit.refusal(node) === undefined)) return false;
+    attempt.refusedBy ??= attempt.demand.rules.count > 0 ? limits[0] : undefined;
+    return true;
+  }
+
+  #causeOf({ level }: WaitingGroup, { refusedBy, nominatedNode, pinnedNode, demand }: Attempt): number {
+    if (nominatedNode !== NO_NODE) return Cause.Preempting;
+    if (refusedBy) return refusedBy instanceof DomainLimit ? refusedBy.rule.cause : Cause.TaintsOrAffinity;
+    if (level) return level.cause();
+    if (pinnedNode === NO_NODE || !demand.rules.admits(pinnedNode)) return Cause.TaintsOrAffinity;
+    return Cause.NoRoom + Math.max(0, this.#cluster.nodes.lacks(pinnedNode, demand.requests));
+  }
+
+  #watch(group: WaitingGroup, { limits, pinnedNode, nominatedNode }: Attempt): void {
+    const node = pinnedNode === NO_NODE ? nominatedNode : pinnedNode;
+    const watch: Watch = {
+      limits,
+      node,
+      countChanged: (counter, change) => {
+        if (change < 0 || limits.some((limit) => limit.counter === counter && !limit.rule.needsFewer))
+          this.#wake(group);
+      },
+    };
+    this.#watches.set(group, watch);
+    for (const { counter } of limits) {
+      counter.waiters ??= new Set();
+      counter.waiters.add(watch);
+    }
+    if (node !== NO_NODE) this.#byNode.set(node, [...(this.#byNode.get(node) ?? []), group]);
+  }
+
+  #unwatch(group: WaitingGroup, watch: Watch): void {
+    const others = this.#byNode.get(watch.node);
+    this.#watches.delete(group);
+    for (const { counter } of watch.limits) counter.waiters?.delete(watch);
+    removeFrom(others, group);
+    if (others?.length === 0) this.#byNode.delete(watch.node);
+  }
+}
+
+/** The limits that preempting cannot get round. */
+function firmLimits({ limits, mayPreempt, demand }: Attempt): DomainLimit[] {
+  return limits.filter(
+    ({ rule, counter }) => !mayPreempt || rule.needsMore || counter.lowestPriority >= demand.priority,
+  );
+}
+
+function fenceOf(limit: DomainLimit): Fence[] {
+  const { domains } = limit.counter.topology;
+  if (domains.limit > MOST_FENCED_DOMAINS) return [];
+  const closed = [];
+  for (let domain = NO_DOMAIN; domain < domains.limit; domain++) if (!limit.allows(domain)) closed.push(domain);
+  return closed.length > 0 ? [{ domains, closed }] : [];
+}
