@@ -62,6 +62,8 @@ export class Cluster {
   keepsFinished = false;
   /** Whether anybody watches `noted`. Check it before making a note's text. */
   takesNotes = false;
+  /** A note of why a pod fits no node looks at every node, so whoever takes notes can narrow those. */
+  wantsWhyPending: (pod: number) => boolean = () => true;
   readonly #barePods = new Map<WorkTemplate, BarePods>();
   readonly #namedPods = new Map<string, [pod: number, sequence: number]>();
   readonly #warnings = new Set<string>();

@@ -206,7 +206,7 @@ export class Scheduler {
   }
 
   #noteFailure(pod: number): void {
-    if (this.#cluster.takesNotes)
+    if (this.#cluster.takesNotes && this.#cluster.wantsWhyPending(pod))
       this.#cluster.notePod(pod, 'Warning', 'FailedScheduling', this.inspector.unschedulableMessage(pod) ?? '');
   }
 
