@@ -51,7 +51,10 @@ export async function runAndWatch<Watcher>(
   args: InspectArguments,
   attach: (components: Components) => Watcher,
 ): Promise<Watcher> {
-  const simulation = new Simulation(await loadScenario(pathsOf(args), buildOptionsOf(args)));
+  const options = buildOptionsOf(args);
+  // The time asked for is also an end to sources that have none.
+  const until = args.at === undefined ? options.until : formatDuration(args.at);
+  const simulation = new Simulation(await loadScenario(pathsOf(args), { ...options, until }));
   const components = componentsOf(simulation, args.cluster ?? '');
   const watcher = attach(components);
   const { warnings, ignored } = simulation.scenario;

@@ -10,6 +10,11 @@ import { endOnOutputErrors, reportFailure } from './failure.ts';
 const COMMANDS: [usage: string, summary: string, load: () => Promise<{ default: Command }>][] = [
   ['run [files..]', 'Simulate a scenario and print its summary', () => import('./run.ts')],
   ['get [objects..]', 'Show the cluster at any time, as kubectl would', () => import('./get.ts')],
+  [
+    'describe [objects..]',
+    'Show an object, its history, and why it waits or went where it did',
+    () => import('./describe.ts'),
+  ],
   ['validate [files..]', 'List every mistake in the input, with its file and line', () => import('./validate.ts')],
   ['compare [files..]', 'Set scenarios side by side on the same arrivals', () => import('./compare.ts')],
   ['sweep [files..]', 'Run a grid of values and seeds on all cores', () => import('./sweep.ts')],

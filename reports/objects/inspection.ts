@@ -21,6 +21,8 @@ interface View {
   object(handle: number): Manifest;
 }
 
+/** Each FailedScheduling event judges every node. Past this, only the pod's own condition says why it waits. */
+const MOST_NODE_VERDICTS = 1_000_000;
 const BUILT_IN_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
 /** Field selectors whose names are not the fields' own, or whose fields are left out when false or 0. */
 const SELECTED_FIELDS = new Map([
@@ -60,8 +62,13 @@ export class Inspection {
     }
   }
 
+  /** The table rows of the pods or nodes that a target selects, by namespace and name. */
+  rows(target: Target): number[] {
+    return selected(target, this.#viewOf(target.kind));
+  }
+
   has(target: Target): boolean {
-    return selected(target, this.#viewOf(target.kind)).length > 0;
+    return this.rows(target).length > 0;
   }
 
   /** The names of all the objects of a kind. */
@@ -114,6 +121,11 @@ export class Inspection {
   #watchEvents(): void {
     const { cluster } = this;
     const noted = this.#events.add.bind(this.#events);
+    let verdictsLeft = MOST_NODE_VERDICTS;
+    cluster.wantsWhyPending = () => {
+      verdictsLeft -= cluster.nodes.count;
+      return verdictsLeft >= 0;
+    };
     cluster.watch({
       noted,
       ...rejectionObserver(noted),

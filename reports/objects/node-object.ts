@@ -6,17 +6,24 @@ import type { Node } from '../../sim/model/node.ts';
 import { canonicalResources } from './quantities.ts';
 
 const KUBELET_VERSION = 'v1.34.3';
+const READY: Condition = {
+  type: 'Ready',
+  status: 'True',
+  reason: 'KubeletReady',
+  message: 'kubelet is posting ready status',
+};
 
 export function nodeObject(cluster: Cluster, node: number): Node {
   const { nodes } = cluster;
   const { metadata, spec, status } = nodes.manifest[node];
+  const conditions = status?.conditions ?? [];
   const taints = nodes.taints[node];
   const pods = nodes.allocatable[PODS][node];
   const allocatable = canonicalResources({ ...(status?.allocatable ?? status?.capacity), pods });
   const live = {
     allocatable,
     capacity: status?.capacity ? canonicalResources({ pods, ...status.capacity }) : allocatable,
-    conditions: [readiness(taints.map(({ key }) => key))],
+    conditions: conditions.some(({ type }) => type === 'Ready') ? conditions : [...conditions, READY],
     images: status?.images,
     nodeInfo: { kubeletVersion: KUBELET_VERSION },
   };
@@ -30,18 +37,4 @@ export function nodeObject(cluster: Cluster, node: number): Node {
     spec: { ...spec, taints: taints.length > 0 ? taints : undefined },
     status: live,
   };
-}
-
-/** The control plane taints a node as soon as it sees that it is not ready. */
-function readiness(taintKeys: string[]): Condition {
-  if (taintKeys.includes('node.kubernetes.io/unreachable'))
-    return {
-      type: 'Ready',
-      status: 'Unknown',
-      reason: 'NodeStatusUnknown',
-      message: 'Kubelet stopped posting node status.',
-    };
-  if (taintKeys.includes('node.kubernetes.io/not-ready'))
-    return { type: 'Ready', status: 'False', reason: 'KubeletNotReady' };
-  return { type: 'Ready', status: 'True', reason: 'KubeletReady', message: 'kubelet is posting ready status' };
 }

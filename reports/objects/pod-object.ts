@@ -115,7 +115,7 @@ export class PodObjects {
     if (pods.gates[pod] !== 0)
       return waits('SchedulingGated', 'Scheduling is blocked due to non-empty scheduling gates');
     if (pods.phase[pod] !== PodPhase.Pending || !(pods.schedulableAt[pod] >= 0)) return undefined;
-    const message = undefined;
+    const message = this.#components.scheduler.unschedulableMessage(pod);
     return message === undefined ? undefined : waits('Unschedulable', message);
   }
 

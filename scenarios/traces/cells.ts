@@ -13,6 +13,7 @@ export type Column = number;
 
 const MOST_PROBLEMS = 20;
 const MISSING = /^(?:|-|#?n\/?a|nan|nat|null|none|unknown|<none>|\\N)$/i;
+const NOT_A_NUMBER = /[^\d.,\s'’e+-]/i;
 const PLAIN_NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
 /** Either a fraction or a thousand and more, depending on who wrote it. */
 const AMBIGUOUS_NUMBER = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
@@ -80,6 +81,7 @@ export class Cells {
 
   /** `text` as a number, with thousands separators and a decimal point or comma. */
   toNumber(text: string, column: Column): number | undefined {
+    if (NOT_A_NUMBER.test(text)) return undefined;
     const isAmbiguous = text.length <= 8 && AMBIGUOUS_NUMBER.test(text);
     if (!isAmbiguous && PLAIN_NUMBER.test(text)) return finite(Number(text));
     const mark = isAmbiguous ? this.#decimalMark(text, column) : evidentDecimalMark(text);

@@ -75,7 +75,7 @@ export class History {
   readonly #state: number[] = [];
   readonly #amounts: number[] = [];
   readonly #firstAmount: number[] = [];
-  readonly #kindIds = new Map<string, number>();
+  readonly #kindTree = new KindTree();
   readonly #rowOfIdentity = new Map<string, number>();
 
   get length(): number {
@@ -93,7 +93,7 @@ export class History {
     if (identity !== undefined) this.#rowOfIdentity.set(identity, row);
 
     const resources = Object.keys(job.requests).filter((resource) => job.requests[resource] > 0);
-    this.kind[row] = this.#kindOf({ profile, resources, place });
+    this.kind[row] = this.#kindOf(profile, resources, place);
     this.name[row] = job.name;
     this.submit[row] = submit;
     this.start[row] = start;
@@ -117,15 +117,27 @@ export class History {
     return this.#amounts[this.#firstAmount[row] + index];
   }
 
-  #kindOf(kind: JobKind): number {
-    const { namespace, queue, priority, recordedPriority, gang, nodeSelector, podSets } = kind.profile;
-    const identity = `${namespace}\n${queue}\n${priority}\n${recordedPriority}\n${kind.profile.class}\n${gang}`;
-    const key = `${identity}\n${nodeSelector}\n${kind.resources}\n${podSets ? JSON.stringify(podSets) : ''}`;
-    let id = this.#kindIds.get(key);
-    if (id === undefined) {
-      id = this.kinds.push(kind) - 1;
-      this.#kindIds.set(key, id);
+  #kindOf(profile: Profile, resources: string[], place: Place): number {
+    let node = this.#kindTree.at(profile.namespace).at(profile.queue).at(profile.class).at(profile.nodeSelector);
+    node = node.at(profile.priority).at(profile.recordedPriority).at(profile.gang);
+    node = node.at(profile.podSets && JSON.stringify(profile.podSets));
+    for (const resource of resources) node = node.at(resource);
+    node.id ??= this.kinds.push({ profile, resources, place }) - 1;
+    return node.id;
+  }
+}
+
+/** Finds a kind field by field, which is several times faster than joining the fields into a key for every row. */
+class KindTree {
+  id: number | undefined = undefined;
+  readonly #children = new Map<unknown, KindTree>();
+
+  at(key: unknown): KindTree {
+    let child = this.#children.get(key);
+    if (!child) {
+      child = new KindTree();
+      this.#children.set(key, child);
     }
-    return id;
+    return child;
   }
 }

@@ -92,8 +92,11 @@ function midnightOf({ year, month, day }: CalendarDate): number | undefined {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() / 1000 : undefined;
 }
 
-function secondsOfDay([, hourText, minuteText, secondText = '0', half]: RegExpExecArray): number | undefined {
-  const [hour, minute, second] = [Number(hourText), Number(minuteText), Number(secondText.replace(',', '.'))];
+function secondsOfDay(clock: RegExpExecArray): number | undefined {
+  const hour = Number(clock[1]);
+  const minute = Number(clock[2]);
+  const second = Number(clock[3]?.replace(',', '.') ?? 0);
+  const half = clock[4];
   if (hour > (half ? 12 : 24) || minute > 59 || second >= 61) return undefined;
   const hours = half ? (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour;
   return hours * 3600 + minute * 60 + second;
