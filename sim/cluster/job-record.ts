@@ -104,8 +104,11 @@ export class JobRecord {
 
   /** The parts of `wait`, by cause. */
   waits(now: number): Readonly<Waits> {
-    if (!this.hasStarted && !this.outcome) this.#switchHold(this.#hold, now);
-    return this.#waits ?? NO_WAITS;
+    if (this.hasStarted || this.outcome) return this.#waits ?? NO_WAITS;
+    const waits = [...(this.#waits ?? NO_WAITS)];
+    if (typeof this.#hold === 'number') addWait(waits, this.#hold, now - this.#heldSince);
+    else this.#hold.read(waits, 1, now);
+    return waits;
   }
 
   reset({ template, index, name, recordedWait }: Submission, now: number): void {
