@@ -21,6 +21,26 @@ const WORDS: Record<keyof typeof Cause, string> = {
   NoRoom: 'a node with room',
 };
 
+/** Kueue's for workloads, and then Kubernetes' for pods. */
+export const EVICTION_REASONS = [
+  ...[
+    'Preempted',
+    'PodsReadyTimeout',
+    'AdmissionCheck',
+    'ClusterQueueStopped',
+    'LocalQueueStopped',
+    'NodeFailures',
+    'Deactivated',
+  ],
+  ...[
+    'PreemptionByScheduler',
+    'DeletionByTaintManager',
+    'EvictionByEvictionAPI',
+    'DeletionByPodGC',
+    'TerminationByKubelet',
+  ],
+];
+
 const NO_ROOM = 'noRoom:';
 const keyOf = (name: string) => name[0].toLowerCase() + name.slice(1);
 const KEYS = new Map<number, string>(Object.entries(Cause).map(([name, cause]) => [cause, keyOf(name)]));

@@ -1,4 +1,5 @@
 import { ValueError } from '../sim/model/value-error.ts';
+import { EVICTION_REASONS, isCauseKey } from './causes.ts';
 import type { Summary } from './summary.ts';
 import { listed, plain } from './text.ts';
 
@@ -65,16 +66,15 @@ function stepsFrom({ keys, value }: Match, path: readonly PathStep[]) {
     key += index === 0 ? step.key : `.${step.key}`;
     if (Object.hasOwn(value, key)) found.push({ key, value: value[key], length: index + 1 });
   }
-  if (found.length === 0 && isUncounted(keys, path)) {
-    return [{ key: first === '*' ? first : key, value: 0, length: path.length }];
-  }
-  return found;
+  const rest = path.map((step) => (step === '*' ? step : step.key)).join('.');
+  return found.length === 0 && isUncounted(keys, rest) ? [{ key: rest, value: 0, length: path.length }] : found;
 }
 
-/** Tallies list only what happened, so a reason or cause that is missing from one counts 0. */
-function isUncounted(keys: readonly string[], [step]: readonly PathStep[]): boolean {
-  const tally = keys.at(-1);
-  return (tally === 'evictions' || tally === 'waitByCause') && keys.at(-3) !== 'by' && step !== undefined;
+/** Tallies list only what happened, so a known reason or cause that is missing from one counts 0. */
+function isUncounted(keys: readonly string[], key: string): boolean {
+  if (keys.length !== (keys[0] === 'by' ? 4 : 1)) return false;
+  if (keys.at(-1) === 'evictions') return key === '*' || EVICTION_REASONS.includes(key);
+  return keys.at(-1) === 'waitByCause' && (key === '*' || isCauseKey(key));
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {

@@ -1,4 +1,3 @@
-import { Cause } from '../../sim/cluster/wait-clock.ts';
 import { HOUR, SECOND } from '../../sim/model/duration.ts';
 import type { Simulation } from '../../sim/simulation.ts';
 import { findingsOf } from '../findings.ts';
@@ -99,14 +98,15 @@ export class Collector {
   /** Counts in what outlived the run. */
   #close(): void {
     const { engine, endedBecause, jobs } = this.simulation;
-    const { hopeless, loops } = this.#troubles;
+    const { hopeless, loops, refusedForGood } = this.#troubles;
     const isFinal = endedBecause === 'retrying' || (engine.isIdle && (endedBecause !== 'until' || !engine.hasEvents));
     this.#window.close(engine.now, endedBecause === 'until');
     for (const diagnosis of this.#diagnoses) diagnosis.conclude(isFinal);
     for (const pods of this.pods) pods.addLive();
     for (const job of jobs.live()) {
       if (job.isRunning) hopeless.delete(job);
-      else if (isFinal || job.isDeactivated || job.cause === Cause.Refused) hopeless.add(job);
+      else if (isFinal || job.isDeactivated || (job.creationHold !== undefined && refusedForGood.has(job)))
+        hopeless.add(job);
       this.jobs.addLive(job, hopeless.has(job));
       const reason = this.jobs.lastEviction.get(job)?.reason;
       if (isLooping(job)) loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });
@@ -133,9 +133,8 @@ export class Collector {
 
   #paceFigures(): Pick<Summary, 'throughput' | 'makespan' | 'backlog'> {
     const { succeeded, backlog, groups, firstSubmittedAt, lastEndedAt } = this.jobs;
-    const { from, lastArrival } = this.#window;
     const queues = splitBy(groups.all(), 'queue');
-    const growingQueues = queues.filter(([, part]) => isGrowing(part, from, lastArrival)).map(([name]) => name);
+    const growingQueues = queues.filter(([, part]) => isGrowing(part)).map(([name]) => name);
     return {
       throughput: {
         jobsPerHour: succeeded.rate() * HOUR,
@@ -144,7 +143,7 @@ export class Collector {
       makespan: (lastEndedAt - firstSubmittedAt) / SECOND || 0,
       backlog: {
         ...backlog.summary(this.simulation.engine.now),
-        growing: growingQueues.length > 0 || isGrowing(groups.all(), from, lastArrival),
+        growing: growingQueues.length > 0 || isGrowing(groups.all()),
         growingQueues,
       },
     };

@@ -24,6 +24,7 @@ export class Troubles {
   readonly rejections: string[] = [];
   /** The first refusal of each controller's pods. */
   readonly refusedPods = new Map<string, string>();
+  readonly refusedForGood = new WeakSet<JobRecord>();
   /** Whether a service lost a pod whose replacement needs no time to start. */
   replacesInstantly = false;
 
@@ -68,7 +69,8 @@ export class Diagnosis implements Observer {
   }
 
   podRefused({ object }: PodOwner, refusal: Refusal): void {
-    const { refusedPods } = this.#troubles;
+    const { refusedPods, refusedForGood } = this.#troubles;
+    if (object?.job && !refusal.mayPassLater) refusedForGood.add(object.job);
     if (!object || refusedPods.size >= MOST_EXAMPLES || refusedPods.has(describeOwner(object))) return;
     refusedPods.set(describeOwner(object), refusal.message(`${object.name}-…`));
   }

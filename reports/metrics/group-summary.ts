@@ -85,10 +85,12 @@ const LEAST_GROWTH = 5;
 const LEAST_SHARE_OF_ARRIVALS = 0.02;
 
 /**
- * Whether the backlog of these jobs was still rising when arrivals ended: its mean rose in every quarter of the span,
+ * Whether the backlog of these jobs was still rising when their arrivals ended: its mean rose in every quarter of the span,
  * by a real share of all that arrived.
  */
-export function isGrowing(groups: readonly JobGroup[], from: number, to: number): boolean {
+export function isGrowing(groups: readonly JobGroup[]): boolean {
+  const from = groups.reduce((first, group) => Math.min(first, group.firstSubmittedAt), Infinity);
+  const to = groups.reduce((last, group) => Math.max(last, group.lastSubmittedAt), -Infinity);
   if (to <= from) return false;
   const waits = joined(groups.map((group) => group.wait));
   const starts = joined(groups.map((group) => group.waitedFrom));

@@ -28,6 +28,9 @@ export class JobGroup {
   lostGpuTime = 0;
   cost = 0;
 
+  /** Of the jobs that are timed. */
+  firstSubmittedAt = Infinity;
+  lastSubmittedAt = -Infinity;
   readonly wait = new Samples();
   /** In step with the values that `wait` stores. */
   readonly waitedFrom = new Samples(-1);

@@ -109,6 +109,8 @@ export class JobMetrics implements Observer {
 
   #addWaits(group: JobGroup, job: JobRecord, now: number): void {
     const wait = job.wait(now);
+    if (job.submittedAt < group.firstSubmittedAt) group.firstSubmittedAt = job.submittedAt;
+    if (job.submittedAt > group.lastSubmittedAt) group.lastSubmittedAt = job.submittedAt;
     group.wait.add(wait);
     group.totalWait.add(job.totalWait(now));
     if (job.isQueued) group.admissionWait.add(admissionWaitOf(job, now));
