@@ -102,6 +102,7 @@ export class PodObjects {
       phase: PHASES[pods.phase[pod]],
       reason,
       message,
+      nominatedNodeName: cluster.nodes.name[this.#components.scheduler.nominatedNode(pod)],
       qosClass: pods.shape[pod].qos,
       startTime: isBound ? timestampOf(cluster, pods.boundAt[pod]) : undefined,
       conditions: isBound ? this.#boundConditions(pod) : this.#unboundConditions(pod),

@@ -150,18 +150,26 @@ export class Scheduler {
   }
 
   #schedule(entry: Entry): void {
-    const { pod, group } = entry;
-    const attempt = this.#framework.attempt(pod);
-    if (!attempt) return this.#warnOfUnknownScheduler(pod);
-    if (!group && this.#queue.join(entry, attempt)) return this.#noteFailure(pod);
-    const among = group?.isParked ? this.#freed.few() : undefined;
-    const isHopeless = !group && this.#queue.room.isHopeless(attempt);
+    const attempt = this.#framework.attempt(entry.pod);
+    if (!attempt) this.#warnOfUnknownScheduler(entry.pod);
+    else if (entry.group) this.#try(entry, attempt, entry.group.isParked ? this.#freed.few() : undefined);
+    else if (!this.#queue.hasGroups) this.#try(entry, attempt, undefined);
+    else if (this.#queue.join(entry, attempt)) this.#noteFailure(entry.pod);
+    else this.#try(entry, attempt, this.#queue.room.isHopeless(attempt) ? [] : undefined);
+  }
+
+  /** `among` lists the only nodes worth trying, where that is known. */
+  #try(entry: Entry, attempt: Attempt, among: readonly number[] | undefined): void {
+    const { pod } = entry;
     attempt.open();
     const report = this.inspector.beforeAttempt(attempt);
-    const node = isHopeless ? NO_NODE : this.#search.find(attempt, among);
-    if (node === NO_NODE) return this.#fail(entry, attempt, isHopeless ? [] : among);
+    const node = this.#search.find(attempt, among);
+    if (node === NO_NODE) {
+      this.#fail(entry, attempt, among);
+      return;
+    }
     attempt.close();
-    if (group) this.#queue.remove(pod);
+    if (entry.group) this.#queue.remove(pod);
     this.#binder.assign(pod, node);
     this.#nominations.clear(pod);
     report?.();
