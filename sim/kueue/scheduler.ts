@@ -2,6 +2,7 @@ import { Phase } from '../cluster/cluster.ts';
 import { Cause } from '../cluster/wait-clock.ts';
 import { Alarm } from '../engine/alarm.ts';
 import type { Task } from '../engine/engine.ts';
+import { SECOND } from '../model/duration.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
 import type { CohortTree } from './cohort-tree.ts';
 import { Cycle } from './cycle.ts';
@@ -9,6 +10,8 @@ import type { Entry } from './entry.ts';
 import { FlavorAssigner } from './flavor-assigner.ts';
 import type { Kueue } from './kueue.ts';
 import type { Workload } from './workload.ts';
+
+const LOOP_ROUNDS = 2;
 
 /**
  * Kueue's scheduling loop. In each cycle the head of every queue takes a turn. Cycles in which all would only be parked
@@ -172,9 +175,22 @@ export class Scheduler {
     if (!queue.isStrict) by.lane?.stick(by);
     queue.preemptor = by;
     const victims = targets.filter(({ workload }) => workload.isCharged && !workload.isEvicted);
-    for (const { workload, reason } of victims)
-      this.#kueue.workloads.evict(workload, { reason: 'Preempted', preemption: { reason, by, queue } });
+    for (const { workload, reason } of victims) {
+      const requeueAt = this.#pauseIfLooping(workload, queue);
+      this.#kueue.workloads.evict(workload, { reason: 'Preempted', preemption: { reason, by, queue }, requeueAt });
+    }
     return victims.length > 0;
+  }
+
+  /** A victim can win its quota back and lose it again for ever. Each round takes Kueue time, so it must here too. */
+  #pauseIfLooping({ setbacks, assignment }: Workload, preemptor: ClusterQueue): number | undefined {
+    const { cluster } = this.#kueue;
+    const { now } = cluster.engine;
+    if (setbacks?.evictedAt !== now || setbacks.evictionsAtOnce < LOOP_ROUNDS) return undefined;
+    cluster.warn(
+      `Preemption loops: workloads of ClusterQueue ${assignment?.queue.name} are admitted again as soon as ${preemptor.name} preempts them. Each such victim is held back for a second here; real Kueue may go on looping.`,
+    );
+    return now + SECOND;
   }
 
   #chargeWaits(tree: CohortTree): void {

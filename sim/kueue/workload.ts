@@ -100,7 +100,7 @@ export interface Eviction {
   /** Absent where the reason and the cause say it all. */
   readonly message?: string;
   /** The end of the backoff that follows it. */
-  readonly requeueAt?: number;
+  readonly requeueAt?: number | undefined;
   readonly preemption?: { readonly reason: PreemptionReason; readonly by: Workload; readonly queue: ClusterQueue };
 }
 
@@ -129,6 +129,8 @@ export const NO_USAGE: Usage = { quotas: [], amounts: [] };
 export class Setbacks {
   last: Eviction;
   evictedAt = 0;
+  /** How many of its evictions came at that very instant. */
+  evictionsAtOnce = 0;
   readonly evictions: EvictionCount[] = [];
   /** How often it was backed off for pods that were not ready. */
   requeueCount = 0;
@@ -148,6 +150,7 @@ export class Setbacks {
     if (earlier) earlier.count++;
     else this.evictions.push({ reason, underlyingCause: cause, count: 1 });
     this.last = eviction;
+    this.evictionsAtOnce = now === this.evictedAt ? this.evictionsAtOnce + 1 : 1;
     this.evictedAt = now;
     this.requeueAt = requeueAt ?? Number.NaN;
     if (reason === 'PodsReadyTimeout') this.requeueCount++;

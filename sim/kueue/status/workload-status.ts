@@ -1,4 +1,5 @@
 import { timestampOf } from '../../cluster/timestamps.ts';
+import { SECOND } from '../../model/duration.ts';
 import type { Condition } from '../../model/meta.ts';
 import { formatAmount } from '../../model/quantity.ts';
 import type { Kueue } from '../kueue.ts';
@@ -51,11 +52,17 @@ export function workloadStatus(workload: Workload, kueue: Kueue): object {
       setbacks && (isBackedOff || setbacks.requeueCount > 0)
         ? { count: setbacks.requeueCount || undefined, requeueAt: isBackedOff ? stamp(setbacks.requeueAt) : undefined }
         : undefined,
-    accumulatedPastExecutionTimeSeconds: setbacks?.pastExecutionSeconds || undefined,
+    accumulatedPastExecutionTimeSeconds: pastExecutionSeconds(workload) || undefined,
     schedulingStats: setbacks?.evictions.length
       ? { evictions: setbacks.evictions.map((one) => ({ ...one })) }
       : undefined,
   };
+}
+
+/** Finishing ends an admission too. */
+function pastExecutionSeconds({ phase, isEvicted, admittedAt, reservedAt, changedAt, setbacks }: Workload): number {
+  const finishedAdmitted = phase === 'Finished' && !isEvicted && admittedAt >= reservedAt;
+  return (setbacks?.pastExecutionSeconds ?? 0) + (finishedAdmitted ? Math.floor((changedAt - admittedAt) / SECOND) : 0);
 }
 
 function addPhaseConditions(workload: Workload, kueue: Kueue, add: AddCondition): void {
