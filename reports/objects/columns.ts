@@ -201,7 +201,7 @@ const COLUMNS: Record<string, Column[]> = {
     AGE,
     ...wide(
       column('WAITS BECAUSE', (o) =>
-        holds(o, 'QuotaReserved') ? '' : (conditionOf(o, 'QuotaReserved')?.message ?? ''),
+        holds(o, 'QuotaReserved') || holds(o, 'Finished') ? '' : (conditionOf(o, 'QuotaReserved')?.message ?? ''),
       ),
     ),
   ],

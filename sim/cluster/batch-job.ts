@@ -25,6 +25,8 @@ export interface BatchJob {
   /** Replaced when an update changes them. */
   readonly podSets: readonly PodSet[];
   readonly isSuspended: boolean;
+  /** Fields of its spec as they stand now, where the manifest may not say. Only reports read it. */
+  readonly liveSpec?: object;
   readonly outcome: 'succeeded' | 'failed' | undefined;
   /** Pods that are neither stopped nor terminating. */
   readonly activePods: number;

@@ -351,6 +351,24 @@ describe('workloads', () => {
     expect(JSON.stringify(jobs)).not.toContain('hunter2');
   });
 
+  test('takes the run time from the time held, where finishing cleared the admission', () => {
+    const unset = (type, minute) => ({ ...condition(type, minute), status: 'False' });
+    const held = (name, minutes, ...conditions) => ({
+      ...workload(name, 0),
+      status: { conditions, accumulatedPastExecutionTimeSeconds: minutes * 60 },
+    });
+    const items = [
+      held('plain', 20, unset('Admitted', 25), condition('Finished', 25)),
+      held('preempted', 17, unset('Evicted', 13), unset('Admitted', 25), condition('Finished', 25)),
+      held('evicted', 4, condition('Evicted', 9), unset('Admitted', 9)),
+    ];
+    expect(jobsOf(dump(...items), { format: 'workloads' })).toMatchObject([
+      { name: 'plain', duration: 1200, waited: 300 },
+      { name: 'preempted', duration: 720, waited: 780 },
+      { name: 'evicted', duration: 240 },
+    ]);
+  });
+
   test('keeps every pod set with its selector and topology request', () => {
     const workers = podSet(
       'workers',

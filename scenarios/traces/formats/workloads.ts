@@ -14,6 +14,10 @@ import {
 import { placeOf } from '../../read/locate.ts';
 import type { History, Profile, RecordedJob, RecordedPodSet } from '../history.ts';
 
+type Run = Pick<RecordedJob, 'state' | 'start' | 'duration'>;
+
+/** The second is how v1beta1 spells it. */
+const HELD_SECONDS = ['accumulatedPastExecutionTimeSeconds', 'accumulatedPastExexcutionTimeSeconds'];
 const KUEUE = 'kueue.x-k8s.io';
 const SCHEDULING_FIELDS = [
   ...['resources', 'runtimeClassName', 'priorityClassName', 'schedulerName', 'terminationGracePeriodSeconds'],
@@ -79,8 +83,22 @@ function addWorkload(document: Document, takenAt: number, history: History): voi
     podSets,
   };
   const name = isPodGroup ? undefined : textAt(owner, 'name');
-  const times = { start: timeWhen(document, 'Admitted'), end: timeWhen(document, 'Finished'), takenAt };
-  add(document, name, profile, times, history);
+  add(document, name, profile, workloadRun(document, takenAt), history);
+}
+
+/** Kueue 0.15 sets `Admitted` back to False when a workload finishes or is evicted, and adds up the time that it held. */
+function workloadRun(document: Document, takenAt: number): Run {
+  const [admitted, end] = [timeWhen(document, 'Admitted'), timeWhen(document, 'Finished')];
+  const held = HELD_SECONDS.map((field) => integerAt(document, ['status', field])).find((time) => time !== undefined);
+  if (admitted !== undefined || held === undefined) return runOf(admitted, end, takenAt);
+  if (end === undefined) return { state: 'running', duration: held };
+  // `Evicted` turns False when quota is reserved again, and the run starts over.
+  return runOf(Math.max(end - held, timeWhen(document, 'Evicted', 'False') ?? 0), end, takenAt);
+}
+
+function runOf(start: number | undefined, end: number | undefined, takenAt: number): Run {
+  if (start === undefined) return { state: 'waiting' };
+  return { state: end === undefined ? 'running' : 'finished', start, duration: (end ?? takenAt) - start };
 }
 
 function addJob(document: Document, takenAt: number, history: History): void {
@@ -97,14 +115,14 @@ function addJob(document: Document, takenAt: number, history: History): void {
     timeAt(document, ['status', 'completionTime']) ?? timeWhen(document, 'Complete') ?? timeWhen(document, 'Failed');
   const isSuspended = valueAt(value, 'spec', 'suspend') === true && end === undefined;
   const start = isSuspended ? undefined : timeAt(document, ['status', 'startTime']);
-  add(document, undefined, profile, { start, end, takenAt }, history);
+  add(document, undefined, profile, runOf(start, end, takenAt), history);
 }
 
 function add(
   document: Document,
   name: string | undefined,
   profile: Profile & { podSets: RecordedPodSet[] },
-  { start, end, takenAt }: { start?: number; end?: number; takenAt: number },
+  run: Run,
   history: History,
 ): void {
   const { value, source } = document;
@@ -113,9 +131,7 @@ function add(
   const job: RecordedJob = {
     name: name ?? textAt(value, 'metadata', 'name'),
     submit,
-    start,
-    duration: start === undefined ? undefined : (end ?? takenAt) - start,
-    state: start === undefined ? 'waiting' : end === undefined ? 'running' : 'finished',
+    ...run,
     pods,
     requests: meanRequests(document, profile.podSets, pods),
   };
@@ -174,9 +190,9 @@ function lastMomentOf(document: Document): number {
   return paths.reduce((latest, path) => Math.max(latest, timeAt(document, path) ?? 0), 0);
 }
 
-function timeWhen(document: Document, type: string): number | undefined {
+function timeWhen(document: Document, type: string, status = 'True'): number | undefined {
   const index = listAt(document.value, 'status', 'conditions').findIndex(
-    (condition) => textAt(condition, 'type') === type && textAt(condition, 'status') === 'True',
+    (condition) => textAt(condition, 'type') === type && textAt(condition, 'status') === status,
   );
   return timeAt(document, ['status', 'conditions', index, 'lastTransitionTime']);
 }

@@ -64,6 +64,12 @@ export class JobReconciler extends BatchController<Job> {
     if (status.startTime) this.startTime = (Date.parse(status.startTime) - this.cluster.world.scenario.epoch) * 1000;
   }
 
+  get liveSpec(): object {
+    const selector = { matchLabels: { [CONTROLLER_UID]: this.object.uid } };
+    const completions = this.#completions === WORK_QUEUE ? undefined : this.#completions;
+    return { parallelism: this.#parallelism, completions, selector };
+  }
+
   get arePodsReady(): boolean {
     return this.readyPods + this.#succeeded >= this.#size;
   }

@@ -52,7 +52,7 @@ export function workloadStatus(workload: Workload, kueue: Kueue): object {
       setbacks && (isBackedOff || setbacks.requeueCount > 0)
         ? { count: setbacks.requeueCount || undefined, requeueAt: isBackedOff ? stamp(setbacks.requeueAt) : undefined }
         : undefined,
-    accumulatedPastExecutionTimeSeconds: pastExecutionSeconds(workload) || undefined,
+    accumulatedPastExecutionTimeSeconds: pastExecutionSeconds(workload),
     schedulingStats: setbacks?.evictions.length
       ? { evictions: setbacks.evictions.map((one) => ({ ...one })) }
       : undefined,
@@ -60,9 +60,11 @@ export function workloadStatus(workload: Workload, kueue: Kueue): object {
 }
 
 /** Finishing ends an admission too. */
-function pastExecutionSeconds({ phase, isEvicted, admittedAt, reservedAt, changedAt, setbacks }: Workload): number {
-  const finishedAdmitted = phase === 'Finished' && !isEvicted && admittedAt >= reservedAt;
-  return (setbacks?.pastExecutionSeconds ?? 0) + (finishedAdmitted ? Math.floor((changedAt - admittedAt) / SECOND) : 0);
+function pastExecutionSeconds(workload: Workload): number | undefined {
+  const { phase, isEvicted, admittedAt, reservedAt, changedAt, setbacks } = workload;
+  const earlier = setbacks?.pastExecutionSeconds ?? 0;
+  if (phase !== 'Finished' || isEvicted || !(admittedAt >= reservedAt)) return earlier || undefined;
+  return earlier + Math.floor((changedAt - admittedAt) / SECOND);
 }
 
 function addPhaseConditions(workload: Workload, kueue: Kueue, add: AddCondition): void {
