@@ -38,6 +38,8 @@ export const EVICTION_REASONS = [
     'EvictionByEvictionAPI',
     'DeletionByPodGC',
     'TerminationByKubelet',
+    'ScaleDown',
+    'SpotReclaim',
   ],
 ];
 

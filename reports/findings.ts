@@ -143,7 +143,8 @@ function waiting(summary: Summary): Maybe[] {
   const limited = (waitByCause.rateLimit ?? 0) / (wait.mean || 1);
   const podsWaited = wait.count === 0 && summary.schedulingWait.count > 0;
   return [
-    wait.count > 0 && finding('note', 'wait', wait.mean ? `Jobs ${describeWait(summary)}` : 'No job had to wait.'),
+    wait.count > 0 &&
+      finding('note', 'wait', wait.mean ? `Jobs ${describeWait(summary)}` : 'No job that started had to wait.'),
     podsWaited && finding('note', 'wait', `Pods waited up to ${formatSeconds(summary.schedulingWait.max)} for a node.`),
     ...queues
       .slice(0, all.length > 1 ? MOST_QUEUES : 0)

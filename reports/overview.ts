@@ -31,7 +31,7 @@ export function tallies(counts: object, most = Infinity): string {
 }
 
 function shares(byResource: Record<string, number>): string {
-  const largest = Object.entries(byResource).filter(([, share], place) => share > 0 || place === 0);
+  const largest = Object.entries(byResource).filter(([, share]) => share > 0);
   return listed(
     largest.map(([resource, share]) => `${plain(resource)} ${formatShare(share)}`),
     4,
@@ -44,7 +44,7 @@ export function facts(summary: Summary): [label: string, text: string][] {
   const { submitted, ...jobs } = summary.jobs;
   const { created, scheduled, rejected, ...pods } = summary.pods;
   const span = `${formatSeconds(window.from)} to ${formatSeconds(window.to)}`;
-  const pace = `${formatNumber(throughput.jobsPerHour)} jobs/hour, ${formatNumber(throughput.podsPerSecond)} pods/s`;
+  const pace = `${submitted > 0 ? `${formatNumber(throughput.jobsPerHour)} jobs/hour, ` : ''}${formatNumber(throughput.podsPerSecond)} pods/s`;
   const [allocation, goodput] = [shares(summary.allocation), shares(summary.goodput)];
   const isSteady = nodes.mean === nodes.max && nodes.max === nodes.final;
   const nodeRange = `${formatNumber(nodes.mean)} on average, ${formatNumber(nodes.max)} at most`;
@@ -132,5 +132,8 @@ export function splitTable(summary: Summary, by: Split, most: number): Table {
 /** The splits that tell groups apart, the most telling first. */
 export function tellingSplits({ by }: Summary): Split[] {
   const splits: Split[] = ['queue', 'cluster', 'class', 'namespace', 'priority'];
-  return splits.filter((split) => Object.keys(by[split]).length > 1);
+  const queues = new Set(Object.values(by.queue));
+  const repeatsQueues = (split: Split) =>
+    split === 'namespace' && Object.values(by[split]).every((group) => queues.has(group));
+  return splits.filter((split) => Object.keys(by[split]).length > 1 && !repeatsQueues(split));
 }

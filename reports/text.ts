@@ -28,6 +28,7 @@ export function formatSeconds(seconds: number | null): string {
   const largest = units.findIndex((unit) => Math.round(seconds) >= unit.size);
   const [major, minor] = units.slice(largest);
   const rounded = Math.round(seconds / minor.size) * minor.size;
+  if (rounded > seconds && units.some((unit) => unit.size === rounded)) return formatSeconds(rounded);
   const rest = (rounded % major.size) / minor.size;
   return `${Math.floor(rounded / major.size)}${major.name}${rest ? `${rest}${minor.name}` : ''}`;
 }

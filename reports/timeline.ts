@@ -19,6 +19,9 @@ export interface Sample extends NodeSurvey {
   waiting: number;
   /** Waiting jobs by cause. */
   backlog: Waits;
+  /** Of services. */
+  readyPods: number;
+  missingPods: number;
   nodes: number;
   cost: number;
   /** By place in `capacity.resources`. */
@@ -120,7 +123,7 @@ export class Timeline implements Observer {
   }
 
   #measure(): Sample {
-    const { simulation, jobs, capacity, pods } = this.#collector;
+    const { simulation, jobs, capacity, pods, services } = this.#collector;
     const { now } = simulation.engine;
     const { liveCount, waitingCount } = simulation.jobs;
     const { resources } = capacity;
@@ -135,6 +138,8 @@ export class Timeline implements Observer {
       running: liveCount - waitingCount,
       waiting: Math.round(sumOf(backlog)),
       backlog,
+      readyPods: sumOf(services.map(({ readyPods }) => readyPods)),
+      missingPods: sumOf(services.map(({ missingPods }) => missingPods)),
       nodes: capacity.nodes.level,
       cost: capacity.hourlyCost.areaAt(now) / HOUR,
       allocatableArea: resources.map(({ allocatable }) => allocatable.areaAt(now)),

@@ -19,7 +19,7 @@ export class Collector {
   readonly capacity: Capacity;
   /** One for each cluster. */
   readonly pods: PodMetrics[] = [];
-  readonly #services: ServiceMetrics[] = [];
+  readonly services: ServiceMetrics[] = [];
   readonly #diagnoses: Diagnosis[] = [];
   readonly #troubles = new Troubles();
   readonly #window: Window;
@@ -42,7 +42,7 @@ export class Collector {
       const nodes = new NodeMetrics(cluster, this.capacity);
       for (const observer of [this.jobs, nodes, pods, services, diagnosis]) cluster.watch(observer);
       this.pods.push(pods);
-      this.#services.push(services);
+      this.services.push(services);
       this.#diagnoses.push(diagnosis);
     }
   }
@@ -55,7 +55,7 @@ export class Collector {
     const summarize = groupSummarizer(cluster.resources.names);
     const split = (by: Split): Record<string, GroupSummary> =>
       Object.fromEntries(splitBy(groups, by).map(([name, part]) => [name, summarize(part)]));
-    const services = this.#services.flatMap((metrics) => [...metrics.services()]);
+    const services = this.services.flatMap((metrics) => [...metrics.services()]);
     const summary: Summary = {
       generator: 'kubecast',
       schemaVersion: SCHEMA_VERSION,
@@ -79,7 +79,7 @@ export class Collector {
         secondsDown: tidy(sumOf(services.map(([, service]) => service.secondsDown))),
         secondsDegraded: tidy(sumOf(services.map(([, service]) => service.secondsDegraded))),
       },
-      drains: this.#services.flatMap((metrics) => metrics.drains()),
+      drains: this.services.flatMap((metrics) => metrics.drains()),
       traces: Object.fromEntries(scenario.sources.flatMap(({ name, account }) => (account ? [[name, account]] : []))),
       by: {
         queue: split('queue'),
@@ -109,7 +109,9 @@ export class Collector {
         hopeless.add(job);
       this.jobs.addLive(job, hopeless.has(job));
       const reason = this.jobs.lastEviction.get(job)?.reason;
-      if (isLooping(job)) loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });
+      // Being preempted often is only the lot of a low priority, unless nothing else goes on.
+      const isLoop = isLooping(job) && (isFinal || reason !== 'Preempted');
+      if (isLoop) loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });
     }
   }
 

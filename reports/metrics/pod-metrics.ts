@@ -105,7 +105,7 @@ export class PodMetrics implements Observer {
   #kueueEvictionOf(pod: number, deletedAt: number): string | undefined {
     const { job, createdAt } = this.cluster.pods;
     const eviction = job[pod] && this.#jobs.lastEviction.get(job[pod]);
-    return eviction && createdAt[pod] <= eviction.at && eviction.at <= deletedAt ? eviction.reason : undefined;
+    return eviction && (createdAt[pod] < eviction.at || deletedAt === eviction.at) ? eviction.reason : undefined;
   }
 
   #close(pod: number, phase: number): void {

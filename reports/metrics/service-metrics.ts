@@ -8,7 +8,7 @@ import type { DrainSummary, ServiceSummary } from '../summary.ts';
 /** One Deployment or StatefulSet. Its first rise to full strength is no outage. */
 class Availability {
   desired = 0;
-  #ready = 0;
+  ready = 0;
   #minReady = 0;
   #stage: 'never up' | 'rising' | 'up' = 'never up';
   #since = 0;
@@ -17,7 +17,7 @@ class Availability {
 
   set(ready: number, desired: number, now: number): void {
     this.#advance(now);
-    if (this.#stage === 'up' || ready < this.#ready) {
+    if (this.#stage === 'up' || ready < this.ready) {
       this.#stage = 'up';
       this.#minReady = Math.min(this.#minReady, ready);
     } else if (ready > 0) {
@@ -25,7 +25,7 @@ class Availability {
       this.#minReady = ready;
       if (ready >= desired) this.#degraded = 0;
     }
-    this.#ready = ready;
+    this.ready = ready;
     this.desired = desired;
   }
 
@@ -47,9 +47,9 @@ class Availability {
 
   #advance(now: number): void {
     if (now <= this.#since) return;
-    if (this.#stage !== 'never up' && this.#ready < this.desired) {
+    if (this.#stage !== 'never up' && this.ready < this.desired) {
       this.#degraded += now - this.#since;
-      if (this.#ready === 0) this.#down += now - this.#since;
+      if (this.ready === 0) this.#down += now - this.#since;
     }
     this.#since = now;
   }
@@ -57,6 +57,9 @@ class Availability {
 
 /** Follows one cluster's services and drains. */
 export class ServiceMetrics implements Observer {
+  /** Over all services, now. */
+  readyPods = 0;
+  missingPods = 0;
   readonly #cluster: Cluster;
   readonly #services = new Map<ApiObject, Availability>();
   readonly #drains: DrainRecord[] = [];
@@ -68,11 +71,21 @@ export class ServiceMetrics implements Observer {
   serviceChanged(service: ApiObject, ready: number, desired: number): void {
     if (service.isDeleted) return;
     const availability = entryOf(this.#services, service, () => new Availability());
+    this.#count(availability, -1);
     availability.set(ready, desired, this.#cluster.engine.now);
+    this.#count(availability, 1);
   }
 
   objectDeleted(object: ApiObject): void {
-    this.#services.get(object)?.retire(this.#cluster.engine.now);
+    const availability = this.#services.get(object);
+    if (!availability) return;
+    this.#count(availability, -1);
+    availability.retire(this.#cluster.engine.now);
+  }
+
+  #count({ ready, desired }: Availability, sign: number): void {
+    this.readyPods += sign * ready;
+    this.missingPods += sign * Math.max(0, desired - ready);
   }
 
   drainBegan(drain: DrainRecord): void {

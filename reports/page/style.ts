@@ -52,8 +52,10 @@ select { max-width: 260px; height: 26px; padding: 0 6px; border: 1px solid var(-
 .u-select { background: color-mix(in srgb, var(--note) 16%, transparent); }
 .u-hz .u-cursor-x { border-right: 1px solid var(--muted); opacity: 0.6; }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 16px; margin-top: 6px; list-style: none; font-size: 12.5px; }
-.swatch { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 3px; }
-.ramp { width: 90px; margin: 0 6px; background: linear-gradient(90deg, var(--grid), var(--heat)); }
+.swatch { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 3px; background: currentColor; }
+.swatch.line, .swatch.dashed, .swatch.points { width: 16px; height: 0; border-top: 2px solid; border-radius: 0; background: none; vertical-align: middle; }
+.swatch.dashed { border-top-style: dashed; }
+.swatch.ramp { width: 90px; margin: 0 6px; background: linear-gradient(90deg, var(--grid), var(--heat)); }
 .tip { position: absolute; z-index: 5; top: 0; width: max-content; max-width: 320px; padding: 6px 10px; pointer-events: none;
   background: var(--card); border: 1px solid var(--line); border-radius: 8px; box-shadow: 0 4px 16px #0003; font-size: 12px; }
 .tip p { display: flex; align-items: center; }

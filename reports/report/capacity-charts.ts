@@ -85,7 +85,15 @@ export function nodesChart({ samples, summary }: RunRecord): Chart {
   ];
   const isElastic = samples.some(({ nodes }) => nodes !== summary.nodes.final);
   const note = 'A node costs from when it is requested until it is removed.';
-  return timeChart(samples, 'Nodes and cost', note, isElastic || summary.cost > 0 ? views : []);
+  return timeChart(samples, 'Nodes and cost', note, isElastic ? views : []);
+}
+
+export function servicesChart({ samples }: RunRecord): Chart {
+  const ready = samples.map(({ readyPods }) => readyPods);
+  const missing = samples.map(({ missingPods }) => missingPods);
+  const parts = [series('ready', ready, 'area', 2), series('desired but not ready', missing, 'area', 3)];
+  const views = [...view('All pods', 'number', parts), ...view('Missing only', 'number', parts.slice(1))];
+  return timeChart(samples, 'Service pods', 'The pods of all Deployments and StatefulSets.', views);
 }
 
 export function evictionsChart({ samples, summary }: RunRecord): Chart {

@@ -5,7 +5,14 @@ import { type Content, html } from '../page/html.ts';
 import { card, chartCard, findingList, renderPage, section, table, tiles } from '../page/page.ts';
 import type { Summary } from '../summary.ts';
 import { counted, formatNumber, formatSeconds, formatShare } from '../text.ts';
-import { allocationChart, evictionsChart, freeGpusChart, heatMapChart, nodesChart } from './capacity-charts.ts';
+import {
+  allocationChart,
+  evictionsChart,
+  freeGpusChart,
+  heatMapChart,
+  nodesChart,
+  servicesChart,
+} from './capacity-charts.ts';
 import { fairnessChart, quotaChart } from './queue-charts.ts';
 import type { RunRecord } from './series.ts';
 import { backlogChart, causeCard, distributionChart, longestWaitersCard, throughputChart } from './wait-cards.ts';
@@ -39,7 +46,12 @@ export function renderReport(record: RunRecord): string {
       'Queues',
       [quotaChart, fairnessChart].map((chart) => chartCard(chart(record))),
     ),
-    section('Disruptions', [chartCard(evictionsChart(record)), stepsCard(marks), servicesCard(summary)]),
+    section('Disruptions', [
+      chartCard(servicesChart(record)),
+      chartCard(evictionsChart(record)),
+      stepsCard(marks),
+      servicesCard(summary),
+    ]),
     section('Figures', [...figureCards(summary), longestWaitersCard(record)]),
     section('More findings', [others.length > 0 && findingList(others)]),
   ];

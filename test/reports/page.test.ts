@@ -40,8 +40,14 @@ describe.runIf(executablePath)('report.html in Chromium', () => {
   test('draws every view of every chart offline, and keeps names as text', async () => {
     const { page, faults } = await open(busy);
     expect(await page.locator('.chart:has(canvas) h3').allTextContents()).toEqual([
-      ...['Throughput', 'Backlog', 'Wait distribution', 'Allocation and goodput', 'Free GPUs', 'Nodes and cost'],
-      ...['Nodes over time', 'Usage against quota', 'Fairness between queues', 'Evictions and requeues'],
+      ...['Throughput', 'Backlog', 'Wait distribution', 'Allocation and goodput', 'Free GPUs'],
+      ...[
+        'Nodes over time',
+        'Usage against quota',
+        'Fairness between queues',
+        'Service pods',
+        'Evictions and requeues',
+      ],
     ]);
     for (const menu of await page.locator('select').all()) {
       for (const label of await menu.locator('option').allTextContents()) await menu.selectOption({ label });

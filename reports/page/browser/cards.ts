@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 // Runs in the page, which carries the source of every export: so every function is exported, and imports are types only.
 import type UPlot from 'uplot';
-import type { Chart, Mark, View } from '../chart.ts';
+import type { Chart, Mark, Series, View } from '../chart.ts';
 import type * as Draw from './draw.ts';
 
 declare const uPlot: typeof UPlot;
@@ -100,15 +100,15 @@ export function element(tag: string, className: string, ...children: (Node | str
   return made;
 }
 
-export function swatch(color: string): HTMLElement {
-  const made = element('span', 'swatch');
-  made.style.background = color;
+export function swatch(series: Series, index: number): HTMLElement {
+  const made = element('span', `swatch ${series.style ?? 'line'}`);
+  made.style.color = colorOf(series, index);
   return made;
 }
 
 export function legendOf(view: View): HTMLElement[] {
   if (view.heatMap) return [element('li', '', 'empty', element('span', 'swatch ramp'), 'full')];
-  return view.series.map((series, index) => element('li', '', swatch(colorOf(series, index)), series.name));
+  return view.series.map((series, index) => element('li', '', swatch(series, index), series.name));
 }
 
 export function showTip(tip: HTMLElement, plot: UPlot, { x }: Chart, view: View): void {
@@ -120,7 +120,7 @@ export function showTip(tip: HTMLElement, plot: UPlot, { x }: Chart, view: View)
     const value = series.values[at];
     const ends = [series.interval?.low[at], series.interval?.high[at]].filter((end) => typeof end === 'number');
     const interval = ends.length > 0 ? ` (${ends.map((end) => formatIn(view.unit, end)).join(' to ')})` : '';
-    const label = [swatch(colorOf(series, index)), series.name];
+    const label = [swatch(series, index), series.name];
     return value === null ? [] : [line(label, formatIn(view.unit, value) + interval)];
   });
   if (view.heatMap) {

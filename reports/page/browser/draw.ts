@@ -100,7 +100,7 @@ export function layersOf(view: View): { lines: UPlot.Series[]; data: (number | n
 export function lineOf({ style }: Series, color: string): UPlot.Series {
   const points = { show: style === 'points', size: 7, fill: color };
   if (style === 'bars') return { fill: color, width: 0, points, paths: uPlot.paths.bars?.({ size: [0.85, 40] }) };
-  if (style === 'area') return { stroke: color, fill: `${color}66`, width: 0.75, points };
+  if (style === 'area') return { fill: `${color}b0`, width: 0, points };
   return { stroke: color, width: 1.75, dash: style === 'dashed' ? [6, 5] : undefined, points };
 }
 
