@@ -1,3 +1,4 @@
+import { Autoscaler } from './autoscaler/autoscaler.ts';
 import type { Cluster } from './cluster/cluster.ts';
 import { DisruptionBudgets } from './cluster/disruption-budgets.ts';
 import { PodSelection } from './cluster/pod-selection.ts';
@@ -23,6 +24,7 @@ export class Components {
   readonly budgets: DisruptionBudgets;
   readonly scheduler: Inspector;
   readonly controllers: WorkloadControllers;
+  readonly autoscaler: Autoscaler;
   /** Present when any of its objects is. */
   readonly kueue: Kueue | undefined;
   readonly queuedJobs: JobIntegration | undefined;
@@ -46,5 +48,6 @@ export class Components {
     new NodePoolFailures(cluster);
     if (cluster.spec.timeline.length > 0) new Timeline(cluster, this.budgets, assigned);
     this.scheduler = new Scheduler(cluster, this.selection, this.budgets, options.plugins).inspector;
+    this.autoscaler = new Autoscaler(cluster, this.scheduler, this.budgets, this.controllers);
   }
 }

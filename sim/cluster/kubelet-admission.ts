@@ -1,4 +1,4 @@
-import { annotationOf } from '../model/meta.ts';
+import { isStaticPod } from '../model/pod.ts';
 import type { Cluster } from './cluster.ts';
 import { portsConflict } from './host-ports.ts';
 import { selectsNode } from './selectors.ts';
@@ -35,7 +35,7 @@ export function refusalByKubelet(
   const isTaken = (other: number) => portsConflict(hostPorts, pods.shape[other].admitted.hostPorts);
   if (hostPorts.length > 0 && pods.on(nodes, node).some(isTaken))
     return failed('NodePorts', "node(s) didn't have free ports for the requested pod ports");
-  const isStatic = annotationOf(template.metadata, 'kubernetes.io/config.mirror') !== undefined;
+  const isStatic = isStaticPod(template.metadata);
   if (
     !isStatic &&
     nodes.taints[node].some((taint) => taint.effect === 'NoExecute' && !isTolerated(taint, spec.tolerations))

@@ -7,7 +7,7 @@ import { UNSCHEDULABLE_TAINT } from './tolerations.ts';
 
 export const NO_NODE = -1;
 export const NO_POD = -1;
-const DEFAULT_POD_LIMIT = 110;
+export const DEFAULT_POD_LIMIT = 110;
 const NO_TAINTS: readonly Taint[] = [];
 
 /** With the taint of a cordon. */

@@ -30,7 +30,7 @@ export interface Deletion {
   gracePeriod?: number | undefined;
 }
 
-const DEFAULT_GRACE_SECONDS = 30;
+export const DEFAULT_GRACE_SECONDS = 30;
 
 /** Takes pods from creation to removal, and keeps their nodes, jobs, owners and watchers in step. */
 export class PodLifecycle {

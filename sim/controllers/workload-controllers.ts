@@ -41,11 +41,15 @@ export class WorkloadControllers {
     this.#installService<StatefulSet, StatefulSetReconciler>('StatefulSet', StatefulSetReconciler);
     this.#installService<LeaderWorkerSet, LeaderWorkerSetReconciler>('LeaderWorkerSet', LeaderWorkerSetReconciler);
     this.daemonSets = this.#installService<DaemonSet, DaemonSetReconciler>('DaemonSet', DaemonSetReconciler);
-    const nodeChanged = (node: number) => this.daemonSets.forEach((daemonSet) => daemonSet.nodeChanged(node));
+    const nodeChanged = (node: number) => {
+      for (const daemonSet of this.daemonSets.values()) daemonSet.nodeChanged(node);
+    };
     cluster.watch({
       nodeAdded: nodeChanged,
       nodeUpdated: nodeChanged,
-      nodeRemoved: (node) => this.daemonSets.forEach((daemonSet) => daemonSet.nodeRemoved(node)),
+      nodeRemoved: (node) => {
+        for (const daemonSet of this.daemonSets.values()) daemonSet.nodeRemoved(node);
+      },
     });
     installNamespaceController(cluster);
   }

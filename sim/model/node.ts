@@ -45,7 +45,16 @@ export interface NodePool {
   /** Per node. */
   hourlyCost: number;
   failures?: { every: Distribution; repair: Distribution };
-  autoscale?: { min: number; max: number; provisionTime: Distribution; idleTime: number };
+  autoscale?: {
+    min: number;
+    max: number;
+    provisionTime: Distribution;
+    idleTime: number;
+    /** Of the pools that could help, the highest grows. */
+    priority?: number;
+    utilizationThreshold?: number;
+    delayAfterAdd?: number;
+  };
   /** Each node is taken back after `every`, with `notice` to drain. */
   spot?: { every: Distribution; notice: number };
   /** The pool's node of that number, also beyond `count`. */

@@ -1,5 +1,13 @@
 import type { Drawn } from './draws.ts';
-import type { Condition, LabelSelector, Labels, Manifest, ObjectMeta, Requirement } from './meta.ts';
+import {
+  annotationOf,
+  type Condition,
+  type LabelSelector,
+  type Labels,
+  type Manifest,
+  type ObjectMeta,
+  type Requirement,
+} from './meta.ts';
 import type { Quantity, ResourceList } from './quantity.ts';
 
 export type TaintEffect = 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
@@ -83,7 +91,8 @@ export interface TopologySpreadConstraint {
 export interface Volume {
   name: string;
   persistentVolumeClaim?: { claimName: string };
-  emptyDir?: object;
+  emptyDir?: { medium?: string };
+  hostPath?: object;
 }
 
 export interface PodSpec {
@@ -122,4 +131,10 @@ export interface Pod extends Manifest {
 
 export function isPod(manifest: Manifest): manifest is Pod {
   return manifest.kind === 'Pod';
+}
+
+/** Whether a kubelet runs it from a file of its own, so that the API only mirrors it. */
+export function isStaticPod(metadata: ObjectMeta): boolean {
+  const isOwnedByNode = metadata.ownerReferences?.some(({ kind }) => kind === 'Node') ?? false;
+  return isOwnedByNode || annotationOf(metadata, 'kubernetes.io/config.mirror') !== undefined;
 }

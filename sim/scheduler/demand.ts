@@ -83,6 +83,10 @@ export class Demands {
     return this.#byShape[shape.id];
   }
 
+  rulesOf(admitted: AdmittedTemplate): NodeRules | undefined {
+    return this.#blueprintOf(admitted)?.rules;
+  }
+
   /** Whether the template alone gives a dynamic plugin something to do. */
   isInvolved(admitted: AdmittedTemplate): boolean {
     const blueprint = this.#blueprintOf(admitted);

@@ -24,7 +24,7 @@ export class Framework {
   readonly compare: ((a: PodView, b: PodView) => number) | undefined;
   readonly #cluster: Cluster;
   readonly #selection: PodSelection;
-  readonly #demands: Demands;
+  readonly demands: Demands;
 
   constructor(cluster: Cluster, selection: PodSelection, nominations: Nominations, custom: readonly SchedulerPlugin[]) {
     const configuration = cluster.spec.scheduler;
@@ -46,16 +46,16 @@ export class Framework {
     this.#cluster = cluster;
     this.#selection = selection;
     this.nominations = nominations;
-    this.#demands = new Demands(cluster, this.edits, this.profiles);
+    this.demands = new Demands(cluster, this.edits, this.profiles);
   }
 
   /** `undefined` if no profile has the pod's scheduler name. */
   attempt(pod: number): Attempt | undefined {
     const { pods } = this.#cluster;
-    const demand = this.#demands.of(pod);
+    const demand = this.demands.of(pod);
     if (!demand) return undefined;
     const isInvolved =
-      this.#demands.isInvolved(pods.shape[pod].admitted) ||
+      this.demands.isInvolved(pods.shape[pod].admitted) ||
       this.#selection.of(pod).length > 0 ||
       selectsItsPods(pods.owner[pod].object?.manifest);
     return new Attempt(this.#cluster, this.nominations, pod, demand, isInvolved);

@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, taintsOfNode } from '../cluster/node-table.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
+import type { Shape } from '../cluster/shape.ts';
 import { Cause } from '../cluster/wait-clock.ts';
 import { labelsOfNode, type Node } from '../model/node.ts';
 import type { Attempt } from './attempt.ts';
@@ -8,6 +9,7 @@ import type { ChangeLog } from './change-log.ts';
 import { type Explanation, explain } from './explanation.ts';
 import { fitError } from './fit-error.ts';
 import type { Framework } from './framework.ts';
+import type { NodeRules } from './node-rules.ts';
 import type { NodeSearch } from './node-search.ts';
 import { couldHold } from './plugins/default-preemption.ts';
 import { groupKeyOf, type SchedulingQueue } from './scheduling-queue.ts';
@@ -87,6 +89,16 @@ export class Inspector {
     const facts = { name: node.metadata.name, labels: labelsOfNode(node), taints: taintsOfNode(node) };
     const attempt = this.#framework.attempt(pod);
     return attempt?.pinnedNode === NO_NODE && attempt.demand.rules.suits(facts);
+  }
+
+  /** The static filters for a pod, which can also judge nodes that do not exist yet. */
+  rulesOfPod(pod: number): NodeRules | undefined {
+    return this.#framework.demands.of(pod)?.rules;
+  }
+
+  /** The same for pods that do not exist yet. */
+  rulesOfShape({ admitted }: Shape): NodeRules | undefined {
+    return this.#framework.demands.rulesOf(admitted);
   }
 
   /** Whether no node would take the pod even if it were empty. */

@@ -11,8 +11,8 @@ import type { DistributedJob } from '../model/distributed.ts';
 import { samplerOf } from '../model/distribution.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import { formatDuration } from '../model/duration.ts';
-import { annotationOf, compareText, type Manifest } from '../model/meta.ts';
-import { isPod, type Pod } from '../model/pod.ts';
+import { compareText, type Manifest } from '../model/meta.ts';
+import { isPod, isStaticPod, type Pod } from '../model/pod.ts';
 import type { Snapshot, Submission } from '../model/scenario.ts';
 import { controllerReference, Dump, hasStopped } from './dump.ts';
 import { recordedStartups } from './recorded-times.ts';
@@ -151,8 +151,7 @@ export class Restorer implements Input {
     const reconciler = object && this.#controllers.reconcilerOf(object);
     const controller = reconciler instanceof PodController ? reconciler : undefined;
     const ownerKind = controllerReference(manifest)?.kind;
-    const isStatic =
-      ownerKind === 'Node' || annotationOf(manifest.metadata, 'kubernetes.io/config.mirror') !== undefined;
+    const isStatic = isStaticPod(manifest.metadata);
     const isOwnJob = !controller && !isStatic && (!ownerKind || isFiniteWork(manifest));
     if (ownerKind && !owner && !isStatic) missingKinds.add(ownerKind);
     const remaining = hasDuration(manifest) ? Infinity : this.#remaining(controller ? owner : manifest);

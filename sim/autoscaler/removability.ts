@@ -1,0 +1,102 @@
+import type { Cluster } from '../cluster/cluster.ts';
+import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
+import { NO_NODE } from '../cluster/node-table.ts';
+import { PodFlag } from '../cluster/pod-table.ts';
+import { CPU, MEMORY } from '../cluster/resources.ts';
+import type { Shape } from '../cluster/shape.ts';
+import { annotationOf } from '../model/meta.ts';
+import type { Volume } from '../model/pod.ts';
+import type { Inspector } from '../scheduler/inspector.ts';
+import { tenantsOf } from './node-removal.ts';
+import { EXPENDABLE_BELOW } from './scale-up.ts';
+
+const PREFIX = 'cluster-autoscaler.kubernetes.io';
+
+function isLocal({ emptyDir, hostPath }: Volume): boolean {
+  return hostPath !== undefined || (emptyDir !== undefined && emptyDir.medium !== 'Memory');
+}
+
+/** Whether the cluster could do without a node. */
+export class Removability {
+  readonly #cluster: Cluster;
+  readonly #scheduler: Inspector;
+  readonly #budgets: DisruptionBudgets;
+  /** Shapes that no node at all has room for, as of `#searchedAt`. */
+  readonly #homeless = new Set<Shape>();
+  #searchedAt = -1;
+  #lastHome = 0;
+
+  constructor(cluster: Cluster, scheduler: Inspector, budgets: DisruptionBudgets) {
+    this.#cluster = cluster;
+    this.#scheduler = scheduler;
+    this.#budgets = budgets;
+  }
+
+  /** The requested share of its GPUs if it has any, and otherwise of its cpu or memory, whichever is higher. */
+  utilization(node: number): number {
+    const { nodes, resources } = this.#cluster;
+    const share = (resource: number) => nodes.requested[resource][node] / nodes.allocatable[resource][node] || 0;
+    for (let resource = nodes.allocatable.length - 1; resource > MEMORY; resource--)
+      if (nodes.allocatable[resource][node] > 0 && resources.names[resource].endsWith('/gpu')) return share(resource);
+    return Math.max(share(CPU), share(MEMORY));
+  }
+
+  /** The pods that would need another node, or `undefined` if the node or one of them forbids its removal. */
+  podsToMove(node: number): number[] | undefined {
+    const { nodes, pods } = this.#cluster;
+    if (annotationOf(nodes.manifest[node].metadata, `${PREFIX}/scale-down-disabled`) === 'true') return undefined;
+    const moving = tenantsOf(this.#cluster, node).filter(
+      (pod) => !pods.has(pod, PodFlag.Deleted) && pods.priority(pod) >= EXPENDABLE_BELOW,
+    );
+    return moving.every((pod) => this.#mayEvict(pod)) ? moving : undefined;
+  }
+
+  #mayEvict(pod: number): boolean {
+    const { pods } = this.#cluster;
+    const { spec, template } = pods.shape[pod].admitted;
+    const { metadata, namespace } = template;
+    const safety = annotationOf(metadata, `${PREFIX}/safe-to-evict`);
+    if (safety === 'true' || safety === 'false') return safety === 'true';
+    if (!pods.owner[pod].object && !metadata.ownerReferences?.length) return false;
+    if (namespace === 'kube-system' && this.#budgets.covering(pod).length === 0) return false;
+    const disposable = annotationOf(metadata, `${PREFIX}/safe-to-evict-local-volumes`)?.split(',');
+    return !spec.volumes?.some((volume) => isLocal(volume) && !disposable?.includes(volume.name));
+  }
+
+  /** The other nodes that would take the pods, or `undefined` if one has nowhere to go or a budget holds it. */
+  homesFor(moving: readonly number[], node: number): number[] | undefined {
+    const { nodes, pods, engine } = this.#cluster;
+    if (this.#searchedAt !== engine.now) this.#homeless.clear();
+    this.#searchedAt = engine.now;
+    if (moving.some((pod) => this.#budgets.blocking(pod).length > 0)) return undefined;
+    const homes: number[] = [];
+    for (const pod of moving) {
+      const home = this.#homeFor(pod, node, homes.length === 0);
+      if (home === NO_NODE) break;
+      nodes.charge(home, pods.shape[pod], 1);
+      homes.push(home);
+    }
+    for (const [at, home] of homes.entries()) nodes.charge(home, pods.shape[moving[at]], -1);
+    return homes.length === moving.length ? homes : undefined;
+  }
+
+  #homeFor(pod: number, leaving: number, isUndisturbed: boolean): number {
+    const { nodes, pods } = this.#cluster;
+    const shape = pods.shape[pod];
+    if (this.#homeless.has(shape) || shape.admitted.spec.nodeName) return NO_NODE;
+    let hasRoom = false;
+    for (
+      let step = 0, node = this.#lastHome;
+      step < nodes.rows;
+      step++, node = node + 1 === nodes.rows ? 0 : node + 1
+    ) {
+      if (!nodes.exists[node] || nodes.lacks(node, shape.requests) >= 0) continue;
+      hasRoom = true;
+      if (node === leaving || !this.#scheduler.fits(pod, node)) continue;
+      this.#lastHome = node;
+      return node;
+    }
+    if (!hasRoom && isUndisturbed) this.#homeless.add(shape);
+    return NO_NODE;
+  }
+}
