@@ -33,7 +33,11 @@ export function nodeSubject(cluster: Cluster, node: number): Subject {
     update,
     relabel: (labels) => update(withLabels(manifest(), labels)),
     delete: () => {
-      if (cluster.nodes.exists[node]) cluster.removeNode(node);
+      if (!cluster.nodes.exists[node]) return;
+      const isResponding = cluster.nodes.isResponding[node];
+      cluster.removeNode(node);
+      // Deleting the object does not stop the kubelet, which goes on running and stopping its pods.
+      cluster.nodes.isResponding[node] = isResponding;
     },
   };
 }
