@@ -63,12 +63,23 @@ export class GroupMembers {
     return this.#members.get(pod)?.role;
   }
 
+  /** For pods that succeeded before a dump was taken. */
+  credit(roleName: string, succeeded: number): void {
+    this.#role(roleName).succeeded += succeeded;
+    this.succeeded += succeeded;
+  }
+
+  #role(name: string): Role {
+    const role = this.roles.get(name) ?? { name, runnable: new Set(), failed: new Set(), succeeded: 0 };
+    this.roles.set(name, role);
+    return role;
+  }
+
   add(pod: number, roleName: string): void {
-    const role = this.roles.get(roleName) ?? { name: roleName, runnable: new Set(), failed: new Set(), succeeded: 0 };
+    const role = this.#role(roleName);
     const { metadata } = this.#pods.shape[pod].admitted.template;
     const isRetriable = annotationOf(metadata, KueueAnnotation.Retriable) !== 'false';
     const member = { role, isRetriable, phase: PodPhase.Pending, isReady: false };
-    this.roles.set(roleName, role);
     this.#members.set(pod, member);
     role.runnable.add(pod);
     this.#count(member, 1);

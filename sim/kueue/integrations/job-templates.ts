@@ -59,6 +59,10 @@ export class JobTemplates {
     return template;
   }
 
+  asWritten(job: QueuedJob, priority: Priority | undefined): WorkloadTemplate | undefined {
+    return this.#make(job, priority);
+  }
+
   #make({ batchJob, queueName = '' }: QueuedJob, priority?: Priority, recorded?: WorkloadManifest) {
     const { cluster, policy } = this.#context;
     const { manifest, namespace, labels } = batchJob.object;

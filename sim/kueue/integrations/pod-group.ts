@@ -83,12 +83,17 @@ export class PodGroup implements WorkloadOwner, PodFollower {
   }
 
   note(pod: number, isRemoved: boolean): void {
-    const { pods, jobs } = this.#context.cluster;
+    const { pods } = this.#context.cluster;
     if (isRemoved) this.#members.remove(pod);
     else this.#members.update(pod);
     if (isRemoved) this.#wasLastPodDeleted = pods.has(pod, PodFlag.Deleted);
     if (!pods.isActive(pod)) this.#gated.delete(pod);
-    if (this.job && !this.#plan.isServing) jobs.need(this.job, this.#plan.total - this.#members.succeeded);
+    this.#updateNeed();
+  }
+
+  #updateNeed(): void {
+    const { total, isServing } = this.#plan;
+    if (this.job && !isServing) this.#context.cluster.jobs.need(this.job, total - this.#members.succeeded);
   }
 
   start(workload: Workload): void {
@@ -142,7 +147,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     const { namespace, rule } = this.#setting;
     const members = this.#members;
     const recorded = this.#isDumped ? dump.claim(POD_GROUP, namespace, this.#plan.name) : undefined;
-    if (this.#isDumped) this.#ungateBound(recorded);
+    if (this.#isDumped) this.#restore(recorded);
     for (const role of members.roles.values()) for (const pod of role.failed) if (!recorded) this.#release(pod);
     if (members.runnable === 0 || (!recorded && !this.#plan.isFast && members.runnable < this.#plan.total)) return;
     const podSets = this.#plan.podSets?.() ?? this.#podSetsOfMembers(recorded);
@@ -157,9 +162,12 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     else this.#workload = kueue.workloads.create(template, NO_DRAWS, this, recorded);
   }
 
-  /** A dump's running pods were let through long ago. */
-  #ungateBound(recorded: WorkloadManifest | undefined): void {
+  /** A dump's running pods were let through long ago, and only its Workload tells of those that have succeeded. */
+  #restore(recorded: WorkloadManifest | undefined): void {
     const { cluster } = this.#context;
+    this.#isDumped = false;
+    for (const { name, count } of recorded?.status?.reclaimablePods ?? []) this.#members.credit(name, count);
+    this.#updateNeed();
     const bound = [...this.#gated.keys()].filter((pod) => cluster.pods.phase[pod] !== PodPhase.Pending);
     for (const pod of bound) cluster.lifecycle.ungate(pod, Gate.KueueAdmission);
     if (bound.length > 0 && !recorded) warnOfMissingWorkloads(cluster);

@@ -33,6 +33,8 @@ export class QueuedJob implements WorkloadOwner {
   #state: 'waiting' | 'running' | 'stopping' = 'waiting';
   #manifest: Manifest;
   #recordedName: string | undefined = undefined;
+  /** For a job from a dump, whose Workload differs from it by what its admission added: its spec as it was dumped. */
+  #asDumped: WorkloadTemplate | undefined = undefined;
   readonly #integration: JobIntegration;
 
   constructor(integration: JobIntegration, batchJob: BatchJob, queueName: string | undefined, watcher?: CopyWatcher) {
@@ -59,6 +61,7 @@ export class QueuedJob implements WorkloadOwner {
     const { context, templates } = this.#integration;
     const template = templates.of(this, recorded);
     this.#recordedName = recorded?.metadata.name;
+    this.#asDumped = recorded && templates.asWritten(this, template);
     if (template) this.workload = context.kueue.workloads.create(template, this.batchJob.object.draws, this, recorded);
     else context.policy.retryLater(() => this.sync());
     if (this.#state === 'waiting') this.batchJob.suspend();
@@ -162,7 +165,8 @@ export class QueuedJob implements WorkloadOwner {
   #update(workload: Workload, wanted: WorkloadTemplate): void {
     const { workloads } = this.#integration.context.kueue;
     const { template, phase } = workload;
-    if (!areEquivalent(template, wanted, workload.draws)) {
+    if (!areEquivalent(this.#asDumped ?? template, wanted, workload.draws)) {
+      this.#asDumped = undefined;
       if (phase === 'Pending') workloads.update(workload, wanted);
       else {
         this.discard();

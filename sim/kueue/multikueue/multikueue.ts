@@ -21,6 +21,18 @@ export interface Worker {
   downNodes: number[] | undefined;
 }
 
+/** A job that is taken back from a worker during its outage leaves no pods there to wait for their kubelets. */
+function writeOffPods(worker: Worker): void {
+  const { cluster } = worker.jobs.context;
+  const { pods, lifecycle, engine } = cluster;
+  const doomed = new WorkQueue<number>(engine, Phase.Nodes, (pod) => lifecycle.delete(pod, { gracePeriod: 0 }));
+  cluster.watch({
+    podTerminating: (pod) => {
+      if (worker.downNodes && pods.owner[pod].object?.isDeleted) doomed.add(pod);
+    },
+  });
+}
+
 /** The manager cluster's AdmissionCheck controller: it has worker clusters run the jobs that hold its quota. */
 export class MultiKueue implements CheckController {
   readonly kueue: Kueue;
@@ -44,7 +56,9 @@ export class MultiKueue implements CheckController {
     this.#random = cluster.engine.random('MultiKueue');
     for (const worker of workers) {
       const name = worker.context.cluster.spec.clusterName;
-      this.#workers.set(name, { name, jobs: worker, downNodes: undefined });
+      const entry: Worker = { name, jobs: worker, downNodes: undefined };
+      this.#workers.set(name, entry);
+      writeOffPods(entry);
     }
     kueue.checks.controllers.set(MULTIKUEUE_CONTROLLER, this);
     const changed = () => this.#reviewAll();

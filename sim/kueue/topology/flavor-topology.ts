@@ -71,6 +71,12 @@ export class FlavorTopology {
     return this.isByHostname ? leaf.values.slice(-1) : leaf.values;
   }
 
+  isSelectedBy(nodeSelector: Labels, { values }: Leaf): boolean {
+    const lowest = this.levels.length - 1;
+    if (this.isByHostname) return nodeSelector[HOSTNAME_LABEL] === values[lowest];
+    return this.levels.every((level, position) => nodeSelector[level] === values[position]);
+  }
+
   /** The leaf of those `assignedValues`, even if no node has them. */
   leafOf(values: readonly string[]): Leaf {
     const key = values.join();

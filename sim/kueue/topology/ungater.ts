@@ -1,8 +1,7 @@
 import { type Cluster, Phase } from '../../cluster/cluster.ts';
 import { NO_NODE } from '../../cluster/node-table.ts';
-import { Gate, PodPhase } from '../../cluster/pod-table.ts';
+import { Gate } from '../../cluster/pod-table.ts';
 import type { PodTemplate } from '../../cluster/pod-template.ts';
-import { hasLabels } from '../../cluster/selectors.ts';
 import { WorkQueue } from '../../engine/work-queue.ts';
 import type { Workload } from '../workload.ts';
 import type { Leaf } from './leaf.ts';
@@ -23,7 +22,7 @@ export class Ungater {
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
     this.#queue = new WorkQueue(cluster.engine, Phase.KueueControllers, (seating) => this.#ungate(seating));
-    cluster.watch({ podPlaced: (pod) => this.#placed(pod), podStopped: (pod) => this.#stopped(pod) });
+    cluster.watch({ podStopped: (pod) => this.#stopped(pod) });
   }
 
   /** For a workload that was just admitted or moved. Pass the job's seating from before, as old pods may linger. */
@@ -54,8 +53,9 @@ export class Ungater {
     }
     this.seatingOf[pod] = seating;
     this.#seatsOf[pod] = undefined;
+    if (pods.shape[pod].admitted.template.metadata.creationTimestamp && this.#restore(pod, seating, podSet)) return;
     const seats = seating.gated ? undefined : seating.vacancy(podSet, rank);
-    if (seats && seats.leaf.node !== NO_NODE && pods.phase[pod] === PodPhase.Pending) {
+    if (seats && seats.leaf.node !== NO_NODE) {
       this.#take(pod, seats);
       pods.pinnedNode[pod] = seats.leaf.node;
       return;
@@ -66,20 +66,27 @@ export class Ungater {
     this.#queue.add(seating);
   }
 
-  #take(pod: number, seats: Seats | undefined): void {
+  /** A pod from a dump that was let through already names its domain. Returns whether this one was. */
+  #restore(pod: number, seating: Seating, podSet: number): boolean {
+    const { nodeSelector = {}, nodeName } = this.#cluster.pods.shape[pod].admitted.spec;
+    const seats = seating.rows[podSet]?.find(({ topology, leaf }) => topology.isSelectedBy(nodeSelector, leaf));
+    if (seats) this.#take(pod, seats);
+    return seats !== undefined || Boolean(nodeName);
+  }
+
+  #take(pod: number, seats: Seats): void {
     this.#seatsOf[pod] = seats;
-    if (seats) seats.taken++;
+    seats.taken++;
   }
 
   #ungate(seating: Seating): void {
     const { pods, lifecycle } = this.#cluster;
     const left = seating.gated?.filter(({ pod, sequence, podSet, rank }) => {
       if (pods.sequence[pod] !== sequence || !pods.isActive(pod)) return false;
-      const isPending = pods.phase[pod] === PodPhase.Pending;
-      const seats = isPending ? seating.vacancy(podSet, rank) : this.#seatsAround(pod, seating, podSet);
-      if (isPending && !seats) return true;
+      const seats = seating.vacancy(podSet, rank);
+      if (!seats) return true;
       this.#take(pod, seats);
-      if (isPending && seats) this.#confine(pod, seats);
+      this.#confine(pod, seats);
       lifecycle.ungate(pod, Gate.KueueTopology);
       return false;
     });
@@ -97,26 +104,6 @@ export class Ungater {
     const template = byLeaf.get(leaf) ?? templates.derive(base, { spec: { ...base.spec, nodeSelector } });
     this.#templates.set(base, byLeaf.set(leaf, template));
     lifecycle.update(pod, { template });
-  }
-
-  /** A pod from a dump is on its node already, and takes the seat that is there. */
-  #placed(pod: number): void {
-    const { pods } = this.#cluster;
-    if (pods.pinnedNode[pod] === NO_NODE || pods.pinnedNode[pod] === pods.node[pod]) return;
-    const seats = this.#seatsOf[pod];
-    const seating = this.seatingOf[pod];
-    if (!seats || !seating) return;
-    pods.pinnedNode[pod] = NO_NODE;
-    seating.leave(seats);
-    this.#take(pod, this.#seatsAround(pod, seating, seats.podSet));
-  }
-
-  #seatsAround(pod: number, seating: Seating, podSet: number): Seats | undefined {
-    const { pods, nodes } = this.#cluster;
-    const node = pods.node[pod];
-    return seating.rows[podSet]?.find((seats) =>
-      seats.topology.isByHostname ? seats.leaf.node === node : hasLabels(nodes.labels[node], nodeSelectorOf(seats)),
-    );
   }
 
   #stopped(pod: number): void {
