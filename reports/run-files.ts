@@ -51,7 +51,9 @@ export class RunFiles {
     this.#renderAtEnd(MARKDOWN_FILE, renderMarkdown);
     this.#renderAtEnd(PROMETHEUS_FILE, () => prometheus.render());
     this.#renderAtEnd(TIMELINE_FILE, () => renderTimelineCsv(timeline.samples, collector.capacity.resources));
-    this.#renderAtEnd(REPORT_FILE, (summary) => renderReport({ summary, collector, samples: timeline.samples, waits }));
+    this.#renderAtEnd(REPORT_FILE, (summary) =>
+      renderReport({ summary, collector, samples: timeline.samples, queues: timeline.queues, waits }),
+    );
     if (detail) this.#openDetail();
     for (const watcher of this.#jobWatchers) collector.simulation.cluster.watch(watcher);
   }

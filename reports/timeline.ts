@@ -5,7 +5,8 @@ import { addWait, type Waits } from '../sim/cluster/wait-clock.ts';
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND } from '../sim/model/duration.ts';
 import type { Collector } from './metrics/collector.ts';
 import { sumOf } from './metrics/samples.ts';
-import { type NodeSurvey, type QueueSurvey, surveyNodes, surveyQueues } from './survey.ts';
+import { type NodeSurvey, surveyNodes } from './node-survey.ts';
+import { QueueSurvey } from './queue-survey.ts';
 
 /** The state of a run at one time. Counts and areas (a level times a time) run from its start. */
 export interface Sample extends NodeSurvey {
@@ -28,7 +29,8 @@ export interface Sample extends NodeSurvey {
   allocatableArea: number[];
   allocatedArea: number[];
   lostArea: number[];
-  queues: ReadonlyMap<string, QueueSurvey>;
+  /** See `QueueSurvey`. */
+  queues: Float32Array;
 }
 
 /** Each divides the next, so that samples can be thinned out as the run goes on. */
@@ -44,6 +46,7 @@ export const MOST_JOBS_ASKED = 1000;
 export class Timeline implements Observer {
   samples: Sample[] = [];
   nextAt = 0;
+  readonly queues: QueueSurvey;
   #interval: number;
   readonly #collector: Collector;
   /** The jobs that are not running, and by slot their places among them. */
@@ -52,8 +55,9 @@ export class Timeline implements Observer {
 
   constructor(collector: Collector) {
     const { scenario, clusters, cluster: main } = collector.simulation;
-    const span = scenario.until ?? 0;
+    const span = scenario.until ?? scenario.sources.reduce((last, { until = 0 }) => Math.max(last, until / 2), 0);
     this.#collector = collector;
+    this.queues = new QueueSurvey(collector.simulation);
     this.#interval = INTERVALS.find((interval) => interval * MOST_SAMPLES > span) ?? DAY;
     main.watch(this);
     for (const cluster of clusters) {
@@ -145,7 +149,7 @@ export class Timeline implements Observer {
       allocatableArea: resources.map(({ allocatable }) => allocatable.areaAt(now)),
       allocatedArea: resources.map(({ allocated }) => allocated.areaAt(now)),
       lostArea: resources.map(({ lost }) => lost.total),
-      queues: surveyQueues(simulation),
+      queues: this.queues.read(),
       ...surveyNodes(simulation, resources),
     };
   }

@@ -27,7 +27,7 @@ export class Collector {
   constructor(simulation: Simulation) {
     this.simulation = simulation;
     this.#window = new Window(simulation.scenario.warmup);
-    this.jobs = new JobMetrics(simulation.engine, simulation.jobs, this.#window);
+    this.jobs = new JobMetrics(simulation, this.#window);
     this.capacity = new Capacity(simulation.cluster.resources, this.#window);
     for (const components of simulation.allComponents) {
       const { cluster } = components;

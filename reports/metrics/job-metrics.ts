@@ -5,6 +5,7 @@ import { addWait } from '../../sim/cluster/wait-clock.ts';
 import type { Engine } from '../../sim/engine/engine.ts';
 import type { Eviction, Workload } from '../../sim/kueue/workload.ts';
 import { SECOND } from '../../sim/model/duration.ts';
+import type { Simulation } from '../../sim/simulation.ts';
 import { addTo } from '../maps.ts';
 import { type JobGroup, JobGroups } from './job-groups.ts';
 import { Gauge, Tally, type Window } from './window.ts';
@@ -42,8 +43,11 @@ export class JobMetrics implements Observer {
   readonly #ledger: JobLedger;
   readonly #window: Window;
   readonly #warmup: number;
+  /** Saves a cache miss per job where there are none. */
+  readonly #hasTraces: boolean;
 
-  constructor(engine: Engine, ledger: JobLedger, window: Window) {
+  constructor({ engine, jobs: ledger, scenario }: Simulation, window: Window) {
+    this.#hasTraces = scenario.sources.some(({ kind }) => kind === 'Trace');
     this.#engine = engine;
     this.#ledger = ledger;
     this.#window = window;
@@ -114,7 +118,7 @@ export class JobMetrics implements Observer {
     group.wait.add(wait);
     group.totalWait.add(job.totalWait(now));
     if (job.isQueued) group.admissionWait.add(admissionWaitOf(job, now));
-    if (job.recordedWait >= 0) group.recordedWait.add(job.recordedWait);
+    if (this.#hasTraces && job.recordedWait >= 0) group.recordedWait.add(job.recordedWait);
     if (wait === 0) return;
     group.waitedFrom.add(job.submittedAt);
     const waits = job.waits(now);

@@ -1,8 +1,8 @@
 import { HOUR } from '../../sim/model/duration.ts';
 import { compareText, labelOf } from '../../sim/model/meta.ts';
 import { ZONE_LABEL } from '../../sim/model/node.ts';
+import { NO_NODE_THERE } from '../node-survey.ts';
 import type { Chart, HeatMap } from '../page/chart.ts';
-import { NO_NODE_THERE } from '../survey.ts';
 import { counted } from '../text.ts';
 import { allocationOver, goodputOver, ratios, type Sample } from '../timeline.ts';
 import { fromStart, GREY, type RunRecord, series, stack, timeChart, view } from './series.ts';

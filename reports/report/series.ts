@@ -3,6 +3,7 @@ import type { Collector } from '../metrics/collector.ts';
 import { sumOf } from '../metrics/samples.ts';
 import type { Axis, Chart, Series, Unit, View } from '../page/chart.ts';
 import { PALETTE_SIZE } from '../page/style.ts';
+import type { QueueSurvey } from '../queue-survey.ts';
 import type { Summary } from '../summary.ts';
 import type { Sample } from '../timeline.ts';
 import type { WaitDetails } from '../wait-details.ts';
@@ -12,6 +13,7 @@ export interface RunRecord {
   summary: Summary;
   collector: Collector;
   samples: readonly Sample[];
+  queues: QueueSurvey;
   waits: WaitDetails;
 }
 

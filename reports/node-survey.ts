@@ -14,12 +14,6 @@ export interface NodeSurvey {
   strandedGpus: number;
 }
 
-export interface QueueSurvey {
-  pending: number;
-  /** By resource, over all flavors. */
-  resources: Map<string, { usage: number; nominal: number; borrowed: number }>;
-}
-
 export function surveyNodes({ clusters }: Simulation, resources: readonly ResourceUse[]): NodeSurvey {
   const survey: NodeSurvey = { fullness: [], wholeGpus: 0, strandedGpus: 0 };
   for (const { nodes } of clusters) {
@@ -50,27 +44,4 @@ function countFree(survey: NodeSurvey, nodes: NodeTable, resource: number): void
     if (requested[node] === 0) survey.wholeGpus += allocatable[node];
     else survey.strandedGpus += Math.max(0, allocatable[node] - requested[node]);
   }
-}
-
-/** Every ClusterQueue, a worker's after its cluster's name. */
-export function surveyQueues({ allComponents }: Simulation): Map<string, QueueSurvey> {
-  const surveys = new Map<string, QueueSurvey>();
-  for (const { cluster, kueue } of allComponents) {
-    const { clusterName } = cluster.spec;
-    for (const queue of kueue?.queues.clusterQueues.values() ?? []) {
-      const resources: QueueSurvey['resources'] = new Map();
-      for (const { resource, usage, nominal } of queue.quotas) {
-        const total = resources.get(resource) ?? { usage: 0, nominal: 0, borrowed: 0 };
-        total.usage += usage;
-        total.nominal += nominal;
-        total.borrowed += Math.max(0, usage - nominal);
-        resources.set(resource, total);
-      }
-      surveys.set(clusterName ? `${clusterName}/${queue.name}` : queue.name, {
-        pending: queue.pendingCount,
-        resources,
-      });
-    }
-  }
-  return surveys;
 }
