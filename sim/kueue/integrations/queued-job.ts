@@ -64,7 +64,7 @@ export class QueuedJob implements WorkloadOwner {
     this.#asDumped = recorded && templates.asWritten(this, template);
     if (template) this.workload = context.kueue.workloads.create(template, this.batchJob.object.draws, this, recorded);
     else context.policy.retryLater(() => this.sync());
-    if (this.#state === 'waiting') this.batchJob.suspend();
+    if (this.#state === 'waiting' && !this.batchJob.isSuspended) this.batchJob.suspend();
   }
 
   start(workload: Workload): void {
