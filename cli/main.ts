@@ -19,6 +19,7 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<{ default: 
   ['compare [files..]', 'Set scenarios side by side on the same arrivals', () => import('./compare.ts')],
   ['sweep [files..]', 'Run a grid of values and seeds on all cores', () => import('./sweep.ts')],
   ['plan [files..]', 'Find the least capacity that meets the targets', () => import('./plan.ts')],
+  ['fit [files..]', 'Say when added work would start, and how many copies fit', () => import('./fit.ts')],
   ['examples [name] [folder]', 'List the example scenarios, or copy one out', () => import('./examples.ts')],
 ];
 

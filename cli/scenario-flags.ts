@@ -26,7 +26,7 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-function durationText(text: string): string {
+export function durationText(text: string): string {
   parseDuration(text);
   return text;
 }

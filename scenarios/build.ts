@@ -1,5 +1,5 @@
 import { parseDuration } from '../sim/model/duration.ts';
-import { type ClusterSpec, type ControlPlaneRates, DEFAULT_EPOCH, type Scenario } from '../sim/model/scenario.ts';
+import type { ClusterSpec, ControlPlaneRates, Scenario } from '../sim/model/scenario.ts';
 import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
 import { adviseOnSchedulers } from './advice/placement.ts';
 import { adviseOnQuantities } from './advice/quantities.ts';
@@ -15,10 +15,9 @@ import { type Inputs, isKubecast, keyOf, type ReadOptions } from './inputs.ts';
 import { stepChecker } from './kubectl/check-steps.ts';
 import { type Document, isRecord, textAt, valueAt } from './read/document.ts';
 import { filesAt } from './read/files.ts';
-import { SIMULATED_KINDS } from './schemas/kinds.ts';
 import { type ScenarioSpec, scenario as scenarioSchema } from './schemas/kubecast.ts';
 import { applySetting } from './settings.ts';
-import { isOpenEndedJob, timeOfDump } from './snapshot.ts';
+import { snapshotOf } from './snapshot.ts';
 import { checkTimeline } from './timeline.ts';
 
 export interface BuildOptions extends ReadOptions {
@@ -36,6 +35,8 @@ export interface BuildOptions extends ReadOptions {
   plugins?: readonly SchedulerPlugin[] | undefined;
 }
 
+const scenarioIn = (documents: readonly Document[]) => documents.find((one) => isKubecast(one, 'Scenario'));
+
 /** Each cluster's documents after overlays and `--set`, by name. The main cluster is first, and its name is empty. */
 export function gatherClusters(inputs: Inputs, options: BuildOptions, findings: Findings): Map<string, Document[]> {
   const gatherer = () => new Gatherer(inputs, findings, options.namespace ?? 'default');
@@ -44,7 +45,7 @@ export function gatherClusters(inputs: Inputs, options: BuildOptions, findings: 
   const paths = inputs.paths.filter((file) => !overlaid.has(keyOf(file)));
   const { documents } = gatherer().addFiles(paths).addFiles(overlays, true);
   const clusters = new Map([['', documents]]);
-  const scenario = documents.find((document) => isKubecast(document, 'Scenario'));
+  const scenario = scenarioIn(documents);
   const workers = valueAt(scenario?.value, 'spec', 'clusters');
   if (scenario && isRecord(workers))
     for (const name of Object.keys(workers).filter(Boolean))
@@ -55,101 +56,69 @@ export function gatherClusters(inputs: Inputs, options: BuildOptions, findings: 
   return clusters;
 }
 
-interface Settings {
-  document: Document;
-  spec: ScenarioSpec;
+function specOf(documents: readonly Document[], decoder: Decoder): ScenarioSpec | undefined {
+  const document = scenarioIn(documents);
+  return document && decoder.strictly(scenarioSchema, whole(document))?.spec;
 }
 
-function settingsIn(documents: readonly Document[], decoder: Decoder): Settings | undefined {
-  const document = documents.find((one) => isKubecast(one, 'Scenario'));
-  const spec = document && decoder.strictly(scenarioSchema, whole(document))?.spec;
-  return spec && { document, spec };
+export interface Built {
+  /** It is fit to run only if `findings` has no problems. */
+  scenario: Scenario;
+  findings: Findings;
+  /** Of each cluster. */
+  subjects: Subjects[];
 }
 
-/** The scenario, which is only fit to run if `findings` has no problems. */
-export function build(
-  inputs: Inputs,
-  options: BuildOptions,
-): { scenario: Scenario; findings: Findings; subjects: Subjects[] } {
+export function build(inputs: Inputs, options: BuildOptions): Built {
   const findings = new Findings(options.ignoreUnsupported);
   const decoder = new Decoder(findings);
-  const [[, documents], ...workers] = gatherClusters(inputs, options, findings);
-  const errors = findings.problems.length;
-  const settings = settingsIn(documents, decoder);
-  const until = options.until === undefined ? settings?.spec.until : parseDuration(options.until);
-  const context: BuildContext = {
-    inputs,
-    decoder,
-    namespace: options.namespace ?? 'default',
-    // A Scenario with errors may well have an end, so its sources are not also called endless.
-    until: findings.problems.length > errors ? 0 : until,
-    plugins: options.plugins ?? [],
-  };
-  const main = buildCluster('', context, documents, settings);
-  const clusters = workers.map(([name, own]) => buildCluster(name, context, own, settingsIn(own, decoder)));
+  const gathered = [...gatherClusters(inputs, options, findings)];
   if (findings.problems.length === 0 && [...inputs.files.values()].every((file) => file.documents.length === 0))
-    throw new InputError({
-      message: 'the input holds no objects',
-      remedy: 'check the files, or the command that is piped in',
-    });
+    throw new InputError({ message: 'the input holds no objects', remedy: 'check the files, or what is piped in' });
+  const [spec] = gathered.map(([, documents]) => specOf(documents, decoder));
+  const until = options.until === undefined ? spec?.until : parseDuration(options.until);
+  const context = { inputs, decoder, until, namespace: options.namespace ?? 'default', plugins: options.plugins ?? [] };
+  const built = gathered.map(([name, documents]) => buildCluster(name, context, documents));
+  const [main, ...clusters] = built.map(({ cluster }) => cluster);
+  const subjects = built.map((one) => one.subjects);
   const scenario: Scenario = {
-    ...main.spec,
-    name: textAt(settings?.document.value, 'metadata', 'name') ?? 'scenario',
-    seed: options.seed ?? settings?.spec.seed ?? 1,
+    ...main,
+    name: textAt(scenarioIn(gathered[0][1])?.value, 'metadata', 'name') ?? 'scenario',
+    seed: options.seed ?? spec?.seed ?? 1,
     until,
-    warmup: settings?.spec.warmup ?? 0,
+    warmup: spec?.warmup ?? 0,
     parseSchedule,
-    controlPlane: ratesOf(settings?.spec.controlPlane),
+    controlPlane: ratesOf(spec?.controlPlane),
     ...snapshotOf(
-      [main, ...clusters].map(({ builder }) => builder),
-      settings,
+      subjects.map(({ builder }) => builder),
+      spec?.snapshot,
       findings,
     ),
-    clusters: clusters.map(({ spec }) => spec),
+    clusters,
     warnings: findings.warningTexts(),
-    ignored: [...findings.ignored],
+    ignored: [...findings.ignored].sort(),
   };
-  return { scenario, findings, subjects: [main, ...clusters].map(({ subjects }) => subjects) };
+  return { scenario, findings, subjects };
 }
 
 function buildCluster(
   name: string,
   context: BuildContext,
   documents: readonly Document[],
-  settings: Settings | undefined,
-): { builder: ClusterBuilder; spec: ClusterSpec; subjects: Subjects } {
+): { cluster: ClusterSpec; subjects: Subjects } {
+  const { findings } = context.decoder;
   const builder = new ClusterBuilder(context, documents);
-  if (settings) builder.addTimeline(settings.document, settings.spec);
-  const spec = builder.finish(name);
-  if (settings)
-    checkTimeline(settings.document, builder.steps, stepChecker(spec, builder.parts.keys()), context.decoder.findings);
+  const cluster = builder.finish(name);
+  const scenario = scenarioIn(documents);
+  if (scenario) checkTimeline(scenario, builder.steps, stepChecker(cluster, builder.parts.keys()), findings);
   const subjects = new Subjects(builder);
-  adviseOnQuantities(documents, context.decoder.findings);
+  adviseOnQuantities(documents, findings);
   adviseOnQueues(subjects);
   adviseOnSchedulers(subjects);
-  return { builder, spec, subjects };
+  return { cluster, subjects };
 }
 
 function ratesOf(controlPlane: ScenarioSpec['controlPlane'] = {}): ControlPlaneRates {
   if (controlPlane !== 'instant') return controlPlane;
   return { bindsPerSecond: Infinity, podCreationsPerSecond: Infinity, admissionsPerSecond: Infinity };
-}
-
-function snapshotOf(
-  builders: ClusterBuilder[],
-  settings: Settings | undefined,
-  findings: Findings,
-): Pick<Scenario, 'epoch' | 'snapshot'> {
-  const dumped = builders.flatMap(({ parts }) => [...parts].filter(([{ metadata }]) => metadata.creationTimestamp));
-  if (dumped.length === 0) return { epoch: DEFAULT_EPOCH };
-  const snapshot = settings?.spec.snapshot ?? { jobs: 'keep' };
-  const isUndecided =
-    snapshot.jobs === 'keep' && !snapshot.remaining && builders.some(({ sources }) => sources.length > 0);
-  const open = isUndecided && dumped.find(([one]) => SIMULATED_KINDS.get(one.kind)?.isWork && isOpenEndedJob(one));
-  if (open)
-    findings.error(open[1].document, {
-      message: "the dump's jobs, such as this one, have no known duration, so new work would wait behind them for ever",
-      remedy: 'in a Scenario, set spec.snapshot to {jobs: drop}, or to {jobs: keep, remaining: exponential(4h)}',
-    });
-  return { epoch: timeOfDump(dumped.map(([manifest]) => manifest)) ?? DEFAULT_EPOCH, snapshot };
 }

@@ -15,7 +15,7 @@ import { LIMITS } from './limits.ts';
 import { decodeNodePool } from './node-pool.ts';
 import type { Document } from './read/document.ts';
 import { isOwnKind, SIMULATED_KINDS } from './schemas/kinds.ts';
-import type { ScenarioSpec } from './schemas/kubecast.ts';
+
 import { creationTime } from './schemas/meta.ts';
 import { parseTimeline } from './timeline.ts';
 import { addTrace } from './traces/add-trace.ts';
@@ -77,10 +77,6 @@ export class ClusterBuilder {
     this.objects.push({ time, order, template });
   }
 
-  addTimeline(document: Document, spec: ScenarioSpec): void {
-    this.steps = parseTimeline(document, spec, this.context);
-  }
-
   appliedBySteps(): Manifest[] {
     return [...this.steps.keys()].flatMap(({ action }) => ('manifests' in action ? action.manifests : []));
   }
@@ -89,12 +85,8 @@ export class ClusterBuilder {
     const { setup, nodePools, objects, sources, scheduler } = this;
     const timeline = [...this.steps.keys()];
 
-    if (
-      [...this.parts.keys(), ...this.appliedBySteps()].some(({ apiVersion }) =>
-        apiVersion.startsWith('kueue.x-k8s.io/'),
-      )
-    )
-      this.kueue ??= {};
+    const manifests = [...this.parts.keys(), ...this.appliedBySteps()];
+    if (manifests.some(({ apiVersion }) => apiVersion.startsWith('kueue.x-k8s.io/'))) this.kueue ??= {};
     return { clusterName, setup, nodePools, objects, sources, timeline, scheduler, kueue: this.kueue };
   }
 
@@ -114,6 +106,9 @@ export class ClusterBuilder {
         this.nodePools.push(pool);
         break;
       }
+      case 'Scenario':
+        this.steps = parseTimeline(document, this.context);
+        break;
       case 'Trace':
         addTrace(this, document, order);
         break;

@@ -53,8 +53,10 @@ export function decodeArrivals(
     until: spec.until ?? Infinity,
     templates,
   };
+  // A Scenario with errors may well have an end.
+  const end = until ?? (decoder.findings.mayLack('Scenario') ? 0 : Infinity);
   const mistake = spec.templates.some(({ weight }) => weight > 0)
-    ? mistakeIn(arrivals, until)
+    ? mistakeIn(arrivals, end)
     : { path: ['spec', 'templates'], message: 'every weight is 0', remedy: 'give at least one a weight above 0' };
   if (mistake) decoder.findings.error(document, mistake);
   return mistake || templates.length === 0 ? undefined : arrivals;
@@ -71,7 +73,7 @@ function templatePart(document: Document, index: number, name: string, namespace
   return { document, path, value: { ...value, metadata: { namespace, ...metadata, name } } };
 }
 
-function mistakeIn(arrivals: Arrivals, runUntil = Infinity): Finding | undefined {
+function mistakeIn(arrivals: Arrivals, runUntil: number): Finding | undefined {
   const { count, from, hourlyRate, interval } = arrivals;
   const at = (field: string, message: string, remedy: string) => ({ path: ['spec', field], message, remedy });
   if (hourlyRate?.every((rate) => rate === 0))

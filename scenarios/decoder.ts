@@ -14,7 +14,7 @@ import {
   withValue,
 } from './read/document.ts';
 import { type Fault, faultsOf, listKnownFields } from './schemas/issues.ts';
-import { OWN_KINDS, SIMULATED_KINDS } from './schemas/kinds.ts';
+import { keepsStatus, OWN_KINDS, SIMULATED_KINDS } from './schemas/kinds.ts';
 import { objectMeta } from './schemas/meta.ts';
 
 /** An object, and where it is written. An Arrivals' template is a part of its document. */
@@ -22,7 +22,11 @@ export interface Part {
   document: Document;
   path: FieldPath;
   value: RawObject;
+  /** A misspelling in a patch must not pass for a newer release's field, even on a dumped object. */
+  isPatched?: boolean;
 }
+
+const isSetByFlag = (part: Part, path: FieldPath) => flagThatSet(part.document, [...part.path, ...path]) !== undefined;
 
 export const whole = (document: Document): Part => ({ document, path: [], value: document.value });
 
@@ -50,11 +54,14 @@ export class Decoder {
     const { apiVersion, kind } = typeOf(part.value);
     const schema = SIMULATED_KINDS.get(kind)?.schemas.get(apiVersion);
     if (!schema) return void this.#explainKind(part);
-    const hasStatus = kind === 'Node' || !('status' in part.value) || isDumped(part.value);
-    const checked = hasStatus ? part : { ...part, value: withValue(part.value, ['status'], undefined) };
+    const checked =
+      keepsStatus(part.value) || !('status' in part.value)
+        ? part
+        : { ...part, value: withValue(part.value, ['status'], undefined) };
     const { value, faults } = this.#parse(schema, checked);
     if (faults.length === 0) return value;
-    const isRefusal = (fault: Fault) => fault.type === 'invalid' && formatPath(fault.path) !== 'metadata.name';
+    const isRefusal = ({ type, path }: Fault) =>
+      type === 'invalid' && formatPath(path) !== 'metadata.name' && !isSetByFlag(part, path);
     if (faults.every(isRefusal)) return this.#invalid(part, faults);
     return void this.#report(part, faults);
   }
@@ -67,7 +74,7 @@ export class Decoder {
     if (result.success) return { value: result.data, faults: [] };
     const faults = faultsOf(result.error.issues);
     const harmless = faults.filter(({ type, path, message }) => {
-      if (type === 'unknown-field') return dumped && !flagThatSet(part.document, [...part.path, ...path]);
+      if (type === 'unknown-field') return dumped && !part.isPatched && !isSetByFlag(part, path);
       return type === 'unset' || (type === 'unsupported' && this.findings.ignores(message));
     });
     if (harmless.length === 0) return { faults };

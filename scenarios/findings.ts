@@ -70,13 +70,28 @@ export class Findings {
     this.error(document, { path, message: `${name} is not simulated, and would change the outcome`, remedy });
   }
 
+  /** Whether an error may have kept an object of one of these kinds out, so that its absence proves nothing. */
+  mayLack(...kinds: string[]): boolean {
+    return this.problems.some(({ object }) => !object || kinds.includes(object.split('/')[0]));
+  }
+
+  /** File by file, from the top. */
+  sortedProblems(): Problem[] {
+    const files = [...new Set(this.problems.map(({ file }) => file))];
+    return this.problems.toSorted(
+      (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0),
+    );
+  }
+
   locatedWarnings(): Problem[] {
     return [...this.#warnings.values()].map((warning) => locate(warning.document, counted(warning)));
   }
 
   /** Without files and lines, so that a report does not depend on how the input was split. */
   warningTexts(): string[] {
-    return [...this.#warnings.values()].map((warning) => formatProblem(name(warning.document, counted(warning))));
+    return [...this.#warnings.values()]
+      .map((warning) => formatProblem(name(warning.document, counted(warning))))
+      .sort();
   }
 }
 

@@ -10,6 +10,11 @@ export interface Problem {
   remedy?: string;
 }
 
+export const UNRENDERED = {
+  message: 'this is an unrendered template ({{ ... }})',
+  remedy: 'render it first, as in: helm template CHART | kubecast run -',
+};
+
 /** Bad input or usage. The command line prints its message, one problem a line, and exits 2. */
 export class InputError extends Error {
   override readonly name = 'InputError';

@@ -7,11 +7,11 @@ export const LIMITS = {
   arrivals: 100_000_000,
   /** Objects kept from all files. */
   objects: 1_000_000,
-  /** Reading a large file stops after this many errors. */
+  /** Checking stops after this many errors. */
   problems: 1000,
   nesting: 100,
-  /** Values in one object, with its YAML aliases expanded. */
-  values: 1_000_000,
+  /** Values that a file's YAML aliases add to it. */
+  aliasedValues: 2_000_000,
   /** Characters of one object. */
   objectSize: 64 * 2 ** 20,
   /** Characters of one file, once unzipped. */

@@ -3,7 +3,7 @@ import { type BuildOptions, build, gatherClusters } from './build.ts';
 import { Findings } from './findings.ts';
 import { InputError } from './input-error.ts';
 import { type Inputs, keyOf, readInputs } from './inputs.ts';
-import { parseText } from './read/parse-text.ts';
+import { parseText } from './read/file-parser.ts';
 import { type Setting, settingsAt } from './settings.ts';
 
 export type { BuildOptions } from './build.ts';
@@ -13,7 +13,7 @@ export { type Inputs, readInputs } from './inputs.ts';
 /** Checks parsed files and makes the model that a run takes. Throws an InputError with every problem found. */
 export function buildScenario(inputs: Inputs, options: BuildOptions = {}): Scenario {
   const { scenario, findings } = build(inputs, options);
-  if (findings.problems.length > 0) throw new InputError(findings.problems);
+  if (findings.problems.length > 0) throw new InputError(findings.sortedProblems());
   return scenario;
 }
 

@@ -2,9 +2,8 @@ import { findApiResource } from '../sim/model/api-resources.ts';
 import { InputError } from './input-error.ts';
 import { suggest } from './nearest-name.ts';
 import { type Document, type FieldPath, formatPath, isRecord, textAt, valueAt, withValue } from './read/document.ts';
-import { slim } from './read/slim.ts';
-import { parseYaml } from './read/yaml.ts';
-import { SINGLE_KINDS } from './schemas/kinds.ts';
+import { parseText } from './read/file-parser.ts';
+import { keepsStatus, SINGLE_KINDS } from './schemas/kinds.ts';
 
 // The paths of --set and --vary: `Kind/name.field[0][name=cpu]["a.b/c"].*`.
 
@@ -118,7 +117,9 @@ function documentsAt(documents: readonly Document[], path: SettingPath, text: st
 function matchesOf(documents: readonly Document[], pathText: string, flag: string): [Document, FieldPath][] {
   const path = parseSettingPath(pathText);
   const matches = documentsAt(documents, path, flag).flatMap((document) =>
-    [...fieldsAt(document.value, path.steps)].map((field): [Document, FieldPath] => [document, field]),
+    [...fieldsAt(document.value, path.steps)]
+      .filter(([top]) => top !== 'status' || keepsStatus(document.value))
+      .map((field): [Document, FieldPath] => [document, field]),
   );
   if (matches.length > 0) return matches;
   throw refuse(flag, 'matches nothing', 'check each field, and select from a list with [0], [name=cpu] or [*]');
@@ -148,9 +149,7 @@ export function applySetting(documents: readonly Document[], assignment: string)
 
 function parseValue(text: string, flag: string): unknown {
   if (text.trim() === '') throw refuse(flag, 'has no value', 'give one, or null to remove the field');
-  try {
-    return slim({ value: parseYaml(text)[0] }).value;
-  } catch {
-    throw refuse(flag, 'the value is not valid YAML', 'put text in quotes');
-  }
+  const { documents } = parseText(`value:\n${text.replace(/^/gm, ' ')}\nkind: Value`, flag);
+  if (documents.length !== 1) throw refuse(flag, 'the value is not valid YAML', 'put text in quotes');
+  return documents[0].value.value;
 }

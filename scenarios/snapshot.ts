@@ -2,10 +2,34 @@ import { timingOf } from '../sim/cluster/timing.ts';
 import type { Job } from '../sim/model/batch.ts';
 import type { Manifest } from '../sim/model/meta.ts';
 import { isPod } from '../sim/model/pod.ts';
+import { DEFAULT_EPOCH, type Scenario, type Snapshot } from '../sim/model/scenario.ts';
+import type { ClusterBuilder } from './cluster-builder.ts';
+import type { Findings } from './findings.ts';
 import { listAt, textAt } from './read/document.ts';
+import { SIMULATED_KINDS } from './schemas/kinds.ts';
+
+/** The date of time 0 and, if the input holds a dump of a live cluster, what its jobs do. */
+export function snapshotOf(
+  builders: ClusterBuilder[],
+  chosen: Snapshot | undefined,
+  findings: Findings,
+): Pick<Scenario, 'epoch' | 'snapshot'> {
+  const dumped = builders.flatMap(({ parts }) => [...parts].filter(([{ metadata }]) => metadata.creationTimestamp));
+  if (dumped.length === 0) return { epoch: DEFAULT_EPOCH };
+  const snapshot = chosen ?? { jobs: 'keep' };
+  const isUndecided =
+    snapshot.jobs === 'keep' && !snapshot.remaining && builders.some(({ sources }) => sources.length > 0);
+  const open = isUndecided && dumped.find(([one]) => SIMULATED_KINDS.get(one.kind)?.isWork && isOpenEndedJob(one));
+  if (open && !findings.mayLack('Scenario'))
+    findings.error(open[1].document, {
+      message: "the dump's jobs, such as this one, have no known duration, so new work would wait behind them for ever",
+      remedy: 'in a Scenario, set spec.snapshot to {jobs: drop}, or to {jobs: keep, remaining: exponential(4h)}',
+    });
+  return { epoch: timeOfDump(dumped.map(([manifest]) => manifest)) ?? DEFAULT_EPOCH, snapshot };
+}
 
 /** When a dump was taken, in milliseconds since 1970. It does not say, so the last moment that it records stands in. */
-export function timeOfDump(dumped: readonly Manifest[]): number | undefined {
+function timeOfDump(dumped: readonly Manifest[]): number | undefined {
   let latest = -Infinity;
   const note = (timestamp = '') => {
     const time = Date.parse(timestamp);
@@ -39,7 +63,7 @@ const ENDINGS = new Set(['Complete', 'Completed', 'Succeeded', 'Failed', 'Finish
 const isJob = (manifest: Manifest): manifest is Job => manifest.kind === 'Job';
 
 /** Whether a dumped piece of work is a job that has not ended, and of which nothing says how long it runs. */
-export function isOpenEndedJob(manifest: Manifest): boolean {
+function isOpenEndedJob(manifest: Manifest): boolean {
   const { kind, metadata } = manifest;
   const owner = metadata.ownerReferences?.[0]?.kind;
   if (manifest.invalid || SERVICE_KINDS.has(kind)) return false;

@@ -8,10 +8,10 @@ import { formatProblem } from './input-error.ts';
 import type { Inputs } from './inputs.ts';
 import { type KubectlContext, parseKubectl, parseNodes } from './kubectl/index.ts';
 import { LIMITS } from './limits.ts';
-import { type Document, isRecord, valueAt } from './read/document.ts';
+import { type Document, isRecord, listAt, valueAt } from './read/document.ts';
 import { filesMatching, isMissing } from './read/files.ts';
-import { slim } from './read/slim.ts';
-import type { ScenarioSpec } from './schemas/kubecast.ts';
+import { slim, withEnvChecksum } from './read/slim.ts';
+import { timelineStep } from './schemas/kubecast.ts';
 import { checkWork, podsAskedBy } from './work.ts';
 
 interface Surroundings {
@@ -21,10 +21,14 @@ interface Surroundings {
 }
 
 /** A Scenario's steps by their place in its timeline, without those that have errors. */
-export function parseTimeline(document: Document, spec: ScenarioSpec, surroundings: Surroundings): Map<Step, number> {
+export function parseTimeline(document: Document, surroundings: Surroundings): Map<Step, number> {
   const context = contextOf(document, surroundings);
   const steps = new Map<Step, number>();
-  for (const [index, { at, kubectl, fail, recover }] of (spec.timeline ?? []).entries()) {
+  for (const [index, written] of listAt(document.value, 'spec', 'timeline').entries()) {
+    // Each is decoded again by itself, so that an error elsewhere in the Scenario does not hide its own.
+    const { data } = timelineStep.safeParse(written, { jitless: true });
+    if (!data) continue;
+    const { at, kubectl, fail, recover } = data;
     const verb = fail === undefined ? 'recover' : 'fail';
     const nodes = fail ?? recover ?? '';
     const path = ['spec', 'timeline', index, kubectl === undefined ? verb : 'kubectl'];
@@ -45,11 +49,10 @@ export function checkTimeline(
   faultOf: (step: Step) => string | undefined,
   findings: Findings,
 ): void {
-  const broken = new Set(findings.problems.map(({ object }) => object?.split('/')[0]));
-  if (broken.has('NodePool') || broken.has('Arrivals')) return;
+  if (findings.mayLack('NodePool', 'Arrivals', 'Trace')) return;
   for (const [step, index] of steps) {
     const { action } = step;
-    const message = 'targets' in action && !action.targets.some(({ kind }) => broken.has(kind)) && faultOf(step);
+    const message = 'targets' in action && !action.targets.some(({ kind }) => findings.mayLack(kind)) && faultOf(step);
     const field = action.verb === 'fail' || action.verb === 'recover' ? action.verb : 'kubectl';
     if (message) findings.error(document, { path: ['spec', 'timeline', index, field], message });
   }
@@ -88,10 +91,9 @@ function contextOf(document: Document, { inputs, decoder, namespace }: Surroundi
 /** An object that a step has made or patched. Any fault in it is the step's. */
 function decodeAlone(raw: unknown, ignored: ReadonlySet<string>): Manifest {
   const findings = new Findings([...ignored]);
-  const value = isRecord(raw) ? slim(raw) : {};
-  // A misspelling in a patch must not pass for a newer release's field, even on a dumped object.
-  const document = { value, source: { file: '' }, path: [], changes: [{ path: [], flag: 'step' }] };
-  const manifest = new Decoder(findings).manifest(whole(document));
+  const value = (isRecord(raw) && slim(withEnvChecksum(raw))) || {};
+  const document = { value, source: { file: '' }, path: [] };
+  const manifest = new Decoder(findings).manifest({ ...whole(document), isPatched: true });
   const [problem] = findings.problems;
   if (!manifest)
     throw new ValueError(problem ? formatProblem({ ...problem, file: undefined }) : 'its kind is not simulated');

@@ -14,5 +14,5 @@ export function validate(inputs: Inputs, options: BuildOptions = {}): Validation
   const { findings, subjects } = build(inputs, options);
   // A run finds this out for itself, and should not pay for it twice.
   subjects.forEach(adviseOnPlacement);
-  return { errors: findings.problems, warnings: findings.locatedWarnings() };
+  return { errors: findings.sortedProblems(), warnings: findings.locatedWarnings() };
 }

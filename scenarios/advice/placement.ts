@@ -14,7 +14,7 @@ import { type PodPart, requestsOf, type Subjects } from './subjects.ts';
 
 /** Warns of pods that no scheduler will pick up. */
 export function adviseOnSchedulers(subjects: Subjects): void {
-  if (subjects.mayLack('KubeSchedulerConfiguration')) return;
+  if (subjects.findings.mayLack('KubeSchedulerConfiguration')) return;
   const profiles = subjects.builder.scheduler?.profiles;
   const names = (profiles?.length ? profiles : [{}]).map(({ schedulerName }) => schedulerName ?? DEFAULT_SCHEDULER);
   for (const { owner, path, template } of subjects.pods) {
@@ -53,7 +53,7 @@ function sizesOf(subjects: Subjects): Size[] {
 export function adviseOnPlacement(subjects: Subjects): void {
   const { steps, scheduler } = subjects.builder;
   // Work that is sent to other clusters needs no node here.
-  if (subjects.of('MultiKueueCluster').length > 0 || subjects.mayLack('Node', 'NodePool')) return;
+  if (subjects.of('MultiKueueCluster').length > 0 || subjects.findings.mayLack('Node', 'NodePool')) return;
   const sizes = sizesOf(subjects);
   const mayRelabel = [...steps.keys()].some(({ action }) => ['label', 'taint', 'patch'].includes(action.verb));
   const mayIgnoreResources = /"ignoredResource|"disabled"/.test(JSON.stringify(scheduler ?? {}));

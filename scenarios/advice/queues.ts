@@ -21,7 +21,7 @@ export function adviseOnQueues(subjects: Subjects): void {
   }
   const flavors = byName(subjects.of('ResourceFlavor'));
   for (const queue of clusterQueues.values()) checkClusterQueue(subjects, queue, flavors);
-  if (subjects.mayLack('Configuration', 'ClusterQueue', 'LocalQueue')) return;
+  if (subjects.findings.mayLack('Configuration', 'ClusterQueue', 'LocalQueue')) return;
   if (kueue?.fairSharing && clusterQueues.size > 0 && ![...clusterQueues.values()].some(({ spec }) => spec?.cohortName))
     subjects.warn([...clusterQueues.values()][0], {
       message: 'fair sharing is on, but no ClusterQueue is in a cohort, so it has nothing to act on',
@@ -44,7 +44,7 @@ function checkReference(
   known: Map<string, Manifest>,
 ): void {
   const name = textAt(from, ...path);
-  if (name === undefined || known.has(name) || subjects.mayLack(kind)) return;
+  if (name === undefined || known.has(name) || subjects.findings.mayLack(kind)) return;
   const message = `there is no ${kind} "${name}", so the queue admits nothing`;
   subjects.warn(from, { path, message, remedy: suggest(name, known.keys()) ?? 'define it' });
 }

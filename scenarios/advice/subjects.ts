@@ -2,7 +2,7 @@ import { NO_REQUIREMENTS, PodResources } from '../../sim/admission/pod-resources
 import type { Manifest } from '../../sim/model/meta.ts';
 import type { PodTemplateSpec } from '../../sim/model/pod.ts';
 import type { ClusterBuilder } from '../cluster-builder.ts';
-import type { Finding } from '../findings.ts';
+import type { Finding, Findings } from '../findings.ts';
 import { type FieldPath, isRecord, valueAt } from '../read/document.ts';
 
 /** A pod template inside a piece of work. */
@@ -15,17 +15,18 @@ export interface PodPart {
 /** A cluster's objects as advice sees them: what users wrote, without what controllers made from it. */
 export class Subjects {
   readonly builder: ClusterBuilder;
-  readonly manifests: Manifest[];
+  readonly findings: Findings;
   readonly pods: PodPart[];
   readonly #byKind = new Map<string, Manifest[]>();
 
   constructor(builder: ClusterBuilder) {
     this.builder = builder;
+    this.findings = builder.context.decoder.findings;
     const isWritten = ({ kind, invalid, metadata }: Manifest) =>
       !invalid && (kind === 'Node' || !metadata.ownerReferences?.length);
-    this.manifests = [...builder.parts.keys()].filter(isWritten);
-    this.pods = this.manifests.flatMap((owner) => [...podsIn(owner, owner, [])]);
-    for (const manifest of [...this.manifests, ...builder.appliedBySteps()]) {
+    const manifests = [...builder.parts.keys()].filter(isWritten);
+    this.pods = manifests.flatMap((owner) => [...podsIn(owner, owner, [])]);
+    for (const manifest of [...manifests, ...builder.appliedBySteps()]) {
       if (!this.#byKind.has(manifest.kind)) this.#byKind.set(manifest.kind, []);
       this.#byKind.get(manifest.kind)?.push(manifest);
     }
@@ -36,15 +37,9 @@ export class Subjects {
     return (this.#byKind.get(kind) ?? []) as Type[];
   }
 
-  /** Whether an error may have kept an object of one of these kinds out, so that its absence proves nothing. */
-  mayLack(...kinds: string[]): boolean {
-    const { problems } = this.builder.context.decoder.findings;
-    return problems.some(({ object }) => !object || kinds.includes(object.split('/')[0]));
-  }
-
   warn(manifest: Manifest, { path = [], ...finding }: Finding): void {
     const part = this.builder.parts.get(manifest);
-    if (part) this.builder.context.decoder.findings.warn(part.document, { ...finding, path: [...part.path, ...path] });
+    if (part) this.findings.warn(part.document, { ...finding, path: [...part.path, ...path] });
   }
 }
 

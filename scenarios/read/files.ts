@@ -8,7 +8,7 @@ import { InputError } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
 import { nearestName } from '../nearest-name.ts';
 import type { SourceFile } from './document.ts';
-import { JSON_START, parseText } from './parse-text.ts';
+import { JSON_START, parseText } from './file-parser.ts';
 
 /** What `-` is called among the files. */
 export const STANDARD_INPUT = '(standard input)';
@@ -67,7 +67,8 @@ export async function readSourceFile(file: string): Promise<SourceFile> {
       head += value;
     }
     const { parseJsonStream, parseYamlStream } = await import('./parse-stream.ts');
-    return await (JSON_START.test(head) ? parseJsonStream : parseYamlStream)(resume(head, chunks), file);
+    const isJson = JSON_START.test(head) && !/^---/m.test(head);
+    return await (isJson ? parseJsonStream : parseYamlStream)(resume(head, chunks), file);
   } catch (error) {
     return unreadable(file, error);
   }

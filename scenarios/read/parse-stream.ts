@@ -2,32 +2,40 @@ import { parseChunked } from '@discoveryjs/json-ext';
 import { InputError } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
 import { listAt, type Source, type SourceFile } from './document.ts';
-import { addValue, addYaml, asItemOf, countLines } from './parse-text.ts';
+import { asItemOf, countLines, FileParser } from './file-parser.ts';
 
-function checkSize(parsed: SourceFile, file: string, objectSize: number): void {
+const BEFORE_DOCUMENT_OR_ITEMS = /\n(?=---\s|items:\s*?\n *-\s)/;
+const LIST_OPENING = /^items:\s*?\n( *)-\s/;
+const ITEM = /^ *-\s/;
+/** Enough to see the whole of any boundary between pieces. */
+const LOOK_BACK = 1024;
+
+const itemsOf = (root: unknown): unknown[] => (Array.isArray(root) ? root : listAt(root, 'items'));
+
+function checkSize({ documents, problems }: SourceFile, file: string, objectSize: number): void {
   const remedy = 'split the input, or dump fewer kinds';
   if (objectSize > LIMITS.objectSize)
     throw new InputError({ file, message: `one object is over the limit of ${LIMITS.objectSize >> 20} MiB`, remedy });
-  if (parsed.documents.length > LIMITS.objects)
+  if (documents.length > LIMITS.objects)
     throw new InputError({ file, message: `more than the limit of ${LIMITS.objects} objects`, remedy });
-  if (parsed.problems.length > LIMITS.problems) throw new InputError(parsed.problems);
+  if (problems.length >= LIMITS.problems) throw new InputError(problems);
 }
 
 /** The objects in a JSON file of any size. Each item of a List is cut down as soon as it is whole. */
 export async function parseJsonStream(chunks: AsyncIterable<string>, file: string): Promise<SourceFile> {
-  const parsed: SourceFile = { documents: [], problems: [] };
+  const parser = new FileParser();
+  const { parsed } = parser;
   const source: Source = { file };
   let taken = 0;
   let pendingSize = 0;
 
-  function takeItems(root: unknown, unfinished: number): number {
-    const items = Array.isArray(root) ? root : listAt(root, 'items');
+  function takeItems(root: unknown, unfinished: number): void {
+    const items = itemsOf(root);
     for (; taken < items.length - unfinished; taken++) {
-      addValue(parsed, asItemOf(root, items[taken]), source, ['items', taken]);
+      parser.addValue(asItemOf(root, items[taken]), source, ['items', taken]);
       items[taken] = null;
       pendingSize = 0;
     }
-    return items.length;
   }
 
   try {
@@ -39,8 +47,10 @@ export async function parseJsonStream(chunks: AsyncIterable<string>, file: strin
         checkSize(parsed, file, pendingSize);
       },
       onRootValue(root) {
-        if (takeItems(root, 0) === 0) addValue(parsed, root, source, []);
-        taken = pendingSize = 0;
+        takeItems(root, 0);
+        if (taken === 0) parser.addValue(root, source);
+        // It stays the current value until the next one starts.
+        itemsOf(root).length = taken = pendingSize = 0;
       },
     });
   } catch (error) {
@@ -57,33 +67,34 @@ export async function parseJsonStream(chunks: AsyncIterable<string>, file: strin
  * `items` are in block style, as kubectl prints them; each piece is parsed alone.
  */
 export async function parseYamlStream(chunks: AsyncIterable<string>, file: string): Promise<SourceFile> {
-  const parsed: SourceFile = { documents: [], problems: [] };
-  let text = '';
-  let line = 1;
-  /** Matches the start of the next piece. */
-  let boundary = IN_DOCUMENT;
+  const parser = new FileParser();
+  /** The present piece is `searched`, which holds no boundary, and the start of `text`. */
+  let searched = '';
+  // The line break makes the file's first line a boundary like any other.
+  let text = '\n';
+  let line = 0;
+  let boundary = BEFORE_DOCUMENT_OR_ITEMS;
 
   function take(length: number): void {
-    const piece = text.slice(0, length);
-    // What stands around the items is the List's own kind and metadata.
-    if (boundary === IN_DOCUMENT ? !LIST_OPENING.test(text.slice(length)) : ITEM.test(piece))
-      addYaml(parsed, piece, { file, line });
-    line += countLines(piece);
+    const piece = searched + text.slice(0, length);
+    searched = '';
     text = text.slice(length);
     const indent = LIST_OPENING.exec(text)?.[1];
+    // What stands around the items is the List's own kind and metadata.
+    const isWanted = boundary === BEFORE_DOCUMENT_OR_ITEMS ? indent === undefined : ITEM.test(piece);
+    if (isWanted) parser.addText(piece, { file, line });
+    line += countLines(piece);
     if (indent !== undefined) boundary = new RegExp(`\\n(?=${indent}-\\s|[^\\s#][^]{2})`);
-    else if (text.startsWith('---')) boundary = IN_DOCUMENT;
+    else if (text.startsWith('---')) boundary = BEFORE_DOCUMENT_OR_ITEMS;
   }
 
   for await (const chunk of chunks) {
     text += chunk;
     for (let at = text.search(boundary); at >= 0; at = text.search(boundary)) take(at + 1);
-    checkSize(parsed, file, text.length);
+    searched += text.slice(0, -LOOK_BACK);
+    text = text.slice(-LOOK_BACK);
+    checkSize(parser.parsed, file, searched.length);
   }
   take(text.length);
-  return parsed;
+  return parser.parsed;
 }
-
-const IN_DOCUMENT = /\n(?=---\s|items:\s*?\n *-\s)/;
-const LIST_OPENING = /^items:\s*?\n( *)-\s/;
-const ITEM = /^ *-\s/;

@@ -1,8 +1,6 @@
+import { crc32 } from 'node:zlib';
 import { LIMITS } from '../limits.ts';
-import { isDumped, isRecord, type RawObject, textAt } from './document.ts';
-
-/** An object that passes one of the limits on nesting and size. */
-export class OversizeError extends Error {}
+import { isDumped, isRecord, listAt, type RawObject, textAt, withValue } from './document.ts';
 
 /** Never kept: these hold secrets, or are bulk that scheduling does not read. */
 const DROPPED = new Set(['env', 'envFrom', 'runtimeEnvYAML', 'managedFields', 'openAPIV3Schema']);
@@ -29,23 +27,26 @@ const FREE_KEYS = new Set([
 
 /** Deployment tools copy whole manifests, `env` included, into annotations of their own. */
 const KEPT_ANNOTATION = /^(?:kubecast|[^/]*(?:kubernetes\.io|k8s\.io|kubeflow\.org|ray\.io))\//;
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const DROPPED_ANNOTATIONS = new Set(['kubectl.kubernetes.io/last-applied-configuration', 'kubernetes.io/change-cause']);
+
+export const CHECKSUM_ANNOTATION = 'kubecast/checksum';
+const ROLLED_OUT = new Set<unknown>(['Deployment', 'StatefulSet', 'DaemonSet']);
 
 const KUEUE_CONFIGURATION = /apiVersion\W{1,9}config\.kueue\.x-k8s\.io\//;
 export const PRIORITY_EXPANDER = 'cluster-autoscaler-priority-expander';
 
 /**
  * A copy of an object with only what scheduling can need. Null fields go, as Kubernetes treats them as absent, and
- * aliases are expanded, so that the copy is a tree.
+ * aliases are expanded, so that the copy is a tree. There is none of an object that is nested too deep.
  */
-export function slim(object: RawObject): RawObject {
+export function slim(object: RawObject): RawObject | undefined {
   const dumped = isDumped(object);
   const dropped = dumped ? DROPPED_FROM_DUMPS : DROPPED;
-  let budget = LIMITS.values;
+  let isTooDeep = false;
 
   function copy(value: unknown, name: string, depth: number): unknown {
-    if (--budget < 0) throw new OversizeError(`more than ${LIMITS.values} values, with its aliases expanded`);
-    if (depth > LIMITS.nesting) throw new OversizeError(`nested more than ${LIMITS.nesting} deep, or inside itself`);
+    isTooDeep ||= depth > LIMITS.nesting;
+    if (isTooDeep) return undefined;
     if (Array.isArray(value)) return value.map((item) => copy(item, '', depth + 1));
     return isRecord(value) ? copyFields(value, name, depth) : value;
   }
@@ -56,21 +57,32 @@ export function slim(object: RawObject): RawObject {
     for (const key of Object.keys(fields)) {
       const value = fields[key];
       if (value === null || key === '__proto__' || (!free && dropped.has(key))) continue;
-      if (name === 'annotations' && (key === LAST_APPLIED || (dumped && !KEPT_ANNOTATION.test(key)))) continue;
+      if (name === 'annotations' && (DROPPED_ANNOTATIONS.has(key) || (dumped && !KEPT_ANNOTATION.test(key)))) continue;
       result[key] = copy(value, key, depth + 1);
     }
     return result;
   }
 
-  return copyFields(withoutData(object), '', 0);
+  const result = copyFields(withoutData(object), '', 0);
+  return isTooDeep ? undefined : result;
+}
+
+/** `env` is not kept, yet a change to it starts a rollout. A checksum in the pod template stands in for it. */
+export function withEnvChecksum(object: RawObject): RawObject {
+  if (!ROLLED_OUT.has(object.kind)) return object;
+  const containers = ['initContainers', 'containers'].flatMap((key) => listAt(object, 'spec', 'template', 'spec', key));
+  const values = containers.flatMap((container) => [...listAt(container, 'env'), ...listAt(container, 'envFrom')]);
+  const path = ['spec', 'template', 'metadata', 'annotations', CHECKSUM_ANNOTATION];
+  return values.length > 0 ? withValue(object, path, (crc32(JSON.stringify(values)) >>> 12).toString(16)) : object;
 }
 
 function withoutData(object: RawObject): RawObject {
   const { apiVersion, kind, metadata, data } = object;
-  if (kind === 'Secret') return { apiVersion, kind, metadata: { name: textAt(metadata, 'name') } };
-  if (kind !== 'ConfigMap' || textAt(metadata, 'name') === PRIORITY_EXPANDER) return object;
+  const name = textAt(metadata, 'name');
+  if (kind === 'Secret') return { apiVersion, kind, metadata: { name } };
+  if (kind !== 'ConfigMap' || name === PRIORITY_EXPANDER) return object;
   const kept = Object.entries(isRecord(data) ? data : {}).filter(
     ([, text]) => typeof text === 'string' && KUEUE_CONFIGURATION.test(text),
   );
-  return { apiVersion, kind, metadata, data: Object.fromEntries(kept) };
+  return { apiVersion, kind, metadata: { name }, data: Object.fromEntries(kept) };
 }

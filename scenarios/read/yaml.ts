@@ -46,7 +46,7 @@ const schema = FAILSAFE_SCHEMA.extend({
 });
 
 // `json` lets the last of two equal keys win, as it does in kubectl.
-const options = { schema, json: true, maxDepth: LIMITS.nesting, maxTotalMergeKeys: LIMITS.values };
+const options = { schema, json: true, maxDepth: LIMITS.nesting, maxTotalMergeKeys: LIMITS.aliasedValues };
 
 /** Every document in `text`. Throws js-yaml's YAMLException. */
 export function parseYaml(text: string, listener?: LoadOptions['listener']): unknown[] {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { looksLikeDistribution } from '../../sim/model/distribution.ts';
 import { Drawn } from '../../sim/model/draws.ts';
 import type { Finding } from '../findings.ts';
+import { UNRENDERED } from '../input-error.ts';
 import { nearestName, suggest } from '../nearest-name.ts';
 import type { FieldPath } from '../read/document.ts';
 
@@ -35,9 +36,11 @@ export function listKnownFields(issue: z.core.$ZodRawIssue): string | undefined 
 }
 
 export function faultsOf(issues: readonly Issue[], base: FieldPath = []): Fault[] {
-  return issues.flatMap((issue) => {
+  return issues.flatMap((issue): Fault[] => {
     const path = [...base, ...issue.path.map((key) => (typeof key === 'symbol' ? String(key) : key))];
     if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownField(path, key, issue.message));
+    if (typeof issue.input === 'string' && issue.input.includes('{{'))
+      return [{ type: 'malformed', path, ...UNRENDERED }];
     if (issue.code !== 'invalid_union') return [faultOf(issue, path)];
     const near = issue.errors.find((branch) => expectedBy(branch).length === 0);
     return near ? faultsOf(near, path) : [mismatch(path, issue.errors.flatMap(expectedBy), issue.input)];

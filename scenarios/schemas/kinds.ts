@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { API_RESOURCES } from '../../sim/model/api-resources.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
+import { isDumped, type RawObject } from '../read/document.ts';
 import * as cluster from './cluster.ts';
 import * as controllers from './controllers.ts';
 import * as distributed from './distributed.ts';
@@ -83,6 +84,11 @@ export const OWN_KINDS = new Map([
 
 /** There is at most one of each in a cluster, whatever its name. */
 export const SINGLE_KINDS = new Set(['Scenario', 'KubeSchedulerConfiguration', 'Configuration']);
+
+/** The API server ignores the status that an object is created with. A kubelet reports a Node's. */
+export function keepsStatus(object: RawObject): boolean {
+  return object.kind === 'Node' || isDumped(object);
+}
 
 export function isOwnKind(apiVersion: string, kind: string): boolean {
   return OWN_KINDS.get(kind)?.includes(apiVersion) ?? false;

@@ -21,17 +21,20 @@ function exactlyOne(...keys: string[]): [(value: object) => boolean, string] {
   return [(value) => keys.filter((key) => key in value).length === 1, `give exactly one of: ${keys.join(', ')}`];
 }
 
-export const scenario = z.lazy(() => {
-  const rate = z.number().positive().optional();
-  const paths = z.union([z.array(text), text.transform((path) => [path])]);
-  const step = fields({
+export const timelineStep = z.lazy(() =>
+  fields({
     at: duration.describe('When the step runs.'),
     kubectl: text
       .optional()
       .describe('A kubectl command, such as "drain node-1 --ignore-daemonsets". It is never run.'),
     fail: text.optional().describe('Nodes that stop responding: a name or a label selector.'),
     recover: text.optional().describe('Nodes that respond again: a name or a label selector.'),
-  }).refine(...exactlyOne('kubectl', 'fail', 'recover'));
+  }).refine(...exactlyOne('kubectl', 'fail', 'recover')),
+);
+
+export const scenario = z.lazy(() => {
+  const rate = z.number().positive().optional();
+  const paths = z.union([z.array(text), text.transform((path) => [path])]);
   const spec = fields({
     seed: z.int().optional().describe('Seeds every random draw. Default: 1.'),
     until: time('When the run ends. Default: once all finite work is done.'),
@@ -51,7 +54,7 @@ export const scenario = z.lazy(() => {
     })
       .optional()
       .describe('What the jobs in a dump of a live cluster do.'),
-    timeline: z.array(step).optional().describe('Changes to the cluster during the run.'),
+    timeline: z.array(timelineStep).optional().describe('Changes to the cluster during the run.'),
   });
   return ownKind('Scenario', spec.prefault({}));
 });

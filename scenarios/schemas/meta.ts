@@ -5,6 +5,7 @@ import { parseDuration } from '../../sim/model/duration.ts';
 import { annotationOf, type ObjectMeta } from '../../sim/model/meta.ts';
 import { ValueError } from '../../sim/model/value-error.ts';
 import { suggest } from '../nearest-name.ts';
+import { CHECKSUM_ANNOTATION } from '../read/slim.ts';
 import {
   attempt,
   drawn,
@@ -25,7 +26,7 @@ const ANNOTATIONS = ['at', 'startup', 'duration', 'exit-code', 'shutdown', 'chec
 
 /** Kubernetes wants every annotation quoted; kubecast's own may also be bare numbers and booleans. */
 function annotationText(key: string, value: string | number | boolean): string {
-  if (!key.startsWith('kubecast/')) {
+  if (!key.startsWith('kubecast/') || key === CHECKSUM_ANNOTATION) {
     if (typeof value === 'string') return value;
     throw new ValueError(`expected text, got ${value}: put it in quotes`);
   }
