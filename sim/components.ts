@@ -8,10 +8,8 @@ import { NodePoolFailures } from './controllers/node-pool.ts';
 import { PodGarbageCollector } from './controllers/pod-gc.ts';
 import { TaintEviction } from './controllers/taint-eviction.ts';
 import { WorkloadControllers } from './controllers/workload-controllers.ts';
-import { installIntegrations } from './kueue/integrations/integrations.ts';
-import type { JobIntegration } from './kueue/integrations/job-integration.ts';
+import { Integrations } from './kueue/integrations/integrations.ts';
 import { Kueue } from './kueue/kueue.ts';
-import { MultiKueue } from './kueue/multikueue/multikueue.ts';
 import type { Inspector } from './scheduler/inspector.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import type { SimulationOptions } from './simulation.ts';
@@ -27,7 +25,7 @@ export class Components {
   readonly autoscaler: Autoscaler;
   /** Present when any of its objects is. */
   readonly kueue: Kueue | undefined;
-  readonly queuedJobs: JobIntegration | undefined;
+  readonly integrations: Integrations | undefined;
 
   constructor(cluster: Cluster, options: SimulationOptions, workers: readonly Components[]) {
     this.cluster = cluster;
@@ -35,12 +33,8 @@ export class Components {
     this.budgets = new DisruptionBudgets(cluster, this.selection);
     this.controllers = new WorkloadControllers(cluster);
     this.kueue = cluster.spec.kueue && new Kueue(cluster, cluster.spec.kueue);
-    this.queuedJobs = this.kueue && installIntegrations(this.kueue);
-    if (this.queuedJobs)
-      new MultiKueue(
-        this.queuedJobs,
-        workers.flatMap(({ queuedJobs }) => queuedJobs ?? []),
-      );
+    const ofWorkers = workers.flatMap(({ integrations }) => integrations ?? []);
+    this.integrations = this.kueue && new Integrations(this.kueue, ofWorkers);
     const assigned = new AssignedPods(cluster);
     new NodeLifecycle(cluster);
     new TaintEviction(cluster, assigned);

@@ -28,7 +28,12 @@ export class PodObjects {
   of(pod: number): Pod {
     const { pods } = this.#components.cluster;
     const spec = { ...this.#specOf(pods.shape[pod]), nodeName: this.#nodeName(pod), schedulingGates: this.#gates(pod) };
-    return { apiVersion: 'v1', kind: 'Pod', metadata: this.#metadata(pod), spec, status: this.#status(pod, spec) };
+    const metadata = this.#metadata(pod);
+    const { labels, annotations, nodeSelector } = this.#components.integrations?.additionsTo(pod) ?? {};
+    if (labels) metadata.labels = { ...labels, ...metadata.labels };
+    if (annotations) metadata.annotations = { ...annotations, ...metadata.annotations };
+    if (nodeSelector) spec.nodeSelector = { ...spec.nodeSelector, ...nodeSelector };
+    return { apiVersion: 'v1', kind: 'Pod', metadata, spec, status: this.#status(pod, spec) };
   }
 
   #metadata(pod: number): Pod['metadata'] {

@@ -1,33 +1,47 @@
+import type { Labels } from '../../model/meta.ts';
 import type { Kueue } from '../kueue.ts';
+import { MultiKueue } from '../multikueue/multikueue.ts';
 import { NodeFailures } from '../topology/node-failures.ts';
 import { TopologyCache } from '../topology/topology-cache.ts';
 import { Ungater } from '../topology/ungater.ts';
 import type { Context } from './context.ts';
 import { Injection } from './injection.ts';
 import { JobIntegration } from './job-integration.ts';
+import type { PodMarks } from './pod-follower.ts';
 import { PodIntegration } from './pod-integration.ts';
 import { SERVING_KINDS } from './pod-rules.ts';
 import { Policy } from './policy.ts';
 import { RecordedWorkloads } from './recorded-workloads.ts';
 import { IntegrationWebhooks } from './webhooks.ts';
 
-/** Connects Kueue to a cluster's jobs, pods and nodes. */
-export function installIntegrations(kueue: Kueue): JobIntegration {
-  const { cluster } = kueue;
-  const topologies = new TopologyCache(kueue);
-  const recorded = new RecordedWorkloads(cluster.spec);
-  const context: Context = {
-    cluster,
-    kueue,
-    policy: new Policy(kueue, recorded.ownerKinds),
-    injection: new Injection(cluster.templates),
-    ungater: new Ungater(cluster),
-    recorded,
-  };
-  kueue.topologies = topologies;
-  new NodeFailures(kueue, context.ungater, topologies.room);
-  const jobs = new JobIntegration(context);
-  const gatesPods = ['Pod', ...SERVING_KINDS].some((kind) => context.policy.integrates(kind));
-  cluster.webhooks.push(new IntegrationWebhooks(context, jobs, gatesPods ? new PodIntegration(context) : undefined));
-  return jobs;
+/** Connects Kueue to a cluster's jobs, pods and nodes, and to its worker clusters. */
+export class Integrations {
+  readonly #jobs: JobIntegration;
+  readonly #pods: PodIntegration | undefined;
+  readonly #ungater: Ungater;
+
+  constructor(kueue: Kueue, workers: readonly Integrations[]) {
+    const { cluster } = kueue;
+    const topologies = new TopologyCache(kueue);
+    const recorded = new RecordedWorkloads(cluster.spec);
+    const policy = new Policy(kueue, recorded.ownerKinds);
+    const ungater = new Ungater(cluster);
+    const context: Context = { cluster, kueue, policy, injection: new Injection(cluster.templates), ungater, recorded };
+    const gatesPods = ['Pod', ...SERVING_KINDS].some((kind) => policy.integrates(kind));
+    kueue.topologies = topologies;
+    this.#ungater = ungater;
+    this.#jobs = new JobIntegration(context);
+    this.#pods = gatesPods ? new PodIntegration(context) : undefined;
+    cluster.webhooks.push(new IntegrationWebhooks(context, this.#jobs, this.#pods));
+    new NodeFailures(kueue, ungater, topologies.room);
+    new MultiKueue(
+      this.#jobs,
+      workers.map((worker) => worker.#jobs),
+    );
+  }
+
+  /** What Kueue has written on a pod beyond its template. Only reports need it spelt out. */
+  additionsTo(pod: number): PodMarks & { nodeSelector?: Labels } {
+    return { ...this.#pods?.marksOf(pod), nodeSelector: this.#ungater.nodeSelectorOf(pod) };
+  }
 }

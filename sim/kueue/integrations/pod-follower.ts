@@ -1,13 +1,21 @@
 import { Gate, PodPhase } from '../../cluster/pod-table.ts';
+import type { Labels } from '../../model/meta.ts';
 import type { Seating } from '../topology/seating.ts';
 import type { Workload } from '../workload.ts';
 import type { Context } from './context.ts';
+
+export interface PodMarks {
+  labels?: Labels;
+  annotations?: Labels;
+}
 
 /** What follows one or more plain pods for Kueue. */
 export interface PodFollower {
   /** Called inside the pod's event: it only takes note. */
   note(pod: number, isRemoved: boolean): void;
   sync(): void;
+  /** What says which group the pod is of. */
+  marksOf?(pod: number): PodMarks;
 }
 
 export interface PodContext extends Context {

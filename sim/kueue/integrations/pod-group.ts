@@ -9,8 +9,8 @@ import type { PodSetTemplate, Workload, WorkloadOwner } from '../workload.ts';
 import { warnOfMissingWorkloads } from './context.ts';
 import { GroupMembers, type Role } from './group-members.ts';
 import type { GroupPlan, Membership } from './group-plans.ts';
-import { KueueAnnotation } from './labels.ts';
-import { type PodContext, type PodFollower, releasePod } from './pod-follower.ts';
+import { KueueAnnotation, KueueLabel } from './labels.ts';
+import { type PodContext, type PodFollower, type PodMarks, releasePod } from './pod-follower.ts';
 import type { PodRule, PodRules } from './pod-rules.ts';
 import { POD_GROUP, recordedPriority } from './recorded-workloads.ts';
 
@@ -69,6 +69,15 @@ export class PodGroup implements WorkloadOwner, PodFollower {
       namespace: this.#setting.namespace,
       annotations: { [KueueAnnotation.IsGroupWorkload]: 'true' },
       ownerReferences: [owner ?? this.#firstPod],
+    };
+  }
+
+  marksOf(pod: number): PodMarks {
+    const role = this.#members.roleOf(pod)?.name;
+    const total = { [KueueAnnotation.GroupTotal]: String(this.#plan.total) };
+    return {
+      labels: { [KueueLabel.Group]: this.#plan.name },
+      annotations: role ? { ...total, [KueueAnnotation.Role]: role } : total,
     };
   }
 

@@ -8,7 +8,8 @@ import { annotationOf } from '../../model/meta.ts';
 import { NO_INDEX } from '../../model/scenario.ts';
 import type { Context } from './context.ts';
 import { type Membership, membershipOf } from './group-plans.ts';
-import type { PodContext, PodFollower } from './pod-follower.ts';
+import { KueueLabel } from './labels.ts';
+import type { PodContext, PodFollower, PodMarks } from './pod-follower.ts';
 import { PodGroup } from './pod-group.ts';
 import { type PodRule, PodRules, parentOf } from './pod-rules.ts';
 import { QueuedPod } from './queued-pod.ts';
@@ -53,6 +54,17 @@ export class PodIntegration {
     const membership = membershipOf(this.#context, pod, parent);
     while (this.#followers.length < pod) this.#followers.push(undefined);
     this.#followers[pod] = membership ? this.#join(pod, membership, rule) : this.#queueAlone(pod, candidate);
+  }
+
+  /** The labels and annotations that the webhooks gave a pod. */
+  marksOf(pod: number): PodMarks | undefined {
+    const { pods } = this.#context.cluster;
+    const follower = this.#followers.at(pod);
+    if (!follower) return undefined;
+    const { queueName } = this.rules.of(pods.shape[pod].admitted.template, parentOf(pods.owner[pod].object));
+    const { labels, annotations } = follower.marksOf?.(pod) ?? {};
+    const queue = queueName ? { [KueueLabel.Queue]: queueName } : undefined;
+    return { labels: { [KueueLabel.Managed]: 'true', ...queue, ...labels }, annotations };
   }
 
   #warnOfStranded({ isOfParent }: PodRule, namespace: string): void {

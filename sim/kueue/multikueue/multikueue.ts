@@ -42,6 +42,7 @@ export class MultiKueue implements CheckController {
   readonly #dispatches = new Map<Workload, Dispatch>();
   readonly #queue: WorkQueue<Dispatch>;
   readonly #random: Random;
+  readonly #visible = new WeakMap<ApiObject, Workload>();
   /** What can still be seen of finished jobs' runs. */
   readonly #lastStatus = new WeakMap<ApiObject, object | undefined>();
 
@@ -65,6 +66,7 @@ export class MultiKueue implements CheckController {
     for (const kind of ['MultiKueueCluster', 'MultiKueueConfig'])
       cluster.objects.of(kind).watch({ added: changed, updated: changed, deleted: changed });
     cluster.objects.of('MultiKueueCluster').watch({ status: ({ name }) => this.#clusterStatus(name) });
+    cluster.objects.of('Workload').watch({ status: (object) => this.#workloadStatus(object) });
     for (const kind of cluster.jobKinds)
       cluster.objects.of(kind).watch({ status: (object) => this.#jobStatus(object, jobs) });
     cluster.watch({ workerResponseChanged: (name, isResponding) => this.#setResponding(name, isResponding) });
@@ -85,6 +87,7 @@ export class MultiKueue implements CheckController {
     if (owner instanceof QueuedJob) {
       const dispatch = new Dispatch(this, workload, owner, metadata.name);
       this.#dispatches.set(workload, dispatch);
+      if (workload.object) this.#visible.set(workload.object, workload);
       this.#queue.add(dispatch);
       return;
     }
@@ -110,11 +113,12 @@ export class MultiKueue implements CheckController {
     this.#queue.add(dispatch);
   }
 
-  /** The fields that it adds to a Workload's status. */
-  statusOf(workload: Workload): { clusterName?: string; nominatedClusterNames?: string[] } {
+  #workloadStatus(object: ApiObject): object | undefined {
+    const workload = this.#visible.get(object);
+    if (!workload) return undefined;
     const dispatch = this.#dispatches.get(workload);
     if (dispatch && !dispatch.winner) return { nominatedClusterNames: dispatch.nominated };
-    return dispatch || workload.phase === 'Finished' ? { clusterName: workload.owner.job?.clusterName } : {};
+    return dispatch || workload.phase === 'Finished' ? { clusterName: workload.owner.job?.clusterName } : undefined;
   }
 
   /** The clusters that a check's MultiKueueConfig lists, by name. */

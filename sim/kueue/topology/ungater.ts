@@ -3,6 +3,7 @@ import { NO_NODE } from '../../cluster/node-table.ts';
 import { Gate } from '../../cluster/pod-table.ts';
 import type { PodTemplate } from '../../cluster/pod-template.ts';
 import { WorkQueue } from '../../engine/work-queue.ts';
+import type { Labels } from '../../model/meta.ts';
 import type { Workload } from '../workload.ts';
 import type { Leaf } from './leaf.ts';
 import { TopologyPlacement } from './placement.ts';
@@ -64,6 +65,11 @@ export class Ungater {
     seating.gated ??= [];
     seating.gated.push({ pod, sequence: pods.sequence[pod], podSet, rank });
     this.#queue.add(seating);
+  }
+
+  nodeSelectorOf(pod: number): Labels | undefined {
+    const seats = this.#seatsOf.at(pod);
+    return seats && nodeSelectorOf(seats);
   }
 
   /** A pod from a dump that was let through already names its domain. Returns whether this one was. */

@@ -1,0 +1,135 @@
+import { describe, expect, test } from 'vitest';
+import { queue } from '../builders.ts';
+import {
+  frameworks,
+  HIGH,
+  highPriority,
+  job,
+  K,
+  member,
+  metadata,
+  node,
+  PREEMPTS,
+  pod,
+  service,
+  simulate,
+  template,
+} from './work.ts';
+
+const worker = node('worker', 100);
+
+describe('plain pods', () => {
+  test('are each a job, which waits for quota', () => {
+    const run = simulate([
+      frameworks('pod'),
+      worker,
+      queue('main', 1),
+      pod('a', 1, { duration: 10 }),
+      pod('b', 1, { duration: 10 }),
+    ]);
+    expect(run.logUntil(30)).toEqual(['0s admitted a', '10s admitted b']);
+    expect(run.outcomes).toEqual(['a succeeded', 'b succeeded']);
+    expect(Object.values(run.waitsOf('b'))).toEqual([10]);
+  });
+
+  test('are charged their limit where they have no request, whatever a LimitRange defaults', () => {
+    const limits = [{ type: 'Container', defaultRequest: { cpu: '100m' } }];
+    const range = { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'defaults' }, spec: { limits } };
+    const podSpec = { containers: [{ name: 'main', image: 'work', resources: { limits: { cpu: 2 } } }] };
+    const run = simulate([
+      frameworks('pod'),
+      worker,
+      range,
+      queue('main', 3),
+      pod('a', 0, { podSpec }),
+      pod('b', 0, { podSpec }),
+    ]);
+    expect(run.logUntil(1)).toEqual(['0s admitted a']);
+  });
+
+  test('are gated for good where only a kind that needs their webhook is integrated', () => {
+    const run = simulate([frameworks('deployment'), worker, queue('main', 4), pod('a', 1)]);
+    expect(run.nodesAt(10)).toEqual([]);
+    expect(run.warnings.join()).toContain('`pod` is not in integrations.frameworks');
+  });
+
+  test.each([
+    ['cannot be set until all schedulingGates', { podSpec: { nodeName: 'worker' } }],
+    ['should be set', { labels: { [`${K}/pod-group-name`]: 'group' } }],
+  ])('are refused: %s', (message, fields) => {
+    expect(simulate([frameworks('pod'), worker, queue('main', 4), pod('a', 1, fields)]).logUntil(1)[0]).toContain(
+      message,
+    );
+  });
+});
+
+describe('a pod group', () => {
+  test('is one job, from its first pod until its last succeeds', () => {
+    const group = [member('g', 0, 2, 1, { duration: 5 }), member('g', 1, 2, 2, { at: 10, duration: 20 })];
+    const run = simulate([frameworks('pod'), worker, queue('main', 3), group]);
+    expect(run.logUntil(29)).toEqual(['10s admitted g']);
+    expect(run.outcomes).toEqual([]);
+    run.runTo(30);
+    expect(run.outcomes).toEqual(['g succeeded']);
+  });
+
+  test('is admitted with its first pod under fast admission', () => {
+    const annotations = { [`${K}/pod-group-fast-admission`]: 'true' };
+    const run = simulate([
+      frameworks('pod'),
+      worker,
+      queue('main', 3),
+      member('g', 0, 3, 1, { annotations }),
+      job('next', 1),
+    ]);
+    expect(run.logUntil(5)).toEqual(['0s admitted g']);
+  });
+
+  test('gets no Workload if its pods disagree on their number', () => {
+    const run = simulate([frameworks('pod'), worker, queue('main', 3), member('g', 0, 2, 1), member('g', 1, 3, 1)]);
+    expect(run.logUntil(5)).toEqual([]);
+    expect(run.warnings.join()).toContain('default/g');
+  });
+
+  test('fails, and frees its quota, when all its pods are deleted along with its Workload', () => {
+    const work = [member('g', 0, 2, 1), member('g', 1, 2, 1), job('next', 2)];
+    const run = simulate([frameworks('pod'), worker, queue('main', 2), work], [[5, 'delete workload g']]);
+    expect(run.logUntil(10)).toEqual(['0s admitted g', '5s admitted next']);
+    expect(run.outcomes).toEqual(['g failed']);
+  });
+});
+
+describe('a service', () => {
+  test('that is a Deployment replaces a preempted pod with one that waits', () => {
+    const work = [service('Deployment', 'web', 2, 1), job('urgent', 1, { at: 5, duration: 10, labels: HIGH })];
+    const run = simulate([frameworks('deployment'), worker, highPriority, queue('main', 2, PREEMPTS), work]);
+    expect([1, 10, 20].map((time) => run.nodesAt(time, 'web').length)).toEqual([2, 1, 2]);
+  });
+
+  test('that is a StatefulSet can only be scaled to and from zero', () => {
+    const scale = (at, replicas) => [at, `scale statefulset db --replicas=${replicas}`];
+    const objects = [frameworks('statefulset'), worker, queue('main', 9), service('StatefulSet', 'db', 2, 1)];
+    const run = simulate(objects, [scale(5, 3), scale(15, 0), scale(25, 3)]);
+    expect([10, 20, 30].map((time) => run.nodesAt(time).length)).toEqual([2, 0, 3]);
+    expect(run.warnings.join()).toContain('spec.replicas: Invalid value: 3: field is immutable');
+  });
+
+  test('that is a LeaderWorkerSet is admitted replica by replica', () => {
+    const always = { restartPolicy: 'Always' };
+    const leaderWorkerTemplate = {
+      size: 3,
+      leaderTemplate: template(1, {}, always),
+      workerTemplate: template(2, {}, always),
+    };
+    const spec = { replicas: 3, leaderWorkerTemplate };
+    const set = { apiVersion: 'leaderworkerset.x-k8s.io/v1', kind: 'LeaderWorkerSet', metadata: metadata('llm'), spec };
+    const objects = [frameworks('leaderworkerset.x-k8s.io/leaderworkerset'), worker, queue('main', 14), set];
+    const run = simulate(objects, [[10, 'scale leaderworkerset llm --replicas=1']]);
+    expect(run.nodesAt(5)).toHaveLength(6);
+    expect(
+      run.list('Workload').map((one) => one.spec.podSets.map(({ name, count }) => `${name} ${count}`).join()),
+    ).toEqual(Array(3).fill('leader 1,worker 2'));
+    expect(run.nodesAt(15)).toHaveLength(3);
+    expect(run.list('Workload')).toHaveLength(1);
+  });
+});

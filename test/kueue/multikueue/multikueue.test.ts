@@ -1,0 +1,139 @@
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { loadScenario } from '../../../scenarios/load.ts';
+import { SECOND } from '../../../sim/model/duration.ts';
+import { Simulation } from '../../../sim/simulation.ts';
+import { summarize } from '../../../studies/run.ts';
+import { folderWith, yaml } from '../../scenarios/input.ts';
+import { configuration, kueueObject, queue, timeline } from '../builders.ts';
+import {
+  frameworks,
+  HIGH,
+  highPriority,
+  job,
+  K,
+  node,
+  PREEMPTS,
+  pod,
+  racks,
+  required,
+  runningIn,
+} from '../integrations/work.ts';
+
+const flavor = kueueObject('ResourceFlavor', 'default', {});
+const plain = (quota, spec = {}) => [flavor, node('worker', 100), ...queue('main', quota, spec)];
+
+/** A manager with 10 cpu of quota over workers that have these objects. */
+async function load(workers, objects, steps = [], managerSpec = {}) {
+  const names = Object.keys(workers);
+  const scenario = timeline([], {
+    timeline: steps,
+    clusters: Object.fromEntries(names.map((name) => [name, [`${name}.yaml`]])),
+  });
+  const parameters = { apiGroup: K, kind: 'MultiKueueConfig', name: 'workers' };
+  const clusterSource = { kubeConfig: { locationType: 'Secret', location: 'kubeconfig' } };
+  const manager = [
+    scenario,
+    flavor,
+    ...names.map((name) => kueueObject('MultiKueueCluster', name, { clusterSource })),
+    kueueObject('MultiKueueConfig', 'workers', { clusters: names }),
+    kueueObject('AdmissionCheck', 'dispatch', { controllerName: `${K}/multikueue`, parameters }),
+    ...queue('main', 10, { admissionChecksStrategy: { admissionChecks: [{ name: 'dispatch' }] }, ...managerSpec }),
+    ...objects,
+  ];
+  const files = Object.entries({ ...workers, manager }).map(([name, all]) => [`${name}.yaml`, yaml(...all)]);
+  return loadScenario([path.join(folderWith(Object.fromEntries(files)), 'manager.yaml')]);
+}
+
+async function simulate(...parts: Parameters<typeof load>) {
+  const simulation = new Simulation(await load(...parts), { keepFinished: true });
+  const log = [];
+  const record = (text) => log.push(`${simulation.engine.now / SECOND}s ${text}`);
+  simulation.cluster.watch({
+    jobRunningChanged: ({ name, isRunning, clusterName }) => isRunning && record(`${name} runs on ${clusterName}`),
+    jobEnded: ({ name, outcome }) => record(`${name} ${outcome}`),
+    workloadEvicted: ({ owner }, { reason }) => record(`${owner.job.name} ${reason}`),
+  });
+  const clusterOf = (name) => simulation.clusters.find(({ spec }) => spec.clusterName === name);
+  return { simulation, clusterOf, logUntil: (seconds) => simulation.runTo(seconds * SECOND) ?? log };
+}
+
+describe('MultiKueue', () => {
+  test('runs a job on the first worker to admit it, and withdraws it from the others', async () => {
+    const work = [job('big', 4, { duration: 100 }), job('next', 3, { at: 1, duration: 50 })];
+    const run = await simulate({ small: plain(1), large: plain(4) }, work);
+    expect(run.logUntil(120)).toEqual(['0s big runs on large', '100s big succeeded', '100s next runs on large']);
+    expect(['small', 'large'].map((name) => run.clusterOf(name).objects.of('Job').all.size)).toEqual([0, 1]);
+    const jobs = run.simulation.cluster.objects.of('Job');
+    expect(jobs.statusOf(jobs.get('big', 'default'))).toMatchObject({ succeeded: 1 });
+  });
+
+  test("counts a job once, and keeps to the manager's quota", async () => {
+    const work = ['a', 'b', 'c'].map((name) => job(name, 5, { duration: 100 }));
+    const summary = summarize(await load({ east: plain(50), west: plain(50) }, work));
+    expect(summary.jobs).toMatchObject({ submitted: 3, succeeded: 3 });
+    expect(summary.pods.created).toBe(3);
+    expect(summary.wait.max).toBe(100);
+  });
+
+  test('asks three more workers every five minutes when it is incremental', async () => {
+    const settings = configuration({ multiKueue: { dispatcherName: `${K}/multikueue-dispatcher-incremental` } });
+    const workers = Object.fromEntries([...'abcdefg'].map((name) => [name, plain(name === 'g' ? 4 : 1)]));
+    expect((await simulate(workers, [settings, job('big', 4)])).logUntil(1000)).toEqual(['600s big runs on g']);
+  });
+
+  describe('when a worker is lost', () => {
+    const busy = [...plain(4), job('local', 4, { duration: 50 })];
+    const objects = [
+      configuration({ multiKueue: { workerLostTimeout: '2m' } }),
+      job('a', 4, { at: 1, duration: 1000 }),
+    ];
+    const outage = (until) => [
+      { at: 100, fail: 'cluster/east' },
+      { at: until, recover: 'cluster/east' },
+    ];
+    const ofA = (log) => log.filter((line) => line.includes(' a '));
+
+    test('requeues its job after workerLostTimeout', async () => {
+      const run = await simulate({ east: plain(4), west: busy }, objects, outage(500));
+      const want = ['1s a runs on east', '220s a AdmissionCheck', '220s a runs on west', '1220s a succeeded'];
+      expect(ofA(run.logUntil(2000))).toEqual(want);
+    });
+
+    test('leaves the job there if it is back in time', async () => {
+      const run = await simulate({ east: plain(4), west: busy }, objects, outage(200));
+      expect(ofA(run.logUntil(2000))).toEqual(['1s a runs on east', '1001s a succeeded']);
+    });
+
+    test('or preempts the job and does not admit it again, requeues it too', async () => {
+      const east = [...plain(4, PREEMPTS), highPriority, job('urgent', 4, { at: 100, labels: HIGH })];
+      const run = await simulate({ east, west: busy }, objects);
+      expect(ofA(run.logUntil(300))).toEqual(['1s a runs on east', '220s a AdmissionCheck', '220s a runs on west']);
+    });
+  });
+
+  test("stops a job on its worker when the manager preempts it, at the manager's priority", async () => {
+    const work = [highPriority, job('low', 8), job('urgent', 8, { at: 10, duration: 20, labels: HIGH })];
+    const run = await simulate({ east: plain(8) }, work, [], PREEMPTS);
+    expect(run.logUntil(40).slice(1)).toEqual([
+      '10s low Preempted',
+      '10s urgent runs on east',
+      '30s urgent succeeded',
+      '30s low runs on east',
+    ]);
+  });
+
+  test('leaves topology to the worker', async () => {
+    const topology = racks({}).filter(({ kind }) => kind === 'Topology' || kind === 'ResourceFlavor');
+    const resourceGroups = racks({}).find(({ kind }) => kind === 'ClusterQueue').spec.resourceGroups;
+    const work = [...topology, job('a', 1, { pods: 3, asks: required() })];
+    const run = await simulate({ east: racks({ 'r1-a': 2, 'r2-a': 2, 'r2-b': 1 }) }, work, [], { resourceGroups });
+    run.logUntil(1);
+    expect(runningIn(run.clusterOf('east'))).toEqual(['r2-a', 'r2-a', 'r2-b']);
+  });
+
+  test('says that it does not dispatch plain pods', async () => {
+    const summary = summarize(await load({ east: plain(4) }, [frameworks('pod'), pod('a', 1)]));
+    expect(summary.warnings.join()).toContain('it rejects plain pods');
+  });
+});
