@@ -117,6 +117,10 @@ export class Engine {
     if (input.time !== Infinity) this.#inputs.push(input);
   }
 
+  dropInputs(): void {
+    while (this.#inputs.pop());
+  }
+
   get hasInput(): boolean {
     return this.#inputs.length > 0;
   }

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { fit, inputsOf } from '../../index.ts';
+import { deployment, flavor, job, pod, pool, queue, settings, urgent, yamlOf } from '../reports/scenarios.ts';
+
+const fitOf = (cluster, work, options) => fit(inputsOf(yamlOf(cluster)), inputsOf(yamlOf([work])), options);
+const queued = [
+  settings(),
+  pool(2, { cpu: 4 }),
+  flavor,
+  urgent,
+  ...queue('main', { cpu: 6 }, { preemption: { withinClusterQueue: 'LowerPriority' } }),
+];
+
+test('work that fits starts now, and its copies fill the free room', async () => {
+  const result = await fitOf(
+    [settings(), pool(3, { cpu: 4 }), pod('resident', { cpu: 3 })],
+    job('new', { pods: 2, cpu: 2 }),
+  );
+  expect(result).toMatchObject({
+    startsNow: true,
+    copies: 2,
+    copiesWithPreemption: 2,
+    work: [{ wait: 0, preempts: [] }],
+  });
+  expect(Object.values(result.work[0].nodes)).toEqual([1, 1]);
+});
+
+test('work that does not fit is told when and why', async () => {
+  const result = await fitOf([settings(), pool(1), pod('resident', { duration: '10m' })], pod('new'), { at: '4m' });
+  expect(result).toMatchObject({ at: 240, startsNow: false, copies: 0 });
+  expect(result.work[0]).toMatchObject({ wait: 360, waitByCause: { 'noRoom:cpu': 360 }, nodes: { 'pool-0': 1 } });
+  expect(result.work[0].reason).toContain('1 Insufficient cpu');
+});
+
+test('work that fits no node never starts', async () => {
+  const { work } = await fitOf([settings(), pool(1)], job('huge', { cpu: 64 }));
+  expect(work[0]).toMatchObject({ startsNow: false, wait: null, nodes: {} });
+});
+
+test('quota bounds the copies, and the flavor is named', async () => {
+  const result = await fitOf(queued, job('new', { queue: 'main', cpu: 2 }));
+  expect(result).toMatchObject({ copies: 3, work: [{ startsNow: true, clusterQueue: 'main', flavors: ['plain'] }] });
+});
+
+test('victims are named, and copies are counted with and without them', async () => {
+  const cluster = [...queued, job('low', { queue: 'main', cpu: 4, duration: '1h' })];
+  const result = await fitOf(cluster, job('new', { queue: 'main', cpu: 3, priority: 'urgent' }), { at: '1m' });
+  expect(result).toMatchObject({
+    startsNow: true,
+    copies: 0,
+    copiesWithPreemption: 2,
+    work: [{ preempts: ['Job default/low'] }],
+  });
+});
+
+test("a queued job is told Kueue's reason", async () => {
+  const cluster = [...queued, job('low', { queue: 'main', cpu: 4, duration: '1h' })];
+  const { work } = await fitOf(cluster, job('low', { queue: 'main', cpu: 3 }));
+  expect(work[0]).toMatchObject({ wait: 3600, waitByCause: { queueQuota: 3600 } });
+  expect(work[0].reason).toContain('insufficient unused quota for cpu');
+});
+
+test('a Deployment fits as a whole, beside one that is still being created at time 0', async () => {
+  const result = await fitOf([pool(1, { cpu: 100 }), deployment('web', 80)], deployment('new', 6, { startup: '10s' }));
+  expect(result).toMatchObject({ startsNow: true, copies: 3, work: [{ nodes: { 'pool-0': 6 } }] });
+});
+
+test('a refusal is the reason', async () => {
+  const quota = { apiVersion: 'v1', kind: 'ResourceQuota', metadata: { name: 'small' }, spec: { hard: { cpu: 1 } } };
+  const { work, copies } = await fitOf([settings(), pool(1, { cpu: 8 }), quota], pod('new', { cpu: 2 }));
+  expect([copies, work[0].wait]).toEqual([0, null]);
+  expect(work[0].reason).toContain('exceeded quota: small');
+});

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { inputsOf, plan } from '../../index.ts';
+import { leastPassing, settleAmongNeighbours } from '../../studies/plan/least-passing.ts';
+import { parseParameter } from '../../studies/vary.ts';
+import { arrivals, flavor, job, pod, pool, queue, settings, yamlOf } from '../reports/scenarios.ts';
+
+const COUNT = 'NodePool/pool.spec.count';
+const planOf = (objects, vary, assert, options) =>
+  plan(inputsOf(yamlOf([settings(), ...objects])), { vary, assert, workers: 0, ...options });
+const burst = (count, work = pod('')) => arrivals('burst', '0s', count, work);
+
+function erlangWait(servers, load, service) {
+  let blocking = 1;
+  for (let n = 1; n <= servers; n++) blocking = (load * blocking) / (n + load * blocking);
+  return ((blocking / (1 - (load / servers) * (1 - blocking))) * service) / (servers - load);
+}
+
+test.each([6.5, 1.4])("on M/M/c the plan for a mean wait of %d s is Erlang C's", async (target) => {
+  const work = arrivals('work', 'exponential(10s)', 30_000, pod('', { duration: 'exponential(100s)' }));
+  const { values, tried } = await planOf([pool(1), work], [`${COUNT}=1..100`], [`wait.mean < ${target}`]);
+  let servers = 11;
+  while (erlangWait(servers, 10, 100) >= target) servers++;
+  expect(values).toEqual({ [COUNT]: servers });
+  expect(tried.some(({ gaveUp }) => gaveUp)).toBe(true);
+});
+
+test('the search finds every threshold', async () => {
+  for (let size = 1; size < 40; size++)
+    for (let least = 0; least <= size; least++)
+      for (const isNear of [false, true])
+        expect(await leastPassing(async (position) => position >= least, -1, size, isNear)).toBe(least);
+});
+
+test('a value that passes just below one that fails is found', async () => {
+  expect(await settleAmongNeighbours(async (position) => position >= 10 || position === 8, 10)).toBe(8);
+});
+
+test('several pools give the cheapest mix', async () => {
+  const large = { ...pool(0, { cpu: 4 }, { hourlyCost: 3 }), metadata: { name: 'large' } };
+  const vary = [`${COUNT}=0..60`, 'NodePool/large.spec.count=0..40'];
+  const { values } = await planOf([pool(0, {}, { hourlyCost: 1 }), large, burst(42)], vary, ['wait.max <= 0s'], {
+    seeds: 2,
+  });
+  expect(Object.values(values)).toEqual([2, 10]);
+});
+
+test('more nodes help a queue only when its quota grows with them', async () => {
+  const objects = [pool(2), flavor, ...queue('main', { cpu: 2 }), burst(9, job('', { queue: 'main' }))];
+  const fixed = await planOf(objects, [`${COUNT}=1..20`], ['wait.max < 1s']);
+  expect(fixed.values).toBeNull();
+  expect(fixed.notes.join(' ')).toMatch(/Even the largest value fails.*queue quota.*--scale-quota/);
+  const scaled = await planOf(objects, [`${COUNT}=1..20`], ['wait.max < 1s'], { scaleQuota: ['plain'] });
+  expect(scaled.values).toEqual({ [COUNT]: 9 });
+});
+
+test('a quota can be planned', async () => {
+  const path = 'ClusterQueue/main.spec.resourceGroups[0].flavors[0].resources[name=cpu].nominalQuota';
+  const objects = [pool(20), flavor, ...queue('main', { cpu: 2 }), burst(12, job('', { queue: 'main' }))];
+  expect((await planOf(objects, [`${path}=1..20`], ['wait.max <= 2m'])).values).toEqual({ [path]: 4 });
+});
+
+test('a cap on cost is checked on the answer, and does not mislead the search', async () => {
+  const objects = [pool(1, {}, { hourlyCost: 60 }), burst(5)];
+  const capped = (cost) => planOf(objects, [`${COUNT}=1..100`], ['wait.max < 1s', `cost < ${cost}`]);
+  expect([(await capped(6)).values, (await capped(4)).values]).toEqual([{ [COUNT]: 5 }, null]);
+});
+
+test('a backlog that is still growing is flagged', async () => {
+  const { notes } = await planOf(
+    [pool(1), arrivals('work', '10s', 500, pod(''))],
+    [`${COUNT}=1..10`],
+    ['wait.max < 1d'],
+  );
+  expect(notes).toContainEqual(expect.stringContaining('still growing'));
+});
+
+test.each([
+  ['1..3,8', ['1', '2', '3', '8']],
+  ['10..25:5', ['10', '15', '20', '25']],
+  ['1.0..1.2', ['1', '1.1', '1.2']],
+  ['512Gi..1Ti:256Gi', ['512Gi', '768Gi', '1024Gi']],
+  ['uniform(1s, 2s),{a: 1, b: 2},"x,y"', ['uniform(1s, 2s)', '{a: 1, b: 2}', '"x,y"']],
+])('--vary reads %s', (text, values) => {
+  expect(parseParameter(`Kind/a.spec[name=cpu].b=${text}`)).toEqual({ path: 'Kind/a.spec[name=cpu].b', values });
+});
+
+test.each(['5..1', '1..5:0', '1m..2h', '1..x', '1,,2', '1..999999999999'])('--vary refuses %s', (text) => {
+  expect(() => parseParameter(`Kind/a.spec.b=${text}`)).toThrow('--vary');
+});
