@@ -15,6 +15,12 @@ export function factsOf({ name, labels, taints }: NodeTable, node: number): Node
   return { name: name[node], labels: labels[node], taints: taints[node] };
 }
 
+interface Survey {
+  nodes: number[];
+  smallest: number[];
+  largest: number[];
+}
+
 /** The static plugins' answers for every node. All pods with the same selectors, tolerations and volumes share them. */
 export class NodeRules extends NodeFollower {
   readonly id: number;
@@ -26,7 +32,7 @@ export class NodeRules extends NodeFollower {
   readonly scorers: readonly StaticScores[];
   /** Whether a scorer tells any nodes apart. */
   hasScores = false;
-  #largest: number[] = [];
+  #lastSurvey: Survey | undefined = undefined;
 
   constructor(id: number, edits: ChangeLog, profile: Profile, needs: NodeNeeds) {
     super(edits);
@@ -48,16 +54,28 @@ export class NodeRules extends NodeFollower {
     return true;
   }
 
-  /** The most that an admitted node can hold of a resource. */
+  /** The admitted nodes, in row order. */
+  list(): readonly number[] {
+    return this.#survey().nodes;
+  }
+
+  /** The least that an admitted node can hold of a resource. */
+  smallest(resource: number): number {
+    return this.#survey().smallest[resource] ?? 0;
+  }
+
   largest(resource: number): number {
+    return this.#survey().largest[resource] ?? 0;
+  }
+
+  #survey(): Survey {
     this.sync();
-    while (this.#largest.length <= resource) {
-      const column = this.nodes.allocatable[this.#largest.length];
-      this.#largest.push(
-        column.reduce((most, amount, node) => (amount > most && hasNode(this.admitted, node) ? amount : most), 0),
-      );
-    }
-    return this.#largest[resource];
+    if (this.#lastSurvey) return this.#lastSurvey;
+    const nodes = this.nodes.list().filter((node) => hasNode(this.admitted, node));
+    const extremes = (pick: (a: number, b: number) => number, start: number) =>
+      this.nodes.allocatable.map((column) => nodes.reduce((extreme, node) => pick(extreme, column[node]), start));
+    this.#lastSurvey = { nodes, smallest: extremes(Math.min, Infinity), largest: extremes(Math.max, 0) };
+    return this.#lastSurvey;
   }
 
   protected reset(): void {
@@ -71,7 +89,7 @@ export class NodeRules extends NodeFollower {
     const isAdmitted = this.nodes.exists[node] === 1 && this.suits(facts);
     this.count += Number(isAdmitted) - Number(hasNode(this.admitted, node));
     setNode(this.admitted, node, isAdmitted);
-    if (this.#largest.length > 0) this.#largest = [];
+    this.#lastSurvey = undefined;
     this.hasScores = false;
     for (const scorer of this.scorers) {
       const { plugin, args } = scorer.configured;

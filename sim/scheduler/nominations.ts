@@ -1,5 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
-import { NO_NODE } from '../cluster/node-table.ts';
+import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
 import { removeFrom } from '../cluster/pod-selection.ts';
 import { amountIn } from '../cluster/resources.ts';
 import { grown } from '../engine/columns.ts';
@@ -34,20 +34,24 @@ export class Nominations {
     return ((this.inBlock(blockOf(node)) & bitOf(node)) !== 0 && this.#podsOn.get(node)) || NOBODY;
   }
 
-  /** How much of a resource is kept from a pod of this priority. */
-  kept(node: number, resource: number, priority: number): number {
+  /** How much of a resource is kept from a pod of this priority, by nominees other than `asker`. */
+  kept(node: number, resource: number, priority: number, asker = NO_POD): number {
+    if ((this.inBlock(blockOf(node)) & bitOf(node)) === 0) return 0;
     const { pods } = this.#cluster;
     let amount = 0;
     for (const pod of this.on(node))
-      if (pods.priority(pod) >= priority) amount += amountIn(pods.shape[pod].requests, resource);
+      if (pod !== asker && pods.priority(pod) >= priority) amount += amountIn(pods.shape[pod].requests, resource);
     return amount;
   }
 
   /** Whether the requests fit beside the node's pods and nominees. */
-  hasRoom(node: number, { requests, priority }: Demand): boolean {
+  hasRoom(node: number, demand: Demand): boolean {
+    if (this.#cluster.nodes.lacks(node, demand.requests) >= 0) return false;
+    return (this.inBlock(blockOf(node)) & bitOf(node)) === 0 || this.#hasRoomBesideNominees(node, demand);
+  }
+
+  #hasRoomBesideNominees(node: number, { requests, priority }: Demand): boolean {
     const { nodes } = this.#cluster;
-    if (nodes.lacks(node, requests) >= 0) return false;
-    if ((this.inBlock(blockOf(node)) & bitOf(node)) === 0) return true;
     for (let id = 0; id < requests.length; id++) {
       const free = nodes.allocatable[id][node] - nodes.requested[id][node];
       if (requests[id] > 0 && requests[id] > free - this.kept(node, id, priority)) return false;

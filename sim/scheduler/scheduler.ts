@@ -13,9 +13,10 @@ import { FreedNodes } from './freed-nodes.ts';
 import { Inspector } from './inspector.ts';
 import { NodeSearch } from './node-search.ts';
 import { Nominations } from './nominations.ts';
-import { type Candidate, DefaultPreemption, PREEMPTION } from './plugins/default-preemption.ts';
+import { DefaultPreemption, PREEMPTION } from './plugins/default-preemption.ts';
 import { ResourceScans } from './resource-scans.ts';
 import { SchedulingQueue } from './scheduling-queue.ts';
+import type { Candidate } from './victim-selection.ts';
 import type { Entry } from './waiting-group.ts';
 
 /** Kinds whose changes can alter the rules that waiting pods were judged by. */
@@ -59,7 +60,7 @@ export class Scheduler {
       nominations,
       new ResourceScans(changes, nominations, cluster.world.usesCaches),
     );
-    this.#preemption = new DefaultPreemption(cluster, budgets);
+    this.#preemption = new DefaultPreemption(cluster, changes, budgets, nominations);
     this.#freed = new FreedNodes(cluster.nodes, nominations, this.#preemption);
     this.#queue = new SchedulingQueue(cluster, changes, this.#freed, this.#framework.compare, () =>
       this.#task.request(),
@@ -199,7 +200,7 @@ export class Scheduler {
       this.#nominations.clear(other);
       this.#requeue(other);
     }
-    for (const victim of victims) {
+    for (const { pod: victim } of victims) {
       if (pods.details(victim).disruption === PREEMPTION || !pods.isActive(victim)) continue;
       if (cluster.takesNotes)
         cluster.notePod(

@@ -44,7 +44,7 @@ export class WaitingGroup implements Requester {
   level: Level | undefined = undefined;
   leaf: Branch<this> | undefined = undefined;
   readonly #order: Order;
-  #rest: TinyQueue<Entry> | undefined = undefined;
+  #rest: Line | undefined = undefined;
 
   constructor(key: GroupKey, { requests, rules }: Demand, head: Entry, order: Order) {
     this.key = key;
@@ -57,7 +57,7 @@ export class WaitingGroup implements Requester {
 
   add(entry: Entry): void {
     const isFirst = this.#order(entry, this.head) < 0;
-    this.#rest ??= new TinyQueue([], this.#order);
+    this.#rest ??= new Line(this.#order);
     this.#rest.push(isFirst ? this.head : entry);
     if (isFirst) this.head = entry;
     entry.group = this;
@@ -73,6 +73,40 @@ export class WaitingGroup implements Requester {
 
   /** In no order. */
   entries(): Entry[] {
-    return [this.head, ...(this.#rest?.data ?? [])].filter(({ group }) => group === this);
+    return [this.head, ...(this.#rest?.entries() ?? [])].filter(({ group }) => group === this);
+  }
+}
+
+/** A priority queue for entries that mostly come in order, which then need no heap. */
+class Line {
+  readonly #order: Order;
+  readonly #overtakers: TinyQueue<Entry>;
+  #inOrder: Entry[] = [];
+  #next = 0;
+
+  constructor(order: Order) {
+    this.#order = order;
+    this.#overtakers = new TinyQueue([], order);
+  }
+
+  push(entry: Entry): void {
+    const last = this.#inOrder.at(-1);
+    if (!last || this.#order(last, entry) < 0) this.#inOrder.push(entry);
+    else this.#overtakers.push(entry);
+  }
+
+  pop(): Entry | undefined {
+    const entry = this.#inOrder.at(this.#next);
+    const overtaker = this.#overtakers.length > 0 ? this.#overtakers.peek() : undefined;
+    if (!entry || (overtaker && this.#order(overtaker, entry) < 0)) return this.#overtakers.pop();
+    if (++this.#next * 2 > this.#inOrder.length) {
+      this.#inOrder = this.#inOrder.slice(this.#next);
+      this.#next = 0;
+    }
+    return entry;
+  }
+
+  entries(): Entry[] {
+    return this.#inOrder.slice(this.#next).concat(this.#overtakers.data);
   }
 }

@@ -1,26 +1,17 @@
 import type { Cluster } from '../../cluster/cluster.ts';
-import type { Budget, DisruptionBudgets } from '../../cluster/disruption-budgets.ts';
+import type { DisruptionBudgets } from '../../cluster/disruption-budgets.ts';
 import { NO_NODE, NO_POD, type NodeTable } from '../../cluster/node-table.ts';
-import type { PodTable } from '../../cluster/pod-table.ts';
 import { amountIn, type ResourceVector } from '../../cluster/resources.ts';
 import type { Random } from '../../engine/random.ts';
 import type { Attempt } from '../attempt.ts';
-import { hasNode } from '../node-bits.ts';
+import { type ChangeLog, NodeFollower } from '../change-log.ts';
+import type { Demand } from '../demand.ts';
+import type { Nominations } from '../nominations.ts';
+import { type Candidate, VictimSelection } from '../victim-selection.ts';
 
 export const PREEMPTION = 'PreemptionByScheduler';
-/** Raises each priority above 0, so that more victims always make a larger sum. */
-const PRIORITY_OFFSET = 2 ** 31;
-
-export interface Candidate {
-  readonly node: number;
-  /** Most important first. */
-  readonly victims: number[];
-  readonly violations: number;
-  readonly topPriority: number;
-  readonly prioritySum: number;
-  /** Of the first to start among the victims of the top priority. */
-  readonly topStart: number;
-}
+const MOST_MEMOS = 16;
+const UNKNOWN = null;
 
 /** Fewest budgets broken, lowest top priority, lowest sum of priorities, fewest victims, latest start. */
 function isBetter(a: Candidate, b: Candidate): boolean {
@@ -40,22 +31,36 @@ export function couldHold({ allocatable }: NodeTable, node: number, requests: Re
   return true;
 }
 
+/** One demand's candidates on the nodes that have not changed since they were worked out. */
+class Memo extends NodeFollower {
+  candidates: (Candidate | undefined | typeof UNKNOWN)[] = [];
+
+  protected reset(): void {
+    this.candidates = new Array(this.nodes.capacity).fill(UNKNOWN);
+  }
+
+  protected update(node: number): void {
+    this.candidates[node] = UNKNOWN;
+  }
+}
+
 export class DefaultPreemption {
   /** Of all the pods that were ever placed. */
   lowestPriority = Infinity;
   readonly #cluster: Cluster;
-  readonly #pods: PodTable;
-  readonly #budgets: DisruptionBudgets;
+  readonly #changes: ChangeLog;
+  readonly #selection: VictimSelection;
   readonly #random: Random;
   /** Where the next search starts, as a share of the nodes. Only a success draws anew, so failures leave no trace. */
   #offset: number;
-  #potential = new Int32Array(0);
-  readonly #lower: number[] = [];
+  /** A demand gets its memo at its second search. */
+  readonly #memos = new Map<Demand, Memo | undefined>();
+  #isWatching = false;
 
-  constructor(cluster: Cluster, budgets: DisruptionBudgets) {
+  constructor(cluster: Cluster, changes: ChangeLog, budgets: DisruptionBudgets, nominations: Nominations) {
     this.#cluster = cluster;
-    this.#pods = cluster.pods;
-    this.#budgets = budgets;
+    this.#changes = changes;
+    this.#selection = new VictimSelection(cluster, changes, budgets, nominations);
     this.#random = cluster.engine.random(`preemption/${cluster.spec.clusterName}`);
     this.#offset = this.#random();
   }
@@ -63,28 +68,25 @@ export class DefaultPreemption {
   /** A preemptor whose node is still being cleared, and would then do, does not look for more victims. */
   isAwaitingVictims({ nominatedNode, demand }: Attempt): boolean {
     if (nominatedNode === NO_NODE || !demand.rules.admits(nominatedNode)) return false;
-    const pods = this.#pods;
+    const { pods, nodes } = this.#cluster;
     const isVictim = (pod: number) =>
       pods.priority(pod) < demand.priority && pods.details(pod).disruption === PREEMPTION;
-    return pods.on(this.#cluster.nodes, nominatedNode).some(isVictim);
+    return pods.on(nodes, nominatedNode).some(isVictim);
   }
 
   /** For an attempt that found no node. `among`, if given, lists the only nodes where preempting could help. */
   choose(attempt: Attempt, among: readonly number[] | undefined): Candidate | undefined {
-    const { profile, priority } = attempt.demand;
+    const { rules, priority, requests } = attempt.demand;
     if (priority <= this.lowestPriority || !attempt.mayPreempt) return undefined;
-    const count = this.#listPotential(attempt, attempt.pinnedNode === NO_NODE ? among : [attempt.pinnedNode]);
-    const { minCandidateNodesPercentage = 10, minCandidateNodesAbsolute = 100 } = profile.preemption ?? {};
-    const wanted = Math.max(minCandidateNodesAbsolute, Math.floor((count * minCandidateNodesPercentage) / 100));
-    const start = Math.floor(this.#offset * count);
-    let best: Candidate | undefined;
-    let found = 0;
-    for (let step = 0; step < count && !(found >= wanted && best?.violations === 0); step++) {
-      const candidate = this.candidateOn(attempt, this.#potential[(start + step) % count]);
-      if (!candidate) continue;
-      found++;
-      if (!best || isBetter(candidate, best)) best = candidate;
-    }
+    if (!this.#isWatching) this.#watch();
+    this.#selection.residents.sync();
+    const few = attempt.pinnedNode === NO_NODE ? among : [attempt.pinnedNode];
+    const potential = few?.filter((node) => rules.admits(node) && couldHold(this.#cluster.nodes, node, requests));
+    const best = this.#best(
+      attempt,
+      potential ?? this.#potentialNodes(attempt.demand),
+      few ? undefined : this.#memoFor(attempt),
+    );
     if (best) this.#offset = this.#random();
     return best;
   }
@@ -92,117 +94,64 @@ export class DefaultPreemption {
   /** How much of a resource the node's pods of lower priority hold. */
   evictable(node: number, resource: number, priority: number): number {
     if (priority <= this.lowestPriority) return 0;
-    const { shape, nextOnNode } = this.#pods;
+    const { shape, nextOnNode } = this.#cluster.pods;
     let amount = 0;
     for (let pod = this.#cluster.nodes.firstPod[node]; pod !== NO_POD; pod = nextOnNode[pod])
       if (shape[pod].admitted.priority < priority) amount += amountIn(shape[pod].requests, resource);
     return amount;
   }
 
-  /** Takes all pods of lower priority off the node, then puts back each that leaves room, most important first. */
-  candidateOn(attempt: Attempt, node: number): Candidate | undefined {
-    const lower = this.#lowerPods(node, attempt.demand.priority);
-    if (lower.length === 0) return undefined;
-    for (const pod of lower) attempt.suppose(pod, node, -1);
-    if (!attempt.fits(node)) {
-      for (const pod of lower) attempt.suppose(pod, node, 1);
-      return undefined;
-    }
-    this.#sortByImportance(lower);
-    const guarded = this.#budgets.isEmpty ? 0 : this.#moveGuardedFirst(lower);
-    const victims = [];
-    let violations = 0;
-    for (let index = 0; index < lower.length; index++) {
-      attempt.suppose(lower[index], node, 1);
-      if (attempt.fits(node)) continue;
-      attempt.suppose(lower[index], node, -1);
-      victims.push(lower[index]);
-      if (index < guarded) violations++;
-    }
-    for (const pod of victims) attempt.suppose(pod, node, 1);
-    if (violations > 0) this.#sortByImportance(victims);
-    return victims.length > 0 ? this.#candidate(node, victims, violations) : undefined;
-  }
-
-  #listPotential({ demand: { rules, requests } }: Attempt, among: readonly number[] | undefined): number {
-    const { nodes } = this.#cluster;
-    if (this.#potential.length < nodes.capacity) this.#potential = new Int32Array(nodes.capacity);
-    const potential = this.#potential;
-    let count = 0;
-    if (among) {
-      for (const node of among) if (rules.admits(node) && couldHold(nodes, node, requests)) potential[count++] = node;
-      return count;
-    }
-    for (let node = 0; node < nodes.rows; node++)
-      if (hasNode(rules.admitted, node) && couldHold(nodes, node, requests)) potential[count++] = node;
-    return count;
-  }
-
-  #lowerPods(node: number, priority: number): number[] {
-    const pods = this.#pods;
-    const lower = this.#lower;
-    lower.length = 0;
-    for (let pod = this.#cluster.nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod])
-      if (pods.priority(pod) < priority) lower.push(pod);
-    return lower;
-  }
-
-  /** A node lists its newest pod first, so the reversed list is nearly in order and inserting is the fastest sort. */
-  #sortByImportance(list: number[]): void {
-    list.reverse();
-    for (let next = 1; next < list.length; next++) {
-      const pod = list[next];
-      let at = next;
-      for (; at > 0 && this.#isMoreImportant(pod, list[at - 1]); at--) list[at] = list[at - 1];
-      list[at] = pod;
-    }
-  }
-
-  #isMoreImportant(a: number, b: number): boolean {
-    const pods = this.#pods;
-    return (
-      (pods.priority(b) - pods.priority(a) ||
-        this.#startOf(a) - this.#startOf(b) ||
-        pods.sequence[a] - pods.sequence[b]) < 0
-    );
-  }
-
-  #startOf(pod: number): number {
-    const startedAt = this.#pods.startedAt[pod];
-    return Number.isNaN(startedAt) ? this.#cluster.engine.now + 1 : startedAt;
-  }
-
-  /** Those that would overdraw a budget if all before them went too. Returns how many they are. */
-  #moveGuardedFirst(sorted: number[]): number {
-    const left = new Map<Budget, number>();
-    const guarded: number[] = [];
-    const others: number[] = [];
-    for (const pod of sorted) {
-      let isGuarded = false;
-      for (const budget of this.#budgets.covering(pod)) {
-        // Unlike the Eviction API, the scheduler takes an empty selector to match nobody.
-        if (budget.selection.query.requirements.length === 0) continue;
-        const allowed = (left.get(budget) ?? budget.status().disruptionsAllowed) - 1;
-        left.set(budget, allowed);
-        isGuarded ||= allowed < 0;
+  /** It stops once there are enough candidates and one of them breaks no budget. */
+  #best(attempt: Attempt, potential: readonly number[], memo: Memo | undefined): Candidate | undefined {
+    const { minCandidateNodesPercentage = 10, minCandidateNodesAbsolute = 100 } =
+      attempt.demand.profile.preemption ?? {};
+    const count = potential.length;
+    const wanted = Math.max(minCandidateNodesAbsolute, Math.floor((count * minCandidateNodesPercentage) / 100));
+    let at = Math.floor(this.#offset * count);
+    let best: Candidate | undefined;
+    let found = 0;
+    for (let step = 0; step < count && !(found >= wanted && best?.violations === 0); step++) {
+      const node = potential[at];
+      at = at + 1 === count ? 0 : at + 1;
+      let candidate = memo ? memo.candidates[node] : UNKNOWN;
+      if (candidate === UNKNOWN) {
+        candidate = this.#selection.select(attempt, node);
+        if (memo && !candidate?.isBudgeted) memo.candidates[node] = candidate;
       }
-      (isGuarded ? guarded : others).push(pod);
+      if (!candidate) continue;
+      found++;
+      if (!best || isBetter(candidate, best)) best = candidate;
     }
-    sorted.splice(0, sorted.length, ...guarded, ...others);
-    return guarded.length;
+    return best;
   }
 
-  #candidate(node: number, victims: number[], violations: number): Candidate {
-    const pods = this.#pods;
-    let prioritySum = 0;
-    for (const pod of victims) prioritySum += pods.priority(pod) + PRIORITY_OFFSET;
-    return {
-      node,
-      victims,
-      violations,
-      topPriority: pods.priority(victims[0]),
-      prioritySum,
-      topStart: this.#startOf(victims[0]),
-    };
+  #potentialNodes({ rules, requests }: Demand): readonly number[] {
+    const { nodes } = this.#cluster;
+    const admitted = rules.list();
+    const holdAll = requests.every((amount, resource) => amount <= rules.smallest(resource));
+    return holdAll ? admitted : admitted.filter((node) => couldHold(nodes, node, requests));
+  }
+
+  #memoFor({ demand, isPlain }: Attempt): Memo | undefined {
+    if (!isPlain || !this.#cluster.world.usesCaches) return undefined;
+    const memos = this.#memos;
+    const memo = memos.get(demand) ?? (memos.has(demand) ? new Memo(this.#changes) : undefined);
+    memos.delete(demand);
+    memos.set(demand, memo);
+    if (memos.size > MOST_MEMOS) memos.delete([...memos.keys()][0]);
+    memo?.sync();
+    return memo;
+  }
+
+  /** What else the choice of victims rests on: when pods started, and which budgets cover them. */
+  #watch(): void {
+    const { pods, objects } = this.#cluster;
+    const forget = () => this.#memos.clear();
+    this.#isWatching = true;
+    this.#cluster.watch({
+      podStarted: (pod) => this.#changes.record(pods.node[pod]),
+      podUpdated: (pod) => pods.node[pod] !== NO_NODE && this.#changes.record(pods.node[pod]),
+    });
+    objects.of('PodDisruptionBudget').watch({ added: forget, updated: forget });
   }
 }

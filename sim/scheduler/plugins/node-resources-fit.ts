@@ -37,10 +37,15 @@ export class NodeResourcesFit {
   readonly #args: PluginArgs;
   /** RequestedToCapacityRatio's score for each whole percentage of use. */
   readonly #curve: number[];
+  readonly #spreads: boolean;
+  /** The plain mean of CPU and memory, which needs no loop. */
+  readonly #isUsual: boolean;
 
   constructor(nodes: NodeTable, index: ResourceIndex, args: PluginArgs) {
     this.type = args.scoringStrategy?.type ?? 'LeastAllocated';
     this.resources = scoredResources(index, args.scoringStrategy?.resources);
+    this.#spreads = this.type === 'LeastAllocated';
+    this.#isUsual = this.type !== 'RequestedToCapacityRatio' && isEvenCpuAndMemory(this.resources);
     this.#nodes = nodes;
     this.#index = index;
     this.#args = args;
@@ -71,17 +76,28 @@ export class NodeResourcesFit {
 
   /** The weighted mean of the resources' scores with the pod on the node. */
   score(shape: Shape, node: number): number {
-    const nodes = this.#nodes;
-    const { resources, type } = this;
-    const isRatio = type === 'RequestedToCapacityRatio';
+    const { allocatable, scoringCpu, scoringMemory } = this.#nodes;
+    const cpu = allocatable[CPU][node];
+    const memory = allocatable[MEMORY][node];
+    if (!this.#isUsual || cpu === 0 || memory === 0) return this.#weightedScore(shape, node);
+    const cpuScore = this.#percent(scoringCpu[node] + shape.scoringCpu, cpu);
+    return (cpuScore + this.#percent(scoringMemory[node] + shape.scoringMemory, memory)) >> 1;
+  }
+
+  /** The share that is free when spreading, and otherwise the share that is used. */
+  #percent(requested: number, capacity: number): number {
+    const used = Math.min(requested, capacity);
+    return (((this.#spreads ? capacity - used : used) * MAX_SCORE) / capacity) | 0;
+  }
+
+  #weightedScore(shape: Shape, node: number): number {
+    const isRatio = this.type === 'RequestedToCapacityRatio';
     let sum = 0;
     let weights = 0;
-    for (let next = 0; next < resources.length; next++) {
-      const { id, weight, isOptional } = resources[next];
-      const capacity = nodes.allocatable[id][node];
+    for (const { id, weight, isOptional } of this.resources) {
+      const capacity = this.#nodes.allocatable[id][node];
       if (capacity === 0 || (isOptional && amountIn(shape.requests, id) === 0)) continue;
-      const used = Math.min(capacity, this.#usedWith(shape, node, id));
-      const percent = (((type === 'LeastAllocated' ? capacity - used : used) * MAX_SCORE) / capacity) | 0;
+      const percent = this.#percent(this.#usedWith(shape, node, id), capacity);
       const score = isRatio ? this.#curve[percent] : percent;
       if (isRatio && score === 0) continue;
       sum += score * weight;

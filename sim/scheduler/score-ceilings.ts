@@ -1,0 +1,162 @@
+import type { NodeTable } from '../cluster/node-table.ts';
+import { CPU, MEMORY } from '../cluster/resources.ts';
+import type { Demand } from './demand.ts';
+import { BLOCK_SHIFT, bitOf, blockOf } from './node-bits.ts';
+import { MAX_SCORE } from './plugin.ts';
+import { isEvenCpuAndMemory } from './plugins/node-resources-fit.ts';
+
+/** Covers the rounding errors of a ceiling. */
+const SLACK = 1e-6;
+const STEPS = 128;
+/** The fields of a block in `ranges`: the least and most share that one unit is of any of its nodes. */
+const LEAST_PER_CPU = 0;
+const MOST_PER_CPU = 1;
+const LEAST_PER_MEMORY = 2;
+const MOST_PER_MEMORY = 3;
+const FIELDS = 4;
+
+/** A linear function of a node's shares in use, and for each block the nodes where it reaches each of `STEPS` heights. */
+class Plane {
+  /** By node; `Infinity` where it says nothing. */
+  heights = new Float64Array(0);
+  /** What the pod adds, for each unit of the share that one millicore or one byte is. */
+  cpuRise = Number.NaN;
+  memoryRise = Number.NaN;
+  #steps = new Int32Array(0);
+  #reaching = new Int32Array(0);
+  readonly #floor: number;
+  readonly #scale: number;
+
+  constructor(floor: number, top: number) {
+    this.#floor = floor;
+    this.#scale = STEPS / (top - floor + 1);
+  }
+
+  reset(capacity: number): void {
+    this.heights = new Float64Array(capacity);
+    this.#steps = new Int32Array(capacity).fill(-1);
+    this.#reaching = new Int32Array((capacity >> BLOCK_SHIFT) * STEPS);
+  }
+
+  set(node: number, height: number): void {
+    const reaching = this.#reaching;
+    const first = blockOf(node) * STEPS;
+    const before = this.#steps[node];
+    const after = this.#stepOf(height);
+    const last = first + Math.max(before, after);
+    for (let at = first + Math.min(before, after) + 1; at <= last; at++) reaching[at] ^= bitOf(node);
+    this.#steps[node] = after;
+    this.heights[node] = height;
+  }
+
+  /** Includes every node of the block where it reaches this height with the pod. */
+  reaching(block: number, height: number, ranges: Float64Array): number {
+    const { cpuRise, memoryRise } = this;
+    const perCpu = ranges[block * FIELDS + (cpuRise < 0 ? LEAST_PER_CPU : MOST_PER_CPU)];
+    const perMemory = ranges[block * FIELDS + (memoryRise < 0 ? LEAST_PER_MEMORY : MOST_PER_MEMORY)];
+    return this.#reaching[block * STEPS + this.#stepOf(height - cpuRise * perCpu - memoryRise * perMemory)];
+  }
+
+  #stepOf(height: number): number {
+    const step = (height - this.#floor) * this.#scale;
+    return step >= STEPS ? STEPS - 1 : step > 0 ? step | 0 : 0;
+  }
+}
+
+/**
+ * Upper bounds on the two resource scores of one profile. Without their truncations these come to
+ * `base + slope * (cpu + memory) - penalty * |cpu - memory|` in the shares used, which is the lower of two planes.
+ */
+export class ScoreCeilings {
+  readonly #nodes: NodeTable;
+  readonly #packs: boolean;
+  readonly #slope: number;
+  readonly #base: number;
+  readonly #penalty: number;
+  /** The lower one where more CPU than memory is used, and the other. */
+  readonly #cpuSide: Plane;
+  readonly #memorySide: Plane;
+  #perCpu = new Float64Array(0);
+  #perMemory = new Float64Array(0);
+  #ranges = new Float64Array(0);
+
+  constructor(nodes: NodeTable, { profile, requests }: Demand) {
+    const { fit, fitWeight, balance, balanceWeight } = profile;
+    // Where the fit is not enforced, shares can pass 1, and the scores clamp them.
+    const isEnforced = requests.length > 0;
+    const isLinear = isEnforced && fit.type !== 'RequestedToCapacityRatio' && isEvenCpuAndMemory(fit.resources);
+    this.#nodes = nodes;
+    this.#packs = isLinear && fit.type === 'MostAllocated';
+    this.#slope = isLinear ? ((this.#packs ? 1 : -1) * fitWeight * MAX_SCORE) / 2 : 0;
+    this.#base = MAX_SCORE * (balanceWeight + (this.#packs ? 0 : fitWeight)) + SLACK;
+    this.#penalty = isEnforced && isEvenCpuAndMemory(balance.resources) ? (balanceWeight * MAX_SCORE) / 2 : 0;
+    const corners = [0, 2 * this.#slope, this.#slope - this.#penalty, this.#slope + this.#penalty];
+    this.#cpuSide = new Plane(Math.min(...corners), Math.max(...corners));
+    this.#memorySide = new Plane(Math.min(...corners), Math.max(...corners));
+  }
+
+  reset(): void {
+    const { capacity } = this.#nodes;
+    this.#cpuSide.reset(capacity);
+    this.#memorySide.reset(capacity);
+    this.#perCpu = new Float64Array(capacity);
+    this.#perMemory = new Float64Array(capacity);
+    this.#ranges = new Float64Array((capacity >> BLOCK_SHIFT) * FIELDS);
+    for (let at = 0; at < this.#ranges.length; at += FIELDS)
+      this.#ranges[at + LEAST_PER_CPU] = this.#ranges[at + LEAST_PER_MEMORY] = 1;
+  }
+
+  /** Spreading may take the real requests, which are never above those that are scored; packing may not. */
+  update(node: number): void {
+    const { allocatable, requested, scoringCpu, scoringMemory } = this.#nodes;
+    const perCpu = 1 / allocatable[CPU][node];
+    const perMemory = 1 / allocatable[MEMORY][node];
+    const cpu = requested[CPU][node] * perCpu;
+    const memory = requested[MEMORY][node] * perMemory;
+    const sum = this.#packs ? scoringCpu[node] * perCpu + scoringMemory[node] * perMemory : cpu + memory;
+    // Not so on a node that is overdrawn or has none of one resource.
+    const isBounded = cpu <= 1 && memory <= 1;
+    this.#cpuSide.set(node, isBounded ? this.#slope * sum - this.#penalty * (cpu - memory) : Infinity);
+    this.#memorySide.set(node, isBounded ? this.#slope * sum + this.#penalty * (cpu - memory) : Infinity);
+    if (isBounded && (perCpu !== this.#perCpu[node] || perMemory !== this.#perMemory[node]))
+      this.#resize(node, perCpu, perMemory);
+  }
+
+  prepare({ shape: { requests, scoringCpu, scoringMemory } }: Demand): void {
+    const cpuSlope = this.#slope * (this.#packs ? scoringCpu : requests[CPU]);
+    const memorySlope = this.#slope * (this.#packs ? scoringMemory : requests[MEMORY]);
+    this.#cpuSide.cpuRise = cpuSlope - this.#penalty * requests[CPU];
+    this.#cpuSide.memoryRise = memorySlope + this.#penalty * requests[MEMORY];
+    this.#memorySide.cpuRise = cpuSlope + this.#penalty * requests[CPU];
+    this.#memorySide.memoryRise = memorySlope - this.#penalty * requests[MEMORY];
+  }
+
+  /** Includes every node of the block that may reach the score. */
+  contenders(block: number, score: number): number {
+    const height = score - this.#base;
+    return this.#cpuSide.reaching(block, height, this.#ranges) & this.#memorySide.reaching(block, height, this.#ranges);
+  }
+
+  mayReach(node: number, score: number): boolean {
+    const height = score - this.#base;
+    const perCpu = this.#perCpu[node];
+    const perMemory = this.#perMemory[node];
+    const first = this.#cpuSide;
+    const second = this.#memorySide;
+    return (
+      first.heights[node] + first.cpuRise * perCpu + first.memoryRise * perMemory >= height &&
+      second.heights[node] + second.cpuRise * perCpu + second.memoryRise * perMemory >= height
+    );
+  }
+
+  #resize(node: number, perCpu: number, perMemory: number): void {
+    const ranges = this.#ranges;
+    const at = blockOf(node) * FIELDS;
+    this.#perCpu[node] = perCpu;
+    this.#perMemory[node] = perMemory;
+    ranges[at + LEAST_PER_CPU] = Math.min(ranges[at + LEAST_PER_CPU], perCpu);
+    ranges[at + MOST_PER_CPU] = Math.max(ranges[at + MOST_PER_CPU], perCpu);
+    ranges[at + LEAST_PER_MEMORY] = Math.min(ranges[at + LEAST_PER_MEMORY], perMemory);
+    ranges[at + MOST_PER_MEMORY] = Math.max(ranges[at + MOST_PER_MEMORY], perMemory);
+  }
+}
