@@ -10,6 +10,7 @@ import { TaintEviction } from './controllers/taint-eviction.ts';
 import { WorkloadControllers } from './controllers/workload-controllers.ts';
 import { Integrations } from './kueue/integrations/integrations.ts';
 import { Kueue } from './kueue/kueue.ts';
+import { ProvisioningRequests } from './kueue/provisioning-requests.ts';
 import type { Inspector } from './scheduler/inspector.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
 import type { SimulationOptions } from './simulation.ts';
@@ -43,5 +44,6 @@ export class Components {
     if (cluster.spec.timeline.length > 0) new Timeline(cluster, this.budgets, assigned);
     this.scheduler = new Scheduler(cluster, this.selection, this.budgets, options.plugins).inspector;
     this.autoscaler = new Autoscaler(cluster, this.scheduler, this.budgets, this.controllers);
+    if (this.queuedJobs) new ProvisioningRequests(this.queuedJobs.context, this.autoscaler);
   }
 }

@@ -11,7 +11,7 @@ import { ScaleDown } from './scale-down.ts';
 import { ScaleUp } from './scale-up.ts';
 import { SpotReclaim } from './spot.ts';
 
-const SCAN_INTERVAL = 10 * SECOND;
+export const SCAN_INTERVAL = 10 * SECOND;
 
 /** Cluster Autoscaler, and the cloud behind it. It scans on a 10 s grid, but only when a scan could do something. */
 export class Autoscaler {

@@ -9,7 +9,7 @@ import type { NodeGroup, PlannedNode } from './node-group.ts';
 import { Bin, type Need, type Placement, pack } from './packing.ts';
 import type { ScaleDown } from './scale-down.ts';
 
-const BOOKING_TIME = 10 * MINUTE;
+export const BOOKING_TIME = 10 * MINUTE;
 
 export interface PodGroup {
   shape: Shape;

@@ -9,6 +9,8 @@ export class CohortTree {
   version: number;
   patience = PATIENCE;
   hasTopology = false;
+  /** Some queue preempts in others by priority, and so asks `hasHolderBelow`. */
+  comparesPriorities = false;
   /** How many workloads were evicted and still hold quota. */
   evictedHolders = 0;
   /** The scheduler has yet to look at it. */
@@ -45,6 +47,7 @@ export class CohortTree {
   }
 
   countHolder(priority: number, change: number): void {
+    if (!this.comparesPriorities) return;
     const count = (this.#holdersByPriority.get(priority) ?? 0) + change;
     if (count > 0) this.#holdersByPriority.set(priority, count);
     else this.#holdersByPriority.delete(priority);

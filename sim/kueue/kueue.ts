@@ -120,7 +120,8 @@ export class Kueue {
     const isRerouted = queues.rebuild(this.#chargeVersion);
     const affected = isRerouted ? this.workloads.live().filter((workload) => this.#isRerouted(workload)) : [];
     for (const workload of affected) dequeue(workload, this);
-    for (const tree of queues.trees) scheduler.wake(tree);
+    for (const tree of queues.trees) scheduler.look(tree);
+    for (const tree of queues.changedTrees) scheduler.wake(tree);
     for (const workload of affected) this.#reroute(workload);
   }
 

@@ -15,7 +15,7 @@ import { inactivityOf } from './inactivity.ts';
 import type { Kueue } from './kueue.ts';
 import { Layout } from './layout.ts';
 import { LocalQueue } from './local-queue.ts';
-import { type Cohort, FlavorResourceIds, weightOf } from './quota-node.ts';
+import { type Cohort, FlavorResourceIds, type QuotaNode, weightOf } from './quota-node.ts';
 
 /** The queues, flavors and cohorts in force. They follow the stored objects at each `rebuild`. */
 export class Queues {
@@ -26,8 +26,12 @@ export class Queues {
   /** A finalizer keeps one that is deleted for as long as a ClusterQueue names it. */
   flavors = new Map<string, ResourceFlavor>();
   admissionChecks = new Map<string, AdmissionCheck>();
+  /** The trees in which the last `rebuild` found a new or changed queue or cohort. One that a queue left is not among them. */
+  changedTrees = new Set<CohortTree>();
   readonly ids = new FlavorResourceIds();
   readonly #kueue: Kueue;
+  readonly #changed = new Set<QuotaNode>();
+  readonly #seen = new WeakSet<Manifest>();
   readonly #versions = { last: 0 };
   /** By namespace, then by name. */
   #localQueues = new Map<string, Map<string, LocalQueue>>();
@@ -78,23 +82,29 @@ export class Queues {
 
   #readClusterQueues(): void {
     for (const queue of this.clusterQueues.values()) queue.isTerminating = true;
-    for (const { metadata, spec = {} } of this.#stored<ClusterQueueManifest>('ClusterQueue')) {
-      const { name } = metadata;
+    for (const manifest of this.#stored<ClusterQueueManifest>('ClusterQueue')) {
+      const { name } = manifest.metadata;
       const queue = this.clusterQueues.get(name) ?? new ClusterQueue(name, new CohortTree(this.#versions), this.#kueue);
       this.clusterQueues.set(name, queue);
       queue.isTerminating = false;
-      queue.setPolicies(spec, this.#kueue);
-      queue.setQuotas(spec.resourceGroups ?? [], this.ids, this.#kueue.gates.LendingLimit);
+      queue.setPolicies(manifest.spec ?? {}, this.#kueue);
+      this.#setQuotas(queue, manifest);
     }
     for (const { name, isTerminating, holders } of this.clusterQueues.values())
       if (isTerminating && holders.size === 0) this.clusterQueues.delete(name);
+  }
+
+  #setQuotas(node: QuotaNode, manifest: ClusterQueueManifest | CohortManifest): void {
+    node.setQuotas(manifest.spec?.resourceGroups ?? [], this.ids, this.#kueue.gates.LendingLimit);
+    if (!this.#seen.has(manifest)) this.#changed.add(node);
+    this.#seen.add(manifest);
   }
 
   #arrangeCohorts(queues: readonly ClusterQueue[]): Cohort[] {
     const all = cohortsOf(
       this.#stored<CohortManifest>('Cohort'),
       queues.flatMap(({ spec }) => spec.cohortName || []),
-      (cohort, { spec }) => cohort.setQuotas(spec?.resourceGroups ?? [], this.ids, this.#kueue.gates.LendingLimit),
+      (cohort, manifest) => this.#setQuotas(cohort, manifest),
     );
     const cohorts = topDown(all.values());
     this.cohorts = new Map(cohorts.map((cohort) => [cohort.name, cohort]));
@@ -127,8 +137,10 @@ export class Queues {
       ],
       groups.map((group) => [group.resources, group.flavors.map(({ flavor }) => [flavor.metadata.name, flavor.spec])]),
     ]);
-    if (routing !== queue.routing) queue.layout = new Layout(queue, resources, groups, this.#kueue.topologies);
+    if (routing === queue.routing) return;
+    queue.layout = new Layout(queue, resources, groups, this.#kueue.topologies);
     queue.routing = routing;
+    this.#changed.add(queue);
   }
 
   #checksOf({ spec }: ClusterQueue): CheckRule[] {
@@ -141,18 +153,23 @@ export class Queues {
   }
 
   #plantTrees(cohortsTopDown: readonly Cohort[], queues: readonly ClusterQueue[]): void {
-    const trees = new Map<Cohort | undefined, CohortTree>();
+    const trees = new Map<QuotaNode | undefined, CohortTree>();
     const treeBelow = (parent: Cohort | undefined) => trees.get(parent) ?? new CohortTree(this.#versions);
     for (const cohort of cohortsTopDown) trees.set(cohort, treeBelow(cohort.parent));
     for (const queue of queues) {
       const tree = treeBelow(queue.parent);
       queue.tree = tree;
+      trees.set(queue, tree);
       tree.hasTopology ||= queue.layout.hasTopology;
       tree.evictedHolders += queue.holders.evicted.size;
-      for (const { priority, size } of queue.holders.tiers) tree.countHolder(priority, size);
+      tree.comparesPriorities ||= queue.reclaimWithinCohort === 'LowerPriority' || queue.borrowsWithinCohort;
       if (queue.pending.size > 0) tree.list(queue);
     }
+    for (const { tree, holders } of queues)
+      for (const { priority, size } of holders.tiers) tree.countHolder(priority, size);
     this.trees = [...new Set(queues.map(({ tree }) => tree))];
+    this.changedTrees = new Set([...this.#changed].flatMap((node) => trees.get(node) ?? []));
+    this.#changed.clear();
     this.topologyTrees = this.trees.filter(({ hasTopology }) => hasTopology);
   }
 

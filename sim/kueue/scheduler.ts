@@ -11,7 +11,8 @@ import { FlavorAssigner } from './flavor-assigner.ts';
 import type { Kueue } from './kueue.ts';
 import type { Workload } from './workload.ts';
 
-const LOOP_ROUNDS = 2;
+/** A chain of preemptions can take one victim several times in an instant. More than this is a loop. */
+const LOOP_ROUNDS = 16;
 
 /**
  * Kueue's scheduling loop. In each cycle the head of every queue takes a turn. Cycles in which all would only be parked
@@ -130,7 +131,12 @@ export class Scheduler {
     for (const queue of tree.waiting) {
       const head = queue.pending.head();
       if (!head) continue;
-      const entry = this.#usesCaches && queue.outlook.rulesOut(head) ? undefined : this.assigner.nominate(head, queue);
+      // A lone newcomer nearly always fits.
+      const isBacklogged = queue.isStrict || !head.isFresh || queue.pending.size > 1;
+      const entry =
+        this.#usesCaches && isBacklogged && queue.outlook.rulesOut(head)
+          ? undefined
+          : this.assigner.nominate(head, queue);
       if (entry?.isViable) {
         hasViable = true;
         entries.push(entry);

@@ -4,12 +4,11 @@ import { checkTolerations } from '../admission/validation/placement.ts';
 import type { Refusal } from '../cluster/api-admission.ts';
 import type { ApiObject } from '../cluster/api-object.ts';
 import { NO_DRAWS } from '../model/draws.ts';
+import { isKind } from '../model/kinds.ts';
 import type {
-  AdmissionCheck,
   ClusterQueueManifest,
   CohortManifest,
   FlavorResourceQuota,
-  LocalQueueManifest,
   ResourceFlavor,
   ResourceGroup,
   WorkloadManifest,
@@ -17,22 +16,9 @@ import type {
 import type { Manifest } from '../model/meta.ts';
 import { parseQuantity, type Quantity } from '../model/quantity.ts';
 
-interface Kinds {
-  AdmissionCheck: AdmissionCheck;
-  ClusterQueue: ClusterQueueManifest;
-  Cohort: CohortManifest;
-  LocalQueue: LocalQueueManifest;
-  ResourceFlavor: ResourceFlavor;
-  Workload: WorkloadManifest;
-}
-
 const MOST_RESOURCE_GROUPS = 16;
 const MOST_IN_A_GROUP = 64;
 const MOST_POD_SETS = 8;
-
-function isKind<Kind extends keyof Kinds>(manifest: Manifest | undefined, kind: Kind): manifest is Kinds[Kind] {
-  return manifest?.kind === kind;
-}
 
 /** What Kueue's webhooks and the rules in its CRDs refuse. */
 export function validateKueueObject(manifest: Manifest, stored?: ApiObject): Refusal | undefined {
