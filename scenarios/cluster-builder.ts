@@ -10,6 +10,7 @@ import { arrivalsSource } from './arrivals.ts';
 import { decodeKueueConfiguration, decodeSchedulerConfiguration } from './configurations.ts';
 import { decodeArrivals } from './decode-arrivals.ts';
 import { type Decoder, type Part, typeOf, whole } from './decoder.ts';
+import { withEvidentFrameworks } from './evident-frameworks.ts';
 import type { Inputs } from './inputs.ts';
 import { LIMITS } from './limits.ts';
 import { decodeNodePool } from './node-pool.ts';
@@ -86,7 +87,8 @@ export class ClusterBuilder {
     const timeline = [...this.steps.keys()];
 
     const manifests = [...this.parts.keys(), ...this.appliedBySteps()];
-    if (manifests.some(({ apiVersion }) => apiVersion.startsWith('kueue.x-k8s.io/'))) this.kueue ??= {};
+    if (manifests.some(({ apiVersion }) => apiVersion.startsWith('kueue.x-k8s.io/')))
+      this.kueue = withEvidentFrameworks(this.kueue ?? {}, manifests);
     return { clusterName, setup, nodePools, objects, sources, timeline, scheduler, kueue: this.kueue };
   }
 

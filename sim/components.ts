@@ -44,6 +44,6 @@ export class Components {
     if (cluster.spec.timeline.length > 0) new Timeline(cluster, this.budgets, assigned);
     this.scheduler = new Scheduler(cluster, this.selection, this.budgets, options.plugins).inspector;
     this.autoscaler = new Autoscaler(cluster, this.scheduler, this.budgets, this.controllers);
-    if (this.queuedJobs) new ProvisioningRequests(this.queuedJobs.context, this.autoscaler);
+    if (this.integrations) new ProvisioningRequests(this.integrations.context, this.autoscaler);
   }
 }

@@ -1,6 +1,6 @@
 import { KueueLabel } from '../../sim/kueue/integrations/labels.ts';
 import type { ClusterQueueManifest, LocalQueueManifest } from '../../sim/model/kueue.ts';
-import { FRAMEWORKS, type KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
+import { enabledFrameworks, FRAMEWORKS, type KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
 import { labelOf, type Manifest } from '../../sim/model/meta.ts';
 import { nearestName, suggest } from '../nearest-name.ts';
 import { textAt } from '../read/document.ts';
@@ -77,8 +77,7 @@ function queueKeyOf(subjects: Subjects, { owner, template, path }: PodPart): str
   if (kind === 'Workload') return `${metadata.namespace}/${textAt(owner, 'spec', 'queueName') ?? ''}`;
   const isCron = kind === 'CronJob';
   const queue = textAt(owner, ...(isCron ? ['spec', 'jobTemplate'] : []), ...LABEL_PATH);
-  const frameworks = subjects.builder.kueue?.integrations?.frameworks;
-  const isOn = (name: string) => (frameworks?.length ? frameworks : ['batch/job']).includes(name);
+  const frameworks = enabledFrameworks(subjects.builder.kueue);
   const framework = FRAMEWORKS.get(isCron ? 'Job' : kind);
   const warn = (message: string, remedy: string, at: (string | number)[] = LABEL_PATH) =>
     void subjects.warn(owner, { path: at, message, remedy });
@@ -94,7 +93,8 @@ function queueKeyOf(subjects: Subjects, { owner, template, path }: PodPart): str
       'add the queues to the input',
     );
   if (!framework) return warn(`the queue label does nothing, as Kueue does not manage a ${kind}`, 'remove it');
-  if (isOn(framework) || (kind === 'Pod' && managesPods(frameworks))) return `${metadata.namespace}/${queue}`;
+  if (frameworks.includes(framework) || (kind === 'Pod' && managesPods(frameworks)))
+    return `${metadata.namespace}/${queue}`;
   const message = `the queue label does nothing, as Kueue's integration for a ${kind} is off`;
   return warn(message, `add "${framework}" to integrations.frameworks in Kueue's Configuration`);
 }

@@ -74,3 +74,8 @@ export interface KueueConfiguration {
   };
   featureGates?: Readonly<Record<string, boolean>>;
 }
+
+export function enabledFrameworks(config: KueueConfiguration | undefined): readonly string[] {
+  const stated = config?.integrations?.frameworks;
+  return stated?.length ? stated : ['batch/job'];
+}

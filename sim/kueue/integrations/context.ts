@@ -2,6 +2,7 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import { hashOf } from '../../controllers/names.ts';
 import type { Kueue } from '../kueue.ts';
 import type { Ungater } from '../topology/ungater.ts';
+import type { Workload, WorkloadTemplate } from '../workload.ts';
 import type { Injection } from './injection.ts';
 import type { Policy } from './policy.ts';
 import type { RecordedWorkloads } from './recorded-workloads.ts';
@@ -20,6 +21,17 @@ const LONGEST_PREFIX = 247;
 
 export function workloadName(kind: string, name: string, uid: string): string {
   return `${`${kind.toLowerCase()}-${name}`.slice(0, LONGEST_PREFIX)}-${hashOf(`${kind}/${name}/${uid}`).slice(0, 5)}`;
+}
+
+/** A Workload moves to another queue while it waits, and from one WorkloadPriorityClass to another at any time. */
+export function followLabels({ workloads }: Kueue, workload: Workload, wanted: WorkloadTemplate): void {
+  const { template, phase } = workload;
+  const queueName = phase === 'Pending' ? wanted.queueName : template.queueName;
+  const { kind, name } = template.priorityClassRef ?? {};
+  const hasNewClass = kind === 'WorkloadPriorityClass' && name !== wanted.priorityClassRef?.name;
+  const { priority, priorityClassRef } = hasNewClass ? wanted : template;
+  if (hasNewClass || queueName !== template.queueName)
+    workloads.update(workload, { ...template, queueName, priority, priorityClassRef });
 }
 
 export function warnOfMissingWorkloads(cluster: Cluster): void {

@@ -16,24 +16,24 @@ import { IntegrationWebhooks } from './webhooks.ts';
 
 /** Connects Kueue to a cluster's jobs, pods and nodes, and to its worker clusters. */
 export class Integrations {
+  readonly context: Context;
   readonly #jobs: JobIntegration;
   readonly #pods: PodIntegration | undefined;
-  readonly #ungater: Ungater;
 
   constructor(kueue: Kueue, workers: readonly Integrations[]) {
     const { cluster } = kueue;
     const topologies = new TopologyCache(kueue);
     const recorded = new RecordedWorkloads(cluster.spec);
-    const policy = new Policy(kueue, recorded.ownerKinds);
+    const policy = new Policy(kueue);
     const ungater = new Ungater(cluster);
     const context: Context = { cluster, kueue, policy, injection: new Injection(cluster.templates), ungater, recorded };
     const gatesPods = ['Pod', ...SERVING_KINDS].some((kind) => policy.integrates(kind));
     kueue.topologies = topologies;
-    this.#ungater = ungater;
+    this.context = context;
     this.#jobs = new JobIntegration(context);
     this.#pods = gatesPods ? new PodIntegration(context) : undefined;
     cluster.webhooks.push(new IntegrationWebhooks(context, this.#jobs, this.#pods));
-    new NodeFailures(kueue, ungater, topologies.room);
+    new NodeFailures(kueue, ungater, topologies);
     new MultiKueue(
       this.#jobs,
       workers.map((worker) => worker.#jobs),
@@ -42,6 +42,6 @@ export class Integrations {
 
   /** What Kueue has written on a pod beyond its template. Only reports need it spelt out. */
   additionsTo(pod: number): PodMarks & { nodeSelector?: Labels } {
-    return { ...this.#pods?.marksOf(pod), nodeSelector: this.#ungater.nodeSelectorOf(pod) };
+    return { ...this.#pods?.marksOf(pod), nodeSelector: this.context.ungater.nodeSelectorOf(pod) };
   }
 }

@@ -113,7 +113,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
 
   stop(): void {
     this.#state = 'evicted';
-    this.#context.ungater.close(this.#seating);
+    this.#seating?.close();
     this.#context.requestSync(this);
   }
 
@@ -130,18 +130,20 @@ export class PodGroup implements WorkloadOwner, PodFollower {
   sync(): void {
     const workload = this.#workload;
     if (this.#isDissolved) return;
-    if (this.#members.size === 0 && !this.#plan.parent?.wantsGroup()) this.#dissolve();
+    // Finished pods that were only forgotten are still there, and keep the name of their group taken.
+    const isKept = this.#plan.parent?.wantsGroup() || (workload?.phase === 'Finished' && !this.#wasLastPodDeleted);
+    if (this.#members.size === 0 && !isKept) this.#dissolve();
     else if (!workload) this.#enqueue();
     else if (workload.phase === 'Finished') this.#releaseAll();
     else this.#follow(workload);
   }
 
   #dissolve(): void {
-    const { kueue, ungater } = this.#context;
+    const { kueue } = this.#context;
     const workload = this.#workload;
     this.#workload = undefined;
-    ungater.close(this.#seating);
-    if (workload && (workload.phase !== 'Finished' || this.#wasLastPodDeleted)) kueue.workloads.delete(workload);
+    this.#seating?.close();
+    if (workload) kueue.workloads.delete(workload);
     this.#endJob('failed');
     this.#isDissolved = true;
     this.#setting.dissolved();
@@ -230,7 +232,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
 
   /** Upstream reports the Workload as succeeded even if pods have failed. */
   #finish(workload: Workload, hasSucceeded: boolean): void {
-    this.#context.ungater.close(this.#seating);
+    this.#seating?.close();
     this.#context.kueue.workloads.finish(workload, true);
     this.#endJob(hasSucceeded ? 'succeeded' : 'failed');
     this.#releaseAll();

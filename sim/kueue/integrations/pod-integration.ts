@@ -30,6 +30,7 @@ export class PodIntegration {
     const changed = (pod: number) => this.#note(pod, false);
     cluster.watch({
       podCreated: changed,
+      podUpdated: changed,
       podStarted: changed,
       podReadinessChanged: changed,
       podTerminating: changed,

@@ -2,7 +2,7 @@ import { PodClasses } from '../../admission/pod-classes.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { matchesSelector } from '../../cluster/selectors.ts';
 import type { WorkloadPriorityClass } from '../../model/kueue.ts';
-import { FRAMEWORKS } from '../../model/kueue-configuration.ts';
+import { enabledFrameworks, FRAMEWORKS } from '../../model/kueue-configuration.ts';
 import type { Labels } from '../../model/meta.ts';
 import type { Kueue } from '../kueue.ts';
 import type { PodSetTemplate, WorkloadTemplate } from '../workload.ts';
@@ -30,21 +30,16 @@ export class Policy {
   version = 0;
   readonly #kueue: Kueue;
   readonly #cluster: Cluster;
-  readonly #kinds: ReadonlySet<string>;
+  readonly #frameworks: readonly string[];
   readonly #classes: PodClasses;
   /** Work whose priority class is missing tries again when a class is added. */
   readonly #retries = new Set<() => void>();
 
-  /** `evident` kinds are integrated whatever the Configuration says, or if a dump came without it. */
-  constructor(kueue: Kueue, evident: ReadonlySet<string>) {
+  constructor(kueue: Kueue) {
     const { cluster } = kueue;
     this.#kueue = kueue;
     this.#cluster = cluster;
-    const stated = kueue.config.integrations?.frameworks;
-    const enabled = stated?.length ? stated : ['batch/job'];
-    this.#kinds = new Set(
-      [...FRAMEWORKS].flatMap(([kind, framework]) => (enabled.includes(framework) || evident.has(kind) ? [kind] : [])),
-    );
+    this.#frameworks = enabledFrameworks(kueue.config);
     this.#classes = new PodClasses(cluster.objects);
     const changed = () => {
       this.version++;
@@ -55,7 +50,7 @@ export class Policy {
   }
 
   integrates(kind: string): boolean {
-    return this.#kinds.has(kind);
+    return this.#frameworks.includes(FRAMEWORKS.get(kind) ?? '');
   }
 
   selects(namespace: string): boolean {

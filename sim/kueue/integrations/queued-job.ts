@@ -4,7 +4,7 @@ import type { WorkloadManifest } from '../../model/kueue.ts';
 import type { Manifest } from '../../model/meta.ts';
 import type { Seating } from '../topology/seating.ts';
 import type { Workload, WorkloadOwner, WorkloadTemplate } from '../workload.ts';
-import { workloadName } from './context.ts';
+import { followLabels, workloadName } from './context.ts';
 import type { JobIntegration } from './job-integration.ts';
 import { areEquivalent } from './job-templates.ts';
 import { KueueLabel, kueueLabel } from './labels.ts';
@@ -80,7 +80,7 @@ export class QueuedJob implements WorkloadOwner {
 
   stop(): void {
     this.#state = 'stopping';
-    this.#integration.context.ungater.close(this.seating);
+    this.seating?.close();
     this.batchJob.suspend();
   }
 
@@ -112,17 +112,17 @@ export class QueuedJob implements WorkloadOwner {
 
   /** The job was deleted. */
   discard(): void {
-    const { kueue, ungater } = this.#integration.context;
+    const { kueue } = this.#integration.context;
     const { workload } = this;
-    ungater.close(this.seating);
+    this.seating?.close();
     this.workload = undefined;
     if (workload) kueue.workloads.delete(workload);
   }
 
   #finish(hasSucceeded: boolean): void {
-    const { kueue, ungater } = this.#integration.context;
+    const { kueue } = this.#integration.context;
     if (!this.workload || this.workload.phase === 'Finished') return;
-    ungater.close(this.seating);
+    this.seating?.close();
     kueue.workloads.finish(this.workload, hasSucceeded);
     this.#integration.finished(this);
   }
@@ -163,22 +163,16 @@ export class QueuedJob implements WorkloadOwner {
 
   /** A Workload that holds quota cannot change shape, so it is replaced. */
   #update(workload: Workload, wanted: WorkloadTemplate): void {
-    const { workloads } = this.#integration.context.kueue;
-    const { template, phase } = workload;
-    if (!areEquivalent(this.#asDumped ?? template, wanted, workload.draws)) {
-      this.#asDumped = undefined;
-      if (phase === 'Pending') workloads.update(workload, wanted);
-      else {
-        this.discard();
-        this.stop();
-      }
+    const { kueue } = this.#integration.context;
+    if (areEquivalent(this.#asDumped ?? workload.template, wanted, workload.draws)) {
+      followLabels(kueue, workload, wanted);
       return;
     }
-    const queueName = phase === 'Pending' ? wanted.queueName : template.queueName;
-    const { kind, name } = template.priorityClassRef ?? {};
-    const hasNewClass = kind === 'WorkloadPriorityClass' && name !== wanted.priorityClassRef?.name;
-    const { priority, priorityClassRef } = hasNewClass ? wanted : template;
-    if (hasNewClass || queueName !== template.queueName)
-      workloads.update(workload, { ...template, queueName, priority, priorityClassRef });
+    this.#asDumped = undefined;
+    if (workload.phase === 'Pending') kueue.workloads.update(workload, wanted);
+    else {
+      this.discard();
+      this.stop();
+    }
   }
 }

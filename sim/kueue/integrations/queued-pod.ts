@@ -1,10 +1,13 @@
 import { type ApiObject, uidOf } from '../../cluster/api-object.ts';
 import type { JobRecord } from '../../cluster/job-record.ts';
 import { Gate, PodFlag, PodPhase } from '../../cluster/pod-table.ts';
+import type { PodTemplate } from '../../cluster/pod-template.ts';
 import type { WorkloadManifest } from '../../model/kueue.ts';
+import type { Labels } from '../../model/meta.ts';
 import { NO_RANK, type Seating } from '../topology/seating.ts';
 import type { Workload, WorkloadOwner } from '../workload.ts';
-import { warnOfMissingWorkloads, workloadName } from './context.ts';
+import { followLabels, warnOfMissingWorkloads, workloadName } from './context.ts';
+import { kueueLabel } from './labels.ts';
 import { type PodContext, type PodFollower, releasePod } from './pod-follower.ts';
 import type { PodRules } from './pod-rules.ts';
 import { recordedPriority } from './recorded-workloads.ts';
@@ -15,10 +18,16 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
   readonly #context: PodContext;
   readonly #rules: PodRules;
   readonly #pod: number;
+  readonly #sequence: number;
+  readonly #template: PodTemplate;
   readonly #parent: ApiObject | undefined;
   #workload: Workload | undefined = undefined;
   #seating: Seating | undefined = undefined;
-  #metadata: ReturnType<WorkloadOwner['metadata']> | undefined = undefined;
+  #recordedName: string | undefined = undefined;
+  /** Where it has no record to give its name. */
+  #podName = '';
+  /** Those that a user last gave it. */
+  #labels: Labels | undefined = undefined;
   #isEvicted = false;
   /** What its row said when it last changed. The row may be another pod's by the next sync. */
   #phase: number = PodPhase.Pending;
@@ -29,29 +38,29 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
     this.#context = context;
     this.#rules = rules;
     this.#pod = pod;
+    this.#sequence = context.cluster.pods.sequence[pod];
+    this.#template = context.cluster.pods.shape[pod].admitted.template;
     this.#parent = parent;
   }
 
   metadata() {
-    const { pods } = this.#context.cluster;
-    if (this.#metadata) return this.#metadata;
-    const name = pods.name(this.#pod);
-    const uid = pods.shape[this.#pod].admitted.template.metadata.uid ?? uidOf(pods.sequence[this.#pod]);
-    this.#metadata = {
-      name: workloadName('Pod', name, uid),
-      namespace: pods.namespace(this.#pod),
+    const name = this.job?.name ?? this.#podName;
+    const { namespace, metadata } = this.#template;
+    const uid = metadata.uid ?? uidOf(this.#sequence);
+    return {
+      name: this.#recordedName ?? workloadName('Pod', name, uid),
+      namespace,
       ownerReferences: [{ apiVersion: 'v1', kind: 'Pod', name, uid, controller: true }],
     };
-    return this.#metadata;
   }
 
   note(pod: number, isRemoved: boolean): void {
-    const { pods, takesNotes } = this.#context.cluster;
+    const { pods } = this.#context.cluster;
     if (pods.has(pod, PodFlag.OwnsJob)) this.job ??= pods.job[pod];
+    else this.#podName ||= pods.name(pod);
     this.#phase = pods.phase[pod];
     this.#isDeleted = pods.has(pod, PodFlag.Deleted);
     this.#isRemoved = isRemoved;
-    if (isRemoved && (takesNotes || this.#workload?.object)) this.metadata();
   }
 
   start(workload: Workload): void {
@@ -62,7 +71,7 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
 
   /** Kueue no longer looks at a pod that is being deleted, so that one keeps its quota until it is gone. */
   stop(): void {
-    this.#context.ungater.close(this.#seating);
+    this.#seating?.close();
     this.#isEvicted = !this.#isDeleted;
     this.#context.requestSync(this);
   }
@@ -77,13 +86,13 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
   }
 
   sync(): void {
-    const { cluster, kueue, ungater } = this.#context;
+    const { cluster, kueue } = this.#context;
     const workload = this.#workload;
     const hasStopped = this.#phase > PodPhase.Running;
     if (!workload) {
       if (!hasStopped && !this.#isDeleted) this.#enqueue();
     } else if (hasStopped) {
-      ungater.close(this.#seating);
+      this.#seating?.close();
       if (this.#isDeleted) this.#workload = undefined;
       if (this.#isDeleted) kueue.workloads.delete(workload);
       else if (workload.phase !== 'Finished') kueue.workloads.finish(workload, this.#phase === PodPhase.Succeeded);
@@ -91,10 +100,22 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
       this.#isEvicted = false;
       cluster.lifecycle.delete(this.#pod);
       kueue.workloads.stopped(workload);
-    } else if (workload.phase === 'Admitted' && !this.#isDeleted) {
-      const isReady = cluster.pods.has(this.#pod, PodFlag.Ready);
-      if (isReady !== workload.arePodsReady) kueue.workloads.setPodsReady(workload, isReady);
-    }
+    } else if (!this.#isDeleted) this.#follow(workload);
+  }
+
+  #follow(workload: Workload): void {
+    const { cluster, kueue, policy } = this.#context;
+    const { labels } = cluster.pods.details(this.#pod);
+    kueue.workloads.setPodsReady(workload, cluster.pods.has(this.#pod, PodFlag.Ready));
+    if (!labels || labels === this.#labels) return;
+    this.#labels = labels;
+    const { template } = workload;
+    const wanted = policy.templateOf({
+      ...template,
+      labels,
+      queueName: kueueLabel(labels, 'Queue') || template.queueName,
+    });
+    if (wanted) followLabels(kueue, workload, wanted);
   }
 
   #enqueue(): void {
@@ -112,7 +133,7 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
     const { cluster, recorded } = this.#context;
     const { pods } = cluster;
     const workload = recorded.claim('Pod', pods.namespace(this.#pod), pods.name(this.#pod));
-    if (workload) this.#metadata = { ...this.metadata(), name: workload.metadata.name };
+    this.#recordedName = workload?.metadata.name;
     if (pods.phase[this.#pod] === PodPhase.Pending) return workload;
     cluster.lifecycle.ungate(this.#pod, Gate.KueueAdmission);
     if (!workload) warnOfMissingWorkloads(cluster);

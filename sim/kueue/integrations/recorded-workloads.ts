@@ -11,15 +11,12 @@ export const POD_GROUP = 'PodGroup';
 
 /** The Workloads in a dump of a live cluster, for their jobs to claim. */
 export class RecordedWorkloads {
-  /** The kinds that own them, and that the live cluster therefore integrates. */
-  readonly ownerKinds = new Set<string>();
   readonly #byOwner = new Map<string, WorkloadManifest>();
 
   constructor({ objects }: ClusterSpec) {
     for (const { manifest } of objects.map(({ template }) => template)) {
       if (!isWorkload(manifest) || !manifest.metadata.creationTimestamp) continue;
       const { name, namespace, ownerReferences = [] } = manifest.metadata;
-      for (const { kind } of ownerReferences) this.ownerKinds.add(kind);
       const isOfGroup = annotationOf(manifest.metadata, KueueAnnotation.IsGroupWorkload) === 'true';
       for (const owner of isOfGroup ? [{ kind: POD_GROUP, name }] : ownerReferences)
         this.#byOwner.set(`${owner.kind}/${namespace}/${owner.name}`, manifest);

@@ -83,7 +83,7 @@ export class IntegrationWebhooks implements Webhook {
     const { cluster, ungater } = this.#context;
     const { pods } = cluster;
     const { object } = pods.owner[pod];
-    if (!this.#pods && ungater.seatings.size === 0) return;
+    if (!this.#pods && !ungater.isInUse) return;
     const job = object?.job && this.#jobs.find(object);
     if (job?.queueName === undefined) this.#pods?.gate(pod);
     else ungater.seat(pod, job.seating, pods.podSet[pod], Math.max(NO_RANK, pods.index[pod]));

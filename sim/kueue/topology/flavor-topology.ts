@@ -6,6 +6,7 @@ import { type Labels, labelOf } from '../../model/meta.ts';
 import { HOSTNAME_LABEL } from '../../model/node.ts';
 import { compareValues, DomainTree, NO_DOMAIN } from './domain-tree.ts';
 import { accumulate, Leaf } from './leaf.ts';
+import type { Seating } from './seating.ts';
 import { isPlacedByKueue } from './topology-request.ts';
 
 /** The leaves that changed, in order, so that a cache can catch up on just those. */
@@ -83,6 +84,10 @@ export class FlavorTopology {
     const leaf = this.#byKey.get(key) ?? new Leaf(this.isByHostname ? this.levels.map(() => key) : values);
     this.#byKey.set(key, leaf);
     return leaf;
+  }
+
+  guestsOf(hostname: string): readonly Seating[] {
+    return this.#byKey.get(hostname)?.guests ?? [];
   }
 
   leafAt(domain: number): Leaf {

@@ -1,6 +1,7 @@
 import { NO_NODE } from '../../cluster/node-table.ts';
 import { amountIn, PODS, type ResourceVector } from '../../cluster/resources.ts';
 import { NO_DOMAIN } from './domain-tree.ts';
+import type { Seating } from './seating.ts';
 
 /** Adds `times` the amounts to `sum`. */
 export function accumulate(sum: number[], amounts: ArrayLike<number>, times: number): void {
@@ -30,6 +31,8 @@ export class Leaf {
   readonly capacity: number[] = [];
   /** What Kueue has assigned here, whether or not those pods exist. */
   readonly assigned: number[] = [];
+  /** On a node, the admitted workloads that have pods assigned to it, once for each pod set. */
+  readonly guests: Seating[] = [];
 
   constructor(values: readonly string[]) {
     this.values = values;

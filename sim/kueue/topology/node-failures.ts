@@ -8,8 +8,8 @@ import { HOSTNAME_LABEL } from '../../model/node.ts';
 import type { Kueue } from '../kueue.ts';
 import { TopologyPlacement } from './placement.ts';
 import { replaceNode } from './replacement.ts';
-import type { RoomCache } from './room-cache.ts';
 import type { Seating } from './seating.ts';
+import type { TopologyCache } from './topology-cache.ts';
 import type { Ungater } from './ungater.ts';
 
 /** Kueue's wait before a workload's second pass through its scheduler. */
@@ -19,17 +19,17 @@ const REPLACEMENT_DELAY = SECOND;
 export class NodeFailures {
   readonly #kueue: Kueue;
   readonly #ungater: Ungater;
-  readonly #room: RoomCache;
+  readonly #topologies: TopologyCache;
   readonly #task: Task;
   /** Names of the nodes to look at, by hostname. */
   readonly #suspects = new Map<string, string>();
   readonly #notReady = new Set<number>();
 
-  constructor(kueue: Kueue, ungater: Ungater, room: RoomCache) {
+  constructor(kueue: Kueue, ungater: Ungater, topologies: TopologyCache) {
     const { cluster } = kueue;
     this.#kueue = kueue;
     this.#ungater = ungater;
-    this.#room = room;
+    this.#topologies = topologies;
     this.#task = cluster.engine.task(Phase.KueueControllers, () => this.#reviewSuspects());
     const podLeft = (pod: number) => {
       if (this.#notReady.size > 0 && this.#notReady.has(cluster.pods.node[pod])) this.#suspect(cluster.pods.node[pod]);
@@ -50,7 +50,7 @@ export class NodeFailures {
 
   #suspect(node: number): void {
     const { labels, name } = this.#kueue.cluster.nodes;
-    if (this.#ungater.seatings.size === 0) return;
+    if (!this.#ungater.isInUse) return;
     this.#suspects.set(labels[node][HOSTNAME_LABEL], name[node]);
     this.#task.request();
   }
@@ -58,13 +58,8 @@ export class NodeFailures {
   #reviewSuspects(): void {
     const suspects = new Map(this.#suspects);
     this.#suspects.clear();
-    for (const seating of [...this.#ungater.seatings])
-      for (const row of seating.rows)
-        for (const { topology, leaf } of row ?? []) {
-          const hostname = leaf.values[leaf.values.length - 1];
-          const name = topology.isByHostname ? suspects.get(hostname) : undefined;
-          if (name !== undefined) this.#review(seating, hostname, name);
-        }
+    for (const [hostname, name] of suspects)
+      for (const seating of this.#topologies.guestsOf(hostname)) this.#review(seating, hostname, name);
   }
 
   /** A node that is not Ready counts as failed once the workload's pods there are all being deleted. */
@@ -91,7 +86,7 @@ export class NodeFailures {
   #replace(seating: Seating, hostname: string): void {
     const { workload } = seating;
     if (seating.unhealthyNode !== hostname || !(workload?.placement instanceof TopologyPlacement)) return;
-    const isReplaced = replaceNode(workload.placement, hostname, this.#room);
+    const isReplaced = replaceNode(workload.placement, hostname, this.#topologies.room);
     this.#kueue.topologyChanged();
     if (isReplaced) this.#ungater.open(workload, seating);
     else {

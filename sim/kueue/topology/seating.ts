@@ -5,6 +5,7 @@ import type { Leaf } from './leaf.ts';
 import type { TopologyPlacement } from './placement.ts';
 
 export const NO_RANK = -1;
+const NO_SEATS: readonly Seats[] = [];
 
 /** One pod set's room in one leaf. */
 export interface Seats {
@@ -41,7 +42,10 @@ export class Seating {
   /** Seats that are no longer assigned, but still taken. */
   #lingering: Seats[] | undefined = undefined;
 
-  arrange(placement: TopologyPlacement): void {
+  open(workload: Workload, placement: TopologyPlacement): void {
+    this.#checkOut();
+    this.workload = workload;
+    this.unhealthyNode = undefined;
     const earlier = this.rows.length > 0 ? this.#takenSeats() : undefined;
     this.rows = [];
     for (const { index: podSet, need, allotments } of placement.podSets) {
@@ -49,6 +53,7 @@ export class Seating {
       this.#firstVacant[podSet] = 0;
       this.rows[podSet] = allotments.map(({ leaf, pods: count }, position) => {
         rankLimit += count;
+        if (need.topology.isByHostname) leaf.guests.push(this);
         const kept = earlier?.[podSet]?.get(leaf);
         if (!kept) return { podSet, topology: need.topology, leaf, position, rankLimit, count, taken: 0 };
         earlier?.[podSet].delete(leaf);
@@ -56,6 +61,22 @@ export class Seating {
       });
     }
     this.#lingering = earlier?.flatMap((seats) => [...seats.values()]);
+  }
+
+  close(): void {
+    this.#checkOut();
+    this.workload = this.gated = undefined;
+  }
+
+  #checkOut(): void {
+    if (!this.workload) return;
+    for (const row of this.rows)
+      for (const { topology, leaf } of row ?? NO_SEATS) {
+        if (!topology.isByHostname) break;
+        const { guests } = leaf;
+        guests[guests.indexOf(this)] = guests[guests.length - 1];
+        guests.pop();
+      }
   }
 
   #takenSeats(): Map<Leaf, Seats>[] {
@@ -70,7 +91,7 @@ export class Seating {
 
   /** The seats of that rank if one of them is free, or else the first that are. */
   vacancy(podSet: number, rank: number): Seats | undefined {
-    const row = this.rows[podSet] ?? [];
+    const row = this.rows[podSet] ?? NO_SEATS;
     const own = rank === NO_RANK ? undefined : seatsOfRank(row, rank);
     if (own && this.#isVacant(own)) return own;
     let first = this.#firstVacant[podSet];

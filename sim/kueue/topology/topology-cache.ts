@@ -9,6 +9,7 @@ import { FlavorTopology } from './flavor-topology.ts';
 import { type GapFilling, levelKeyOf, Need } from './need.ts';
 import { allotmentsOf, type PodSetPlacement, recordedAllotments, TopologyPlacement } from './placement.ts';
 import { RoomCache } from './room-cache.ts';
+import type { Seating } from './seating.ts';
 import { describeShortfall } from './shortfall.ts';
 import { isPlacedByKueue } from './topology-request.ts';
 
@@ -70,6 +71,11 @@ export class TopologyCache implements Topologies {
       return need ? [{ index, need, allotments: recordedAllotments(need, topologyAssignment) }] : [];
     });
     return parts.length > 0 ? new TopologyPlacement(parts) : undefined;
+  }
+
+  /** The admitted workloads that have pods assigned to a node. */
+  guestsOf(hostname: string): Seating[] {
+    return [...this.#topologies.values()].flatMap((topology) => topology.guestsOf(hostname));
   }
 
   /** Each pod set, or leader with its workers, takes what the earlier ones left. */

@@ -11,8 +11,8 @@ import { nodeSelectorOf, Seating, type Seats } from './seating.ts';
 
 /** Lets each pod of a workload through to one of the domains that the workload was assigned. */
 export class Ungater {
-  /** Those of the workloads that are admitted. */
-  readonly seatings = new Set<Seating>();
+  /** Whether any workload has had a topology assignment. */
+  isInUse = false;
   /** By pod. */
   readonly seatingOf: (Seating | undefined)[] = [];
   readonly #seatsOf: (Seats | undefined)[] = [];
@@ -30,18 +30,10 @@ export class Ungater {
   open(workload: Workload, before: Seating | undefined): Seating | undefined {
     if (!(workload.placement instanceof TopologyPlacement)) return before;
     const seating = before ?? new Seating();
-    seating.workload = workload;
-    seating.unhealthyNode = undefined;
-    seating.arrange(workload.placement);
-    this.seatings.add(seating);
+    seating.open(workload, workload.placement);
+    this.isInUse = true;
     if (seating.gated) this.#queue.add(seating);
     return seating;
-  }
-
-  close(seating: Seating | undefined): void {
-    if (!seating?.workload) return;
-    seating.workload = seating.gated = undefined;
-    this.seatings.delete(seating);
   }
 
   /** Sends a pod that the scheduler has not seen yet to its node, or gates it until it has a place. */

@@ -47,6 +47,12 @@ describe('plain pods', () => {
     expect(run.logUntil(1)).toEqual(['0s admitted a']);
   });
 
+  test('move to another queue when they are relabelled', () => {
+    const objects = [frameworks('pod'), worker, queue('main', 1), queue('spare', 2), pod('a', 2)];
+    const run = simulate(objects, [[5, `label pod a ${K}/queue-name=spare --overwrite`]]);
+    expect(run.logUntil(10)).toEqual(['5s admitted a']);
+  });
+
   test('are gated for good where only a kind that needs their webhook is integrated', () => {
     const run = simulate([frameworks('deployment'), worker, queue('main', 4), pod('a', 1)]);
     expect(run.nodesAt(10)).toEqual([]);
