@@ -110,7 +110,7 @@ apiVersion: kubecast/v1
 kind: Arrivals
 metadata: {name: research, namespace: research}
 spec:
-  interval: exponential(2s)
+  interval: exponential(3s)
   hourlyRate: [0.5, 0.4, 0.4, 0.4, 0.4, 0.5, 0.6, 0.8, 1.1, 1.4, 1.6, 1.6, 1.4, 1.5, 1.6, 1.6, 1.5, 1.3, 1.1, 1, 0.9, 0.8, 0.7, 0.6]
   templates:
     - name: experiment
