@@ -24,6 +24,8 @@ interface Candidates {
   delayAfterAdd: number;
   /** Since when each has been unneeded, oldest first. */
   since: Map<number, number>;
+  /** The same for those of them that have no pod to drain, in any order. */
+  emptySince: Map<number, number>;
 }
 
 /** Removes the nodes that have been unneeded for their pool's `idleTime`. A scan looks only at nodes that changed. */
@@ -65,7 +67,14 @@ export class ScaleDown {
         utilizationThreshold = DEFAULT_THRESHOLD,
         delayAfterAdd = DEFAULT_DELAY_AFTER_ADD,
       } = group.pool.autoscale;
-      return { group, idleTime, threshold: utilizationThreshold, delayAfterAdd, since: new Map() };
+      return {
+        group,
+        idleTime,
+        threshold: utilizationThreshold,
+        delayAfterAdd,
+        since: new Map(),
+        emptySince: new Map(),
+      };
     });
     const { pods, nodes } = cluster;
     const mayUnstick = () => this.#planRecheck();
@@ -121,7 +130,7 @@ export class ScaleDown {
   }
 
   #forget(node: number): void {
-    this.#poolOf[node]?.since.delete(node);
+    this.#markNeeded(node);
     this.#poolOf[node] = undefined;
     for (const nodes of [this.#changed, this.#stuck, this.#kept]) nodes.delete(node);
     if (node === this.#draining) this.#draining = NO_NODE;
@@ -135,10 +144,22 @@ export class ScaleDown {
     const pool = this.#poolOf[node];
     if (!pool || node === this.#draining) return;
     const moving = this.#isLittleUsed(node, pool) && !this.#kept.has(node) && this.#removability.podsToMove(node);
-    if (!moving) pool.since.delete(node);
-    else if (pool.since.has(node) || (moving.length > 0 && this.#stuck.has(node))) return;
-    else if (this.#removability.homesFor(moving, node)) pool.since.set(node, this.#cluster.engine.now);
-    else this.#stuck.add(node);
+    if (!moving) this.#markNeeded(node);
+    else if (!pool.since.has(node) && (moving.length === 0 || !this.#stuck.has(node))) {
+      if (this.#removability.homesFor(moving, node)) pool.since.set(node, this.#cluster.engine.now);
+      else this.#stuck.add(node);
+    }
+    const since = pool.since.get(node);
+    if (since !== undefined && moving && moving.length === 0 && !this.#hasTenants(node))
+      pool.emptySince.set(node, since);
+    else pool.emptySince.delete(node);
+  }
+
+  /** Tells whether it was unneeded. */
+  #markNeeded(node: number): boolean {
+    const pool = this.#poolOf[node];
+    pool?.emptySince.delete(node);
+    return pool?.since.delete(node) ?? false;
   }
 
   #resumesAt({ group, delayAfterAdd }: Candidates): number {
@@ -154,35 +175,36 @@ export class ScaleDown {
   /** Empty nodes go first. Of the others, one is drained at a time. */
   #removeDue(): void {
     const { now } = this.#cluster.engine;
-    const occupied: [number, Candidates][] = [];
     let left = MOST_REMOVALS_PER_SCAN;
     for (const pool of this.#pools)
-      for (const [node, since] of pool.since) {
-        if (left === 0 || now < since + pool.idleTime || now < this.#resumesAt(pool)) break;
-        if (this.#hasTenants(node)) occupied.push([node, pool]);
-        else {
-          this.#remove(node);
-          left--;
-        }
+      for (const [node, since] of pool.emptySince) {
+        if (left === 0 || now < this.#resumesAt(pool)) break;
+        if (now < since + pool.idleTime) continue;
+        this.#remove(node);
+        left--;
       }
-    for (const [node, pool] of occupied)
-      if (left > 0 && this.#draining === NO_NODE && now >= this.#resumesAt(pool)) this.#beginDrain(node, pool);
+    if (left === 0) return;
+    for (const pool of this.#pools)
+      for (const [node, since] of pool.since) {
+        if (this.#draining !== NO_NODE || now < since + pool.idleTime || now < this.#resumesAt(pool)) break;
+        this.#beginDrain(node);
+      }
   }
 
   #hasTenants(node: number): boolean {
     return tenantsOf(this.#cluster, node).length > 0;
   }
 
-  #beginDrain(node: number, pool: Candidates): void {
+  #beginDrain(node: number): void {
     const moving = this.#removability.podsToMove(node);
     const homes = moving && this.#removability.homesFor(moving, node);
-    pool.since.delete(node);
+    this.#markNeeded(node);
     if (!homes) {
       this.#stuck.add(node);
       return;
     }
     // The nodes that are to take its pods are needed after all.
-    for (const home of homes) if (this.#poolOf[home]?.since.delete(home)) this.#touch(home);
+    for (const home of homes) if (this.#markNeeded(home)) this.#touch(home);
     this.#draining = node;
     this.#drainBeganAt = this.#cluster.engine.now;
     setTaint(this.#cluster, node, TAINT, true);

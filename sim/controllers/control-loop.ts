@@ -1,6 +1,6 @@
 import type { ApiObject } from '../cluster/api-object.ts';
 import { type Cluster, Phase } from '../cluster/cluster.ts';
-import { WorkQueue } from '../engine/work-queue.ts';
+import type { Task } from '../engine/engine.ts';
 import type { Manifest } from '../model/meta.ts';
 import { ApiClient } from './api-client.ts';
 import type { PodLinks } from './pod-links.ts';
@@ -11,8 +11,10 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
   readonly cluster: Cluster;
   readonly links: PodLinks;
   readonly client: ApiClient;
-  readonly queue: WorkQueue<Reconciler>;
   readonly reconcilers = new Map<ApiObject, Of>();
+  /** Not a `WorkQueue`, whose set costs a Job as much as its syncs do. */
+  readonly #queue: Reconciler[] = [];
+  readonly #task: Task;
 
   constructor(
     cluster: Cluster,
@@ -23,7 +25,7 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
     this.cluster = cluster;
     this.links = links;
     this.client = new ApiClient(cluster);
-    this.queue = new WorkQueue(cluster.engine, Phase.Controllers, (reconciler) => reconciler.sync());
+    this.#task = cluster.engine.task(Phase.Controllers, () => this.#syncQueued());
     cluster.objects.of<Type>(kind).watch({
       added: (object) => {
         const reconciler = reconcilerOf(object, this);
@@ -35,5 +37,16 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
       deleted: (object, propagation) => this.reconcilers.get(object)?.deleted(propagation),
       status: (object) => this.reconcilers.get(object)?.status(),
     });
+  }
+
+  enqueue(reconciler: Reconciler): void {
+    this.#queue.push(reconciler);
+    this.#task.request();
+  }
+
+  #syncQueued(): void {
+    const queue = this.#queue;
+    if (queue.length === 1) queue.pop()?.sync();
+    else for (const reconciler of queue.splice(0)) reconciler.sync();
   }
 }

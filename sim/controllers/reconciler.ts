@@ -3,7 +3,6 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { Propagation } from '../cluster/object-store.ts';
 import { timestampOf } from '../cluster/timestamps.ts';
 import { Alarm } from '../engine/alarm.ts';
-import type { WorkQueue } from '../engine/work-queue.ts';
 import type { Manifest, ObjectMeta } from '../model/meta.ts';
 import type { ApiClient } from './api-client.ts';
 import type { PodLinks } from './pod-links.ts';
@@ -13,8 +12,8 @@ export interface Loop {
   readonly cluster: Cluster;
   readonly links: PodLinks;
   readonly client: ApiClient;
-  readonly queue: WorkQueue<Reconciler>;
   readonly reconcilers: { delete(object: ApiObject): boolean };
+  enqueue(reconciler: Reconciler): void;
 }
 
 /** The `kubecast/` annotations that an owner hands down to the objects that it makes. */
@@ -32,6 +31,7 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
   protected propagation: Propagation | undefined = undefined;
   #alarm: Alarm | undefined = undefined;
   #wakeAt = Infinity;
+  #isQueued = false;
 
   constructor(object: ApiObject<Type>, loop: Loop) {
     this.object = object;
@@ -74,10 +74,13 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
   }
 
   requestSync(): void {
-    this.loop.queue.add(this);
+    if (this.#isQueued) return;
+    this.#isQueued = true;
+    this.loop.enqueue(this);
   }
 
   sync(): void {
+    this.#isQueued = false;
     this.#wakeAt = Infinity;
     if (!this.propagation) this.reconcile();
     else if (this.collect(this.propagation)) this.cluster.deleteObject(this.object);

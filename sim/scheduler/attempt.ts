@@ -94,7 +94,7 @@ export class Attempt {
     if (this.filters.length === 0) return;
     for (const counter of this.counters) if (counter.includes(other)) counter.shift(node, sign);
     for (const limit of this.limits) limit.update();
-    for (const filter of this.filters) filter.suppose?.(other, sign);
+    for (const filter of this.filters) filter.suppose?.(other, node, sign);
   }
 
   /** As `suppose`, for the pod itself when it is placed already, and in its scores too. */

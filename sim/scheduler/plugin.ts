@@ -42,7 +42,7 @@ export interface NodeFilter {
   readonly plugin: string;
   refusal(node: number): string | undefined;
   /** Supposes that a pod comes to (1) or leaves (-1) the node that is being tried. */
-  suppose?(pod: number, sign: number): void;
+  suppose?(pod: number, node: number, sign: number): void;
 }
 
 /** The feasible nodes that are to be scored. */

@@ -16,7 +16,10 @@ export class IndexedProgress extends Indexes {
   readonly #rules: SuccessRule[];
   readonly #failures = new Map<number, { counted: number; all: number }>();
   /** Indexes that wait out a backoff of their own, and keep their place meanwhile. */
-  readonly #cooling = new TinyQueue<{ index: number; until: number }>([], (a, b) => a.until - b.until);
+  readonly #cooling = new TinyQueue<{ index: number; until: number; isCounted: boolean }>(
+    [],
+    (a, b) => a.until - b.until,
+  );
 
   constructor(spec: JobSpec, recorded: RecordedJobStatus | undefined) {
     super();
@@ -38,6 +41,11 @@ export class IndexedProgress extends Indexes {
     return this.#cooling.length;
   }
 
+  /** The API shows an index's failed pod only once it has been replaced. */
+  get unshownFailures(): number {
+    return this.#cooling.data.filter(({ isCounted }) => isCounted).length;
+  }
+
   succeed(index: number): void {
     if (this.succeeded.has(index)) return;
     this.succeeded.add(index);
@@ -57,7 +65,7 @@ export class IndexedProgress extends Indexes {
     failures.all++;
     if (action !== 'Ignore') failures.counted++;
     if (action === 'FailIndex' || failures.counted > limit) this.failed.add(index);
-    else this.#cooling.push({ index, until: now + failureBackoff(failures.all) });
+    else this.#cooling.push({ index, until: now + failureBackoff(failures.all), isCounted: action !== 'Ignore' });
   }
 
   /** Frees the indexes whose backoff is over, and returns when the next one is. */

@@ -260,7 +260,7 @@ export class JobReconciler extends BatchController<Job> {
       ready: this.readyPods,
       terminating: this.terminatingPods,
       succeeded: this.#succeeded || undefined,
-      failed: this.#failed || undefined,
+      failed: this.#failed - (indexes && !this.verdict ? indexes.unshownFailures : 0) || undefined,
       completedIndexes: indexes?.succeeded.size ? formatRanges(indexes.succeeded) : undefined,
       failedIndexes: indexes?.failed.size ? formatRanges(indexes.failed) : undefined,
     };

@@ -17,7 +17,8 @@ class PortsFilter implements NodeFilter {
   readonly plugin = 'NodePorts';
   readonly #cluster: Cluster;
   readonly #wanted: readonly HostPort[];
-  #supposed = 0;
+  /** By node. */
+  readonly #supposed = new Map<number, number>();
 
   constructor(cluster: Cluster, wanted: readonly HostPort[]) {
     this.#cluster = cluster;
@@ -26,14 +27,14 @@ class PortsFilter implements NodeFilter {
 
   refusal(node: number): string | undefined {
     const { nodes, pods } = this.#cluster;
-    let conflicts = this.#supposed;
+    let conflicts = this.#supposed.get(node) ?? 0;
     for (let pod = nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod])
       if (this.#conflicts(pod)) conflicts++;
     return conflicts > 0 ? "node(s) didn't have free ports for the requested pod ports" : undefined;
   }
 
-  suppose(pod: number, sign: number): void {
-    if (this.#conflicts(pod)) this.#supposed += sign;
+  suppose(pod: number, node: number, sign: number): void {
+    if (this.#conflicts(pod)) this.#supposed.set(node, (this.#supposed.get(node) ?? 0) + sign);
   }
 
   #conflicts(pod: number): boolean {

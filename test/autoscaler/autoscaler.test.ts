@@ -1,0 +1,217 @@
+import { describe, expect, test } from 'vitest';
+import {
+  arrivals,
+  job,
+  node,
+  object,
+  pod,
+  pool,
+  scenario,
+  service,
+  steps,
+  summaryOf,
+  watch,
+} from '../controllers/workloads.ts';
+
+const elastic = (name, autoscale = {}, spec = {}, allocatable = {}) =>
+  pool(
+    name,
+    { hourlyCost: 3600, autoscale: { max: 10, provisionTime: '3m', idleTime: '10m', ...autoscale }, ...spec },
+    allocatable,
+  );
+const work = (pods, cpu, options = {}) =>
+  job('j', { parallelism: pods, completions: pods }, { cpu, timing: { duration: '1h' }, ...options });
+const nodesAt = (time, ...objects) => watch(...objects)(time).names('Node');
+
+describe('scaling up', () => {
+  test('starts from zero at the next scan, and a node costs from its order to its removal', () => {
+    const summary = summaryOf(elastic('p'), work(1, 1));
+    expect(summary.wait.max).toBe(10 + 180);
+    expect(summary.waitByCause.nodeProvisioning).toBe(180);
+    // It is found unneeded at the scan after its pod ends.
+    expect(summary).toMatchObject({
+      cost: 180 + 3600 + 10 + 600,
+      endedBecause: 'finished',
+      nodes: { max: 1, final: 0 },
+    });
+  });
+
+  test('packs the pods, and orders no node twice while it is coming', () => {
+    expect(nodesAt('30m', elastic('p'), work(7, 3))).toEqual(['p-0', 'p-1', 'p-2', 'p-3']);
+  });
+
+  test('puts a later pod on a node that is already coming', () => {
+    const later = pod('later', { cpu: 4, timing: { at: '1m' } });
+    expect(nodesAt('10m', elastic('p'), work(1, 4), later)).toEqual(['p-0']);
+  });
+
+  test('leaves room for DaemonSets', () => {
+    expect(nodesAt('4m', elastic('p'), service('DaemonSet', 'logs', {}), work(2, 4))).toHaveLength(2);
+  });
+
+  test('stops at max', () => {
+    expect(summaryOf(elastic('p', { max: 2 }), work(4, 8))).toMatchObject({ nodes: { max: 2 }, makespan: 190 + 7200 });
+  });
+
+  test('adds nothing for a pod that no new node would take, or an expendable one', () => {
+    const low = { ...object('scheduling.k8s.io/v1', 'PriorityClass', 'low'), value: -11 };
+    const pods = [
+      pod('huge', { cpu: 9 }),
+      pod('picky', { nodeSelector: { disk: 'ssd' } }),
+      pod('spare', { priorityClassName: 'low' }),
+    ];
+    expect(summaryOf(elastic('p'), low, pods)).toMatchObject({ cost: 0, endedBecause: 'stalled' });
+  });
+
+  test('grows the pool that wastes least, unless another has a higher priority', () => {
+    const big = (autoscale) => elastic('big', autoscale, {}, { cpu: 64 });
+    expect(nodesAt('5m', big(), elastic('small'), work(1, 6))).toEqual(['small-0']);
+    expect(nodesAt('5m', big({ priority: 1 }), elastic('small'), work(1, 6))).toEqual(['big-0']);
+  });
+
+  test('turns to the next pool one scan after the first is full', () => {
+    const summary = summaryOf(elastic('first', { max: 1, priority: 1 }), elastic('second'), work(2, 8));
+    expect(summary.wait.max).toBe(20 + 180);
+  });
+
+  test('picks a node in the zone that the pod asks for', () => {
+    const zoned = elastic('p', {}, { topology: [{ label: 'topology.kubernetes.io/zone', values: ['a', 'b', 'c'] }] });
+    expect(nodesAt('5m', zoned, work(2, 8, { nodeSelector: { 'topology.kubernetes.io/zone': 'c' } }))).toEqual([
+      'p-2',
+      'p-5',
+    ]);
+  });
+
+  const apart = (topologyKey) => ({
+    affinity: {
+      podAntiAffinity: {
+        requiredDuringSchedulingIgnoredDuringExecution: [
+          { topologyKey, labelSelector: { matchLabels: { app: 'web' } } },
+        ],
+      },
+    },
+  });
+
+  test('gives pods that repel each other a node each, at once', () => {
+    expect(
+      nodesAt('190s', elastic('p'), service('Deployment', 'web', { replicas: 3 }, apart('kubernetes.io/hostname'))),
+    ).toHaveLength(3);
+  });
+
+  test('gives up on a pod that new nodes turn out not to help', () => {
+    const summary = summaryOf(elastic('p'), service('Deployment', 'web', { replicas: 2 }, apart('kubernetes.io/os')));
+    expect(summary).toMatchObject({ nodes: { final: 1 }, pods: { pending: 1 } });
+  });
+});
+
+describe('scaling down', () => {
+  const two = (autoscale) => elastic('p', autoscale, { count: 2 });
+  const web = (options) => service('Deployment', 'web', { replicas: 2 }, options);
+  const annotated = (value) => ({ annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': value } });
+
+  test('removes empty nodes after idleTime, ten at a scan, down to min', () => {
+    const at = watch(elastic('p', { min: 3, max: 30 }, { count: 25 }));
+    expect(['609s', '610s', '620s', '1h'].map((time) => at(time).names('Node').length)).toEqual([25, 15, 5, 3]);
+  });
+
+  test('moves the pods of a node that is under half used onto another', () => {
+    expect(summaryOf(two(), web())).toMatchObject({
+      nodes: { final: 1 },
+      evictions: { ScaleDown: 1 },
+      pods: { running: 2 },
+    });
+  });
+
+  test.each([
+    ['are half used', [web({ cpu: 4 })]],
+    ['have pods that are not safe to evict', [web(annotated('false'))]],
+    ['have pods with local storage', [web({ volumes: [{ name: 'scratch', emptyDir: {} }] })]],
+    ['have pods without a controller', [pod('x'), pod('y')]],
+    [
+      'have pods that a budget holds',
+      [
+        web(),
+        object('policy/v1', 'PodDisruptionBudget', 'web', {
+          minAvailable: 2,
+          selector: { matchLabels: { app: 'web' } },
+        }),
+      ],
+    ],
+    [
+      'have pods with nowhere to go',
+      [web({ containers: [{ name: 'main', image: 'work', ports: [{ containerPort: 80, hostPort: 80 }] }] })],
+    ],
+  ])('keeps nodes that %s', (_why, objects) => {
+    expect(summaryOf(two(), objects)).toMatchObject({
+      nodes: { final: 2 },
+      pods: { evicted: 0 },
+      endedBecause: 'finished',
+    });
+  });
+
+  test('evicts a pod without a controller if it is marked safe', () => {
+    expect(summaryOf(two(), pod('x', annotated('true')), pod('y')).nodes.final).toBe(1);
+  });
+
+  test('judges a GPU node by its GPUs alone', () => {
+    const gpus = elastic('p', {}, { count: 2 }, { 'nvidia.com/gpu': 2 });
+    expect(summaryOf(gpus, web({ limits: { 'nvidia.com/gpu': 1 } })).nodes.final).toBe(2);
+  });
+
+  test('looks at a stuck node again once its pod has somewhere to go', () => {
+    const at = watch(
+      steps({ '1h': 'uncordon spare' }),
+      elastic('p', {}, { count: 1 }),
+      node('spare', 8, { unschedulable: true }),
+      web(),
+    );
+    expect(at('74m').names('Node')).toEqual(['p-0', 'spare']);
+    expect(at('76m').names('Node')).toEqual(['spare']);
+  });
+
+  test('waits for delayAfterAdd after any pool has grown', () => {
+    const late = pod('late', { cpu: 16, timing: { at: '5m' } });
+    const at = watch(elastic('idle', {}, { count: 1 }), elastic('big', {}, {}, { cpu: 16 }), late);
+    expect(at('15m').names('Node')).toContain('idle-0');
+    expect(at('15m10s').names('Node')).toEqual(['big-0']);
+  });
+
+  test('gives the same run for the same seed, and finishes every job under a changing load', () => {
+    const load = arrivals(
+      { interval: 'exponential(1m)', count: 500, hourlyRate: [3, 0.2] },
+      job('j', {}, { cpu: 'choice(1, 3, 5)', timing: { duration: 'exponential(20m)' } }),
+    );
+    const run = () =>
+      summaryOf(
+        elastic('a', { provisionTime: 'uniform(1m, 4m)' }),
+        elastic('b'),
+        service('DaemonSet', 'logs', {}),
+        load,
+      );
+    expect(run()).toEqual(run());
+    expect(run()).toMatchObject({ jobs: { succeeded: 500 }, nodes: { final: 0 } });
+  });
+});
+
+describe('a spot pool', () => {
+  const spot = pool('s', { count: 1, spot: { every: '1h', notice: '2m' } });
+
+  test('is drained at the notice, loses the node at its end, and gets another', () => {
+    const at = watch(spot, service('Deployment', 'web', {}));
+    const state = (time) => [at(time).names('Node').length, at(time).running().length];
+    expect(['57m', '58m', '60m', '63m'].map(state)).toEqual([
+      [1, 1],
+      [1, 0],
+      [0, 0],
+      [1, 1],
+    ]);
+  });
+
+  test('lets a job longer than any node finish only if it has checkpoints', () => {
+    const run = (timing) =>
+      summaryOf(scenario({ until: '1d' }), spot, work(1, 1, { timing: { duration: '80m', ...timing } }));
+    expect(run({})).toMatchObject({ jobs: { failed: 1 }, evictions: { SpotReclaim: 7 } });
+    // 50 of the first 58 minutes are saved, and the other 30 run from minute 63.
+    expect(run({ checkpoint: '10m' }).completionTime.max).toBe((63 + 30) * 60);
+  });
+});
