@@ -1,7 +1,16 @@
 import { Description } from '../reports/describe/description.ts';
+import { Inspection } from '../reports/objects/inspection.ts';
 import type { Target } from '../sim/model/steps.ts';
 import { defineCommand } from './command.ts';
-import { inspectFlags, notFound, reportNothingFound, runAndWatch, targetsOf } from './inspect.ts';
+import {
+  inspectFlags,
+  notFound,
+  printWarningsOf,
+  reportNothingFound,
+  runAndWatch,
+  scenarioOf,
+  targetsOf,
+} from './inspect.ts';
 import { writeOut } from './write-out.ts';
 
 function* textsOf(description: Description, targets: Target[]): Generator<string> {
@@ -16,9 +25,17 @@ function* textsOf(description: Description, targets: Target[]): Generator<string
 
 export default defineCommand(inspectFlags, async (args) => {
   const targets = targetsOf(args);
-  const description = await runAndWatch(args, (components) => new Description(components, targets));
-  const { inspection } = description;
+  const scenario = await scenarioOf(args);
+  const description = runAndWatch(scenario, args, (components) => {
+    printWarningsOf(components);
+    return new Description(components, targets);
+  });
   const missing = targets.find((target) => target.name !== undefined && !description.has(target));
-  if (missing) throw notFound(missing, inspection.subjects(missing.kind), inspection.cluster.engine.now);
-  if (!(await writeOut(textsOf(description, targets)))) reportNothingFound(targets, inspection);
+  // The first run did not keep the names of what has finished.
+  if (missing)
+    throw notFound(
+      missing,
+      runAndWatch(scenario, args, (components) => new Inspection(components, [missing.kind])),
+    );
+  if (!(await writeOut(textsOf(description, targets)))) reportNothingFound(targets, description.inspection);
 });

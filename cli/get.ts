@@ -5,7 +5,15 @@ import { MILLISECOND } from '../sim/model/duration.ts';
 import type { Target } from '../sim/model/steps.ts';
 import { ValueError } from '../sim/model/value-error.ts';
 import { defineCommand } from './command.ts';
-import { inspectFlags, notFound, reportNothingFound, runAndWatch, targetsOf } from './inspect.ts';
+import {
+  inspectFlags,
+  notFound,
+  printWarningsOf,
+  reportNothingFound,
+  runAndWatch,
+  scenarioOf,
+  targetsOf,
+} from './inspect.ts';
 import { repeatable, single } from './scenario-flags.ts';
 import { writeOut } from './write-out.ts';
 
@@ -44,17 +52,16 @@ export default defineCommand(
     }),
   async (args) => {
     const targets = targetsOf(args, args.fieldSelector);
-    const inspection = await runAndWatch(
-      args,
-      (components) =>
-        new Inspection(
-          components,
-          targets.map(({ kind }) => kind),
-        ),
-    );
+    const inspection = runAndWatch(await scenarioOf(args), args, (components) => {
+      printWarningsOf(components);
+      return new Inspection(
+        components,
+        targets.map(({ kind }) => kind),
+      );
+    });
     const { engine, world } = inspection.cluster;
     const missing = targets.find((target) => target.name !== undefined && !inspection.has(target));
-    if (missing && !args.ignoreNotFound) throw notFound(missing, inspection.subjects(missing.kind), engine.now);
+    if (missing && !args.ignoreNotFound) throw notFound(missing, inspection);
 
     const listings = listingsOf(inspection, targets);
     const printed =

@@ -1,5 +1,4 @@
 import type { Argv } from 'yargs';
-import type { Subject } from '../reports/objects/event-log.ts';
 import type { Inspection } from '../reports/objects/inspection.ts';
 import { listed, plain } from '../reports/text.ts';
 import { InputError } from '../scenarios/input-error.ts';
@@ -10,6 +9,7 @@ import { suggest } from '../scenarios/nearest-name.ts';
 import type { Components } from '../sim/components.ts';
 import { qualifiedPlural } from '../sim/model/api-resources.ts';
 import { formatDuration, parseDuration } from '../sim/model/duration.ts';
+import type { Scenario } from '../sim/model/scenario.ts';
 import type { Target } from '../sim/model/steps.ts';
 import { Simulation } from '../sim/simulation.ts';
 import { buildOptionsOf, pathsOf, printWarnings, scenarioFlags, single } from './scenario-flags.ts';
@@ -46,23 +46,30 @@ export function targetsOf(args: InspectArguments, fieldSelector?: string): Targe
   });
 }
 
-/** Runs the scenario to the time asked for, under the eyes of the watcher that `attach` makes. */
-export async function runAndWatch<Watcher>(
-  args: InspectArguments,
-  attach: (components: Components) => Watcher,
-): Promise<Watcher> {
+export async function scenarioOf(args: InspectArguments): Promise<Scenario> {
   const options = buildOptionsOf(args);
   // The time asked for is also an end to sources that have none.
   const until = args.at === undefined ? options.until : formatDuration(args.at);
-  const simulation = new Simulation(await loadScenario(pathsOf(args), { ...options, until }));
-  const components = componentsOf(simulation, args.cluster ?? '');
-  const watcher = attach(components);
-  const { warnings, ignored } = simulation.scenario;
-  printWarnings([...warnings, ...ignored.map((name) => `${name} is not simulated, and was ignored`)]);
-  components.cluster.watch({ warned: (message) => printWarnings([message]) });
+  const scenario = await loadScenario(pathsOf(args), { ...options, until });
+  printWarnings([...scenario.warnings, ...scenario.ignored.map((name) => `${name} is not simulated, and was ignored`)]);
+  return scenario;
+}
+
+/** Runs the scenario to the time asked for, under the eyes of the watcher that `attach` makes. */
+export function runAndWatch<Watcher>(
+  scenario: Scenario,
+  args: InspectArguments,
+  attach: (components: Components) => Watcher,
+): Watcher {
+  const simulation = new Simulation(scenario);
+  const watcher = attach(componentsOf(simulation, args.cluster ?? ''));
   if (args.at === undefined) simulation.run();
   else simulation.runTo(args.at);
   return watcher;
+}
+
+export function printWarningsOf({ cluster }: Components): void {
+  cluster.watch({ warned: (message) => printWarnings([message]) });
 }
 
 function componentsOf({ allComponents }: Simulation, name: string): Components {
@@ -83,13 +90,15 @@ export function reportNothingFound(targets: Target[], inspection: Inspection): v
   );
 }
 
-/** `others` are the objects of the kind, in any namespace. */
-export function notFound({ kind, name = '' }: Target, others: Subject[], now: number): InputError {
+export function notFound({ kind, name = '' }: Target, inspection: Inspection): InputError {
+  const others = inspection.subjects(kind);
   const elsewhere = others.find((other) => other.name === name);
+  // Generated names are longer than what people remember of them.
   const names = others.map((other) => other.name);
+  const longer = names.find((other) => other.startsWith(`${name}-`) || other.includes(`-${name}-`));
   const remedy = elsewhere
     ? `there is one in the namespace ${elsewhere.namespace}: use -n ${elsewhere.namespace}`
-    : (suggest(name, [...names.filter((other) => other.includes(name)), ...names]) ??
-      'there are none; try another time with --at');
-  return new InputError({ message: `${qualifiedPlural(kind)} "${name}" not found at ${formatDuration(now)}`, remedy });
+    : (suggest(longer ?? name, longer ? [longer] : names) ?? 'there are none; try another time with --at');
+  const now = formatDuration(inspection.cluster.engine.now);
+  return new InputError({ message: `${qualifiedPlural(kind)} "${name}" not found at ${now}`, remedy });
 }

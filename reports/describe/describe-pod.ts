@@ -6,6 +6,7 @@ import { fieldOf, textOf } from '../objects/fields.ts';
 import { entry, type Line } from './layout.ts';
 import { conditionLines, formatDate, metadataLines, nameLines } from './object-layouts.ts';
 import { constraintLines, containerLines, type OriginOf } from './pod-layout.ts';
+import { formatTime } from './wait-layout.ts';
 
 const ORIGINS: Record<Origin, string> = {
   stated: 'stated',
@@ -22,6 +23,7 @@ export function podLines(cluster: Cluster, pod: number, object: Pod): Line[] {
     return container && ORIGINS[originOf(container, side, resource)];
   };
   const { spec } = object;
+  const { deletedAt, restarts } = cluster.pods.details(pod);
   const [phase, shown] = [textOf(object, 'status.phase'), podStatus(object)];
   return [
     ...nameLines(object),
@@ -34,9 +36,10 @@ export function podLines(cluster: Cluster, pod: number, object: Pod): Line[] {
     ...entry('Start Time', formatDate(object.status?.startTime)),
     ...metadataLines(object),
     ...entry('Status', shown === phase || shown === 'Terminating' ? shown : `${phase} (${shown})`),
+    ...entry('Deleted At', deletedAt === undefined ? undefined : formatTime(deletedAt)),
     ...entry('Message', fieldOf(object, 'status.message')),
     ...entry('Exit Code', fieldOf(object, 'status.containerStatuses.0.state.terminated.exitCode')),
-    ...entry('Restart Count', cluster.pods.details(pod).restarts),
+    ...entry('Restart Count', restarts),
     ...containerLines(spec, origin),
     ...conditionLines(object),
     ...entry(

@@ -7,6 +7,7 @@ import { conditionOf, textOf } from '../objects/fields.ts';
 import { Inspection } from '../objects/inspection.ts';
 import { podLines } from './describe-pod.ts';
 import { Histories, keyOf, ownersOf } from './histories.ts';
+import { keepFinishedAround } from './keep-finished.ts';
 import { entry, type Line, render, section } from './layout.ts';
 import { nodeLines } from './node-layout.ts';
 import { objectLines } from './object-layouts.ts';
@@ -27,14 +28,17 @@ export class Description {
   #workloadsByOwner: Map<string, ApiObject> | undefined;
 
   constructor(components: Components, targets: readonly Target[]) {
-    const { cluster, kueue } = components;
-    // One pod needs none of the others to be kept.
-    const kept = targets.filter(({ kind, name }) => kind !== 'Pod' || name === undefined).map(({ kind }) => kind);
-    const needsWorkloads = kueue && targets.some(({ kind }) => kind === 'Pod' || kind.endsWith('Queue'));
-    this.inspection = new Inspection(components, needsWorkloads ? [...kept, 'Workload'] : kept);
+    const { cluster } = components;
+    // A Workload is stored, and so can be found by its name, only if all of them are kept.
+    const isSingle = ({ kind, name }: Target) => name !== undefined && kind !== 'Workload' && kind !== 'Namespace';
+    this.inspection = new Inspection(
+      components,
+      targets.flatMap((target) => (isSingle(target) ? [] : target.kind)),
+    );
     this.#components = components;
-    const histories = new Histories(components, targets);
+    const histories = new Histories(cluster, targets);
     this.#histories = histories;
+    keepFinishedAround(cluster, histories);
     this.#placements = new Placements(components, (pod) => histories.wantsPod(pod));
     const named = new Set(targets.flatMap(({ kind, name }) => (name === undefined ? [] : kind)));
     cluster.watch({

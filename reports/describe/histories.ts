@@ -1,7 +1,7 @@
 import type { ApiObject } from '../../sim/cluster/api-object.ts';
 import type { Cluster } from '../../sim/cluster/cluster.ts';
 import type { Note, Observer } from '../../sim/cluster/events.ts';
-import type { Components } from '../../sim/components.ts';
+import type { Workload } from '../../sim/kueue/workload.ts';
 import type { Node } from '../../sim/model/node.ts';
 import type { Target } from '../../sim/model/steps.ts';
 import { podObserver, refusalObserver, rejectionObserver, type Subject } from '../objects/event-log.ts';
@@ -9,21 +9,23 @@ import { labelPairs } from '../objects/fields.ts';
 import { History } from './history.ts';
 import { formatTaint } from './node-layout.ts';
 
-/** Their events are also part of the history of what they belong to. */
-const OWNED_KINDS = new Set(['Workload', 'ReplicaSet']);
+const NEVER_WORK = new Set(['Node', 'ClusterQueue', 'LocalQueue', 'ResourceQuota', 'LimitRange']);
 
 export const keyOf = ({ kind, namespace, name }: Subject) => `${kind}/${namespace}/${name}`;
 
 /** Keeps the history of the objects that the targets can mean, and of no others. */
 export class Histories {
   readonly #cluster: Cluster;
-  readonly #kueue: Components['kueue'];
   readonly #targets: readonly Target[];
   readonly #kinds: ReadonlySet<string>;
   readonly #histories = new Map<string, History>();
+  /** By row: the sequence of the pod that was last asked about, and the answer. Making its name each time is slow. */
+  readonly #judgedPods: number[] = [];
+  readonly #isPodWanted: boolean[] = [];
+  /** What the workload that Kueue is making notes of concerns. */
+  #workloadSubjects: Subject[] = [];
 
-  constructor({ cluster, kueue }: Components, targets: readonly Target[]) {
-    this.#kueue = kueue;
+  constructor(cluster: Cluster, targets: readonly Target[]) {
     this.#cluster = cluster;
     this.#targets = targets;
     this.#kinds = new Set(targets.map(({ kind }) => kind));
@@ -33,6 +35,10 @@ export class Histories {
     const noted = (note: Note) => this.#noted(note);
     cluster.watch({ noted, ...rejectionObserver(noted), ...refusalObserver(noted), ...this.#objectObserver() });
     cluster.watch(podObserver(cluster, (pod) => this.#concernedBy(pod).length > 0, notedOfPod));
+    cluster.wantsNotesOf = (workload) => {
+      this.#workloadSubjects = this.#concernedByWorkload(workload);
+      return this.#workloadSubjects.length > 0;
+    };
     cluster.wantsWhyPending = (pod) => this.#concernedBy(pod).length > 0;
     if (this.#kinds.has('Node')) cluster.watch(this.#nodeObserver());
   }
@@ -45,7 +51,11 @@ export class Histories {
   }
 
   wantsPod(pod: number): boolean {
-    return this.#kinds.has('Pod') && this.wants(this.podSubject(pod));
+    if (!this.#kinds.has('Pod')) return false;
+    const sequence = this.#cluster.pods.sequence[pod];
+    if (this.#judgedPods[pod] !== sequence) this.#isPodWanted[pod] = this.wants(this.podSubject(pod));
+    this.#judgedPods[pod] = sequence;
+    return this.#isPodWanted[pod];
   }
 
   podSubject(pod: number): Subject {
@@ -69,24 +79,33 @@ export class Histories {
     if (this.wants(subject)) this.of(subject).add(note, this.#cluster.engine.now);
   }
 
+  /** What is noted of a Workload or a ReplicaSet is also part of the history of what it belongs to. */
   #noted(note: Note): void {
     this.add(note, note);
-    const object = OWNED_KINDS.has(note.kind) && this.#cluster.objects.of(note.kind).get(note.name, note.namespace);
-    if (object) for (const subject of [...ownersOf(object), ...this.#queuesOf(object)]) this.add(subject, note);
+    if (note.kind === 'Workload')
+      for (const subject of this.#workloadSubjects) if (subject.kind !== note.kind) this.add(subject, note);
+    const owner =
+      note.kind === 'ReplicaSet' && this.#cluster.objects.of(note.kind).get(note.name, note.namespace)?.owner;
+    if (owner) this.add(owner, note);
   }
 
-  #queuesOf(object: ApiObject): Subject[] {
-    const queue = this.#kueue?.objects.workloadOf(object)?.localQueue;
-    if (!queue) return [];
-    const { namespace, name, clusterQueueName } = queue;
-    return [
-      { kind: 'LocalQueue', namespace, name },
-      { kind: 'ClusterQueue', namespace: '', name: clusterQueueName },
-    ];
+  /** The wanted objects among the workload, its queues and its owners. */
+  #concernedByWorkload(workload: Workload): Subject[] {
+    const { namespace, localQueue, owner } = workload;
+    const subjects: Subject[] = [];
+    if (localQueue) subjects.push({ kind: 'LocalQueue', namespace, name: localQueue.name });
+    if (localQueue) subjects.push({ kind: 'ClusterQueue', namespace: '', name: localQueue.clusterQueueName });
+    // Names are slow to make.
+    if (this.#targets.some((target) => !NEVER_WORK.has(target.kind) && (target.namespace ?? namespace) === namespace)) {
+      const { name, ownerReferences = [] } = owner.metadata();
+      subjects.push({ kind: 'Workload', namespace, name }, ...ownerReferences.map((one) => ({ ...one, namespace })));
+    }
+    return subjects.filter((subject) => this.wants(subject));
   }
 
   #tell({ kind, namespace, name }: Subject, reason: string, message: string, type: Note['type'] = 'Normal'): void {
-    this.#noted({ kind, namespace, name, type, reason, message });
+    const note = { kind, namespace, name, type, reason, message };
+    this.add(note, note);
   }
 
   /** The wanted objects among the pod, its node and its controllers. */

@@ -18,38 +18,41 @@ export interface LoggedEvent extends Note {
 /** The API server keeps events for an hour. Rejections, which leave no other trace, stay. */
 const TIME_TO_LIVE = HOUR;
 const REJECTED = 'Rejected';
+/** Of the others, a very busy hour keeps only its last. */
+const MOST_EVENTS = 100_000;
 
-/** Kubernetes Events. Repeats of one are counted, as they are there. */
+/** Kubernetes Events. */
 export class EventLog {
   readonly #cluster: Cluster;
-  readonly #events = new Map<string, LoggedEvent>();
-  #nextSweep = TIME_TO_LIVE;
+  readonly #rejections: { note: Note; time: number }[] = [];
+  /** A ring, of which `#count` is the next place. */
+  readonly #others: { note: Note; time: number }[] = [];
+  #count = 0;
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
   }
 
   add(note: Note): void {
-    const { now } = this.#cluster.engine;
-    if (now >= this.#nextSweep) this.#sweep();
-    const key = `${note.kind}/${note.namespace}/${note.name} ${note.reason} ${note.message}`;
-    const earlier = this.#events.get(key);
-    // Adding it afresh keeps the map in order of last sighting.
-    if (earlier) this.#events.delete(key);
-    this.#events.set(key, { ...note, count: (earlier?.count ?? 0) + 1, first: earlier?.first ?? now, last: now });
+    const entry = { note, time: this.#cluster.engine.now };
+    if (note.reason === REJECTED) this.#rejections.push(entry);
+    else this.#others[this.#count++ % MOST_EVENTS] = entry;
   }
 
-  /** In the order in which they were last seen. */
+  /** In the order in which they were last seen, with the repeats of each counted. */
   list(): LoggedEvent[] {
-    this.#sweep();
-    return [...this.#events.values()];
-  }
-
-  #sweep(): void {
-    const { now } = this.#cluster.engine;
-    this.#nextSweep = now + TIME_TO_LIVE;
-    for (const [key, event] of this.#events)
-      if (event.last < now - TIME_TO_LIVE && event.reason !== REJECTED) this.#events.delete(key);
+    const oldest = this.#count % MOST_EVENTS;
+    const others = [...this.#others.slice(oldest), ...this.#others.slice(0, oldest)];
+    const recent = others.filter(({ time }) => time >= this.#cluster.engine.now - TIME_TO_LIVE);
+    const events = new Map<string, LoggedEvent>();
+    for (const { note, time } of [...recent, ...this.#rejections]) {
+      const key = `${note.kind}/${note.namespace}/${note.name} ${note.reason} ${note.message}`;
+      const event = events.get(key) ?? { ...note, count: 0, first: time, last: time };
+      event.count++;
+      event.last = time;
+      events.set(key, event);
+    }
+    return [...events.values()].sort((a, b) => a.last - b.last);
   }
 }
 

@@ -2,10 +2,20 @@ import { type Condition, compareText, type Labels } from '../../sim/model/meta.t
 
 export const NONE = '<none>';
 
+const splitPaths = new Map<string, string[]>();
+
+/** Paths are few, and each is read for every row of a table. */
+function keysOf(path: string): string[] {
+  const keys = splitPaths.get(path);
+  if (keys) return keys;
+  splitPaths.set(path, path.split('.'));
+  return keysOf(path);
+}
+
 /** The value at a dotted path such as `status.readyReplicas`. */
 export function fieldOf(object: unknown, path: string): unknown {
   let value = object;
-  for (const key of path.split('.')) {
+  for (const key of keysOf(path)) {
     if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
     value = Reflect.get(value, key);
   }

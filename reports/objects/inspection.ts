@@ -1,9 +1,9 @@
 import type { ApiObject } from '../../sim/cluster/api-object.ts';
-import type { BatchJob } from '../../sim/cluster/batch-job.ts';
 import type { Cluster } from '../../sim/cluster/cluster.ts';
 import { matchesSelector } from '../../sim/cluster/selectors.ts';
 import { timestampOf } from '../../sim/cluster/timestamps.ts';
 import type { Components } from '../../sim/components.ts';
+import { BatchController } from '../../sim/controllers/job/batch-controller.ts';
 import { compareText, type Labels, type Manifest, NO_LABELS } from '../../sim/model/meta.ts';
 import type { Target } from '../../sim/model/steps.ts';
 import { EventLog, eventObject, podObserver, refusalObserver, rejectionObserver, type Subject } from './event-log.ts';
@@ -36,18 +36,18 @@ export class Inspection {
   readonly cluster: Cluster;
   readonly pods: PodObjects;
   readonly #events: EventLog;
-  readonly #batchJobs = new WeakMap<ApiObject, BatchJob>();
+  readonly #controllers: Components['controllers'];
   readonly #namespaces = new Set(BUILT_IN_NAMESPACES);
 
   constructor(components: Components, kinds: readonly string[]) {
     const { cluster } = components;
     this.cluster = cluster;
+    this.#controllers = components.controllers;
     this.pods = new PodObjects(components);
     this.#events = new EventLog(cluster);
     // Keeping what has finished is most of the cost of a look at a long run.
     if (kinds.some((kind) => kind === 'Pod' || kind === 'Workload' || cluster.jobKinds.has(kind)))
       cluster.keepsFinished = true;
-    cluster.watch({ batchJobAdded: (job) => this.#batchJobs.set(job.object, job) });
     if (kinds.includes('Event')) this.#watchEvents();
     if (kinds.includes('Namespace')) this.#watchNamespaces();
   }
@@ -115,7 +115,8 @@ export class Inspection {
   }
 
   stored(object: ApiObject): Manifest {
-    return storedObject(this.cluster, object, this.#batchJobs.get(object));
+    const reconciler = this.#controllers.reconcilerOf(object);
+    return storedObject(this.cluster, object, reconciler instanceof BatchController ? reconciler : undefined);
   }
 
   #watchEvents(): void {

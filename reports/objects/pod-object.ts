@@ -10,6 +10,7 @@ import type { Condition } from '../../sim/model/meta.ts';
 import type { Pod, PodSpec } from '../../sim/model/pod.ts';
 import { ownerReferenceTo } from './stored-object.ts';
 
+const MOST_TIMESTAMPS = 200_000;
 const PHASES = ['', 'Pending', 'Pending', 'Pending', 'Running', 'Succeeded', 'Failed'];
 const KUEUE_GATES = [
   { gate: Gate.KueueAdmission, name: 'kueue.x-k8s.io/admission' },
@@ -19,6 +20,8 @@ const KUEUE_GATES = [
 /** Makes pods as the API would return them. */
 export class PodObjects {
   readonly #components: Components;
+  /** By second. Formatting dates would otherwise be most of the work. */
+  readonly #timestamps = new Map<number, string>();
   readonly #specs = new WeakMap<Shape, PodSpec>();
 
   constructor(components: Components) {
@@ -36,9 +39,19 @@ export class PodObjects {
     return { apiVersion: 'v1', kind: 'Pod', metadata, spec, status: this.#status(pod, spec) };
   }
 
+  #timestamp(time: number): string {
+    const second = Math.floor(time / SECOND);
+    let timestamp = this.#timestamps.get(second);
+    if (timestamp === undefined) {
+      if (this.#timestamps.size === MOST_TIMESTAMPS) this.#timestamps.clear();
+      timestamp = timestampOf(this.#components.cluster, time);
+      this.#timestamps.set(second, timestamp);
+    }
+    return timestamp;
+  }
+
   #metadata(pod: number): Pod['metadata'] {
-    const { cluster } = this.#components;
-    const { pods } = cluster;
+    const { pods } = this.#components.cluster;
     const { metadata } = pods.shape[pod].admitted.template;
     const owner = pods.owner[pod].object;
     const { deletedAt, gracePeriod = 0 } = pods.details(pod);
@@ -46,8 +59,8 @@ export class PodObjects {
       name: pods.name(pod),
       namespace: pods.namespace(pod),
       uid: metadata.uid ?? uidOf(pods.sequence[pod]),
-      creationTimestamp: metadata.creationTimestamp ?? timestampOf(cluster, pods.createdAt[pod]),
-      deletionTimestamp: deletedAt === undefined ? undefined : timestampOf(cluster, deletedAt + gracePeriod),
+      creationTimestamp: metadata.creationTimestamp ?? this.#timestamp(pods.createdAt[pod]),
+      deletionTimestamp: deletedAt === undefined ? undefined : this.#timestamp(deletedAt + gracePeriod),
       deletionGracePeriodSeconds: deletedAt === undefined ? undefined : Math.ceil(gracePeriod / SECOND),
       labels: pods.labels(pod),
       annotations: this.#annotations(pod),
@@ -109,7 +122,7 @@ export class PodObjects {
       message,
       nominatedNodeName: cluster.nodes.name[this.#components.scheduler.nominatedNode(pod)],
       qosClass: pods.shape[pod].qos,
-      startTime: isBound ? timestampOf(cluster, pods.boundAt[pod]) : undefined,
+      startTime: isBound ? this.#timestamp(pods.boundAt[pod]) : undefined,
       conditions: isBound ? this.#boundConditions(pod) : this.#unboundConditions(pod),
       containerStatuses: isBound ? this.#containerStatuses(pod, spec) : undefined,
     };
@@ -126,16 +139,15 @@ export class PodObjects {
   }
 
   #boundConditions(pod: number): Condition[] {
-    const { cluster } = this.#components;
-    const { pods } = cluster;
+    const { pods } = this.#components.cluster;
     const status = pods.has(pod, PodFlag.Ready) ? 'True' : 'False';
-    const readyAt = status === 'True' ? timestampOf(cluster, pods.startedAt[pod]) : undefined;
+    const readyAt = status === 'True' ? this.#timestamp(pods.startedAt[pod]) : undefined;
     const { disruption } = pods.details(pod);
     return [
       ...(disruption ? [{ type: 'DisruptionTarget', status: 'True', reason: disruption }] : []),
       { type: 'Ready', status, lastTransitionTime: readyAt },
       { type: 'ContainersReady', status, lastTransitionTime: readyAt },
-      { type: 'PodScheduled', status: 'True', lastTransitionTime: timestampOf(cluster, pods.boundAt[pod]) },
+      { type: 'PodScheduled', status: 'True', lastTransitionTime: this.#timestamp(pods.boundAt[pod]) },
     ];
   }
 
@@ -153,14 +165,14 @@ export class PodObjects {
     const { cluster } = this.#components;
     const { pods } = cluster;
     if (pods.phase[pod] === PodPhase.Starting) return { waiting: { reason: 'ContainerCreating' } };
-    const startedAt = pods.startedAt[pod] >= 0 ? timestampOf(cluster, pods.startedAt[pod]) : undefined;
+    const startedAt = pods.startedAt[pod] >= 0 ? this.#timestamp(pods.startedAt[pod]) : undefined;
     if (pods.phase[pod] === PodPhase.Running) {
       const isBackingOff =
         !pods.has(pod, PodFlag.Ready) && pods.details(pod).restarts && cluster.nodes.isResponding[pods.node[pod]];
       return isBackingOff ? { waiting: { reason: 'CrashLoopBackOff' } } : { running: { startedAt } };
     }
     const exitCode = pods.exitCode[pod];
-    const finishedAt = timestampOf(cluster, pods.stoppedAt[pod]);
+    const finishedAt = this.#timestamp(pods.stoppedAt[pod]);
     return { terminated: { exitCode, reason: exitCode === 0 ? 'Completed' : 'Error', startedAt, finishedAt } };
   }
 }

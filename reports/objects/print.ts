@@ -34,8 +34,8 @@ export function* printTables(listings: readonly Listing[], options: TableOptions
     const columns = tableColumns(resource, listings.length > 1, options);
     const widths = columns.map(() => NARROWEST - GAP);
     let isFirst = true;
-    for (const page of pagesOf(objects)) {
-      const rows = page.map((object) => columns.map((column) => plain(column.cell(object, options.now))));
+    const rowOf = (object: Manifest) => columns.map((column) => plain(column.cell(object, options.now)));
+    for (const rows of pagesOf(objects, rowOf)) {
       if (isFirst && !options.noHeaders) rows.unshift(columns.map((column) => column.header));
       yield (isFirst ? separator : '') + aligned(rows, widths);
       isFirst = false;
@@ -59,10 +59,10 @@ function tableColumns(resource: ApiResource, showKind: boolean, options: TableOp
   return columns;
 }
 
-function* pagesOf(objects: Iterable<Manifest>): Generator<Manifest[]> {
-  let page: Manifest[] = [];
+function* pagesOf(objects: Iterable<Manifest>, rowOf: (object: Manifest) => string[]): Generator<string[][]> {
+  let page: string[][] = [];
   for (const object of objects) {
-    if (page.push(object) < PAGE_ROWS) continue;
+    if (page.push(rowOf(object)) < PAGE_ROWS) continue;
     yield page;
     page = [];
   }

@@ -37,14 +37,20 @@ function demandOf(history: History, rows: number[]): Omit<LeftOutJobs, 'cause'> 
 /** The account in sentences, where there is something to tell. */
 export function sentencesOf({ jobs, runningAtStart, runningAtEnd, leftOut }: TraceAccount): string[] {
   const sentences = leftOut.map(({ cause, requests, resourceHours, ...counts }) => {
-    const demand = [`${counts.pods} pods`, ...amounts(requests, ''), ...amounts(resourceHours, '-hours')];
-    return `${counts.jobs} of ${jobs} jobs are left out (${cause}), with their demand of ${demand.join(', ')}`;
+    const demand = [counted(counts.pods, 'pod'), ...amounts(requests, ''), ...amounts(resourceHours, '-hours')];
+    return `leaves out ${counts.jobs} of ${counted(jobs, 'job')} (${cause}), with a demand of ${demand.join(', ')}`;
   });
   if (runningAtStart > 0)
-    sentences.push(`${runningAtStart} jobs were already running at its start, and are there at time 0`);
+    sentences.push(
+      `begins with ${counted(runningAtStart, 'job')} already running, there at time 0 with the rest of the run time`,
+    );
   if (runningAtEnd > 0)
-    sentences.push(`${runningAtEnd} jobs were still running at its end, and run only for the time observed`);
+    sentences.push(`ends with ${counted(runningAtEnd, 'job')} still running, replayed only for the time observed`);
   return sentences;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function amounts(totals: Record<string, number>, suffix: string): string[] {

@@ -1,5 +1,6 @@
 import { invalid } from '../admission/checks.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Workload } from '../kueue/workload.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import type { Manifest } from '../model/meta.ts';
 import { isNode, type Node, type NodePool } from '../model/node.ts';
@@ -64,6 +65,8 @@ export class Cluster {
   takesNotes = false;
   /** A note of why a pod fits no node looks at every node, so whoever takes notes can narrow those. */
   wantsWhyPending: (pod: number) => boolean = () => true;
+  /** Likewise. Kueue asks just before it makes a workload's notes. */
+  wantsNotesOf: (workload: Workload) => boolean = () => true;
   readonly #barePods = new Map<WorkTemplate, BarePods>();
   readonly #namedPods = new Map<string, [pod: number, sequence: number]>();
   readonly #warnings = new Set<string>();

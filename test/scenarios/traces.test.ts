@@ -289,7 +289,7 @@ p-2,8000,1024,2,1000,,BE,Pending,500,600,
 `;
   const summary = summarize(scenarioOf([nodes, pods], { format: 'openb' }));
   expect([summary.nodes.max, summary.jobs.succeeded, summary.by.class.BE.wait.max]).toEqual([2, 2, 600]);
-  expect(summary.warnings.join()).toMatch(/2 pods ask for a share of a GPU.*1 of 3 jobs/);
+  expect(summary.warnings.join()).toMatch(/rounded up to a whole one for 2 pods/);
 });
 
 describe('workloads', () => {

@@ -1,4 +1,5 @@
 import { formatAmount } from '../../../sim/model/quantity.ts';
+import { counted } from '../account.ts';
 import { Cells } from '../cells.ts';
 import type { History, JobState } from '../history.ts';
 import type { ReadOptions } from '../options.ts';
@@ -66,5 +67,5 @@ function readPods(cells: Cells, history: History): void {
     };
     history.add({ name: cells.text(name), submit, start, duration, state, pods: 1, requests }, profile, cells.place);
   });
-  if (sharing > 0) history.notes.push(`${sharing} pods ask for a share of a GPU, which is rounded up to a whole one`);
+  if (sharing > 0) history.notes.push(`a share of a GPU is rounded up to a whole one for ${counted(sharing, 'pod')}`);
 }

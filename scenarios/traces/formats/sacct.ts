@@ -1,3 +1,4 @@
+import { counted } from '../account.ts';
 import { Cells, type Column } from '../cells.ts';
 import type { History, JobState } from '../history.ts';
 import type { ReadOptions } from '../options.ts';
@@ -69,7 +70,7 @@ export function readSacct(file: string, options: ReadOptions, history: History):
   });
   history.dated = true;
   if (unevenJobs > 0)
-    history.notes.push(`the GPUs of ${unevenJobs} jobs do not divide among their nodes, and were rounded up`);
+    history.notes.push(`the GPUs of ${counted(unevenJobs, 'job')} do not divide among the nodes, and were rounded up`);
 }
 
 function readTimes(cells: Cells, moments: Moments, at: Columns) {

@@ -14,10 +14,12 @@ export function takeNotes(kueue: Kueue): void {
 
   cluster.watch({
     workloadPending(workload) {
+      if (!cluster.wantsNotesOf(workload)) return;
       if (!noted.has(workload)) note(workload, 'Pending', whyPending(workload, kueue).message);
       noted.add(workload);
     },
     workloadQuotaReserved(workload) {
+      if (!cluster.wantsNotesOf(workload)) return;
       const { assignment, waitingSince } = workload;
       noted.delete(workload);
       note(
@@ -27,6 +29,7 @@ export function takeNotes(kueue: Kueue): void {
       );
     },
     workloadAdmitted(workload) {
+      if (!cluster.wantsNotesOf(workload)) return;
       const { assignment, reservedAt } = workload;
       note(
         workload,
@@ -35,6 +38,7 @@ export function takeNotes(kueue: Kueue): void {
       );
     },
     workloadEvicted(workload, eviction) {
+      if (!cluster.wantsNotesOf(workload)) return;
       const message = evictionMessage(workload, eviction);
       note(workload, `EvictedDueTo${evictionReason(eviction)}`, message);
       const { preemption } = eviction;

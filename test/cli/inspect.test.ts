@@ -1,0 +1,50 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { load } from 'js-yaml';
+import { expect, test } from 'vitest';
+import { arrivals, job, node, pod, podSpec, yaml } from '../scenarios/input.ts';
+
+const MAIN = path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js');
+const FOR_A_MINUTE = { annotations: { 'kubecast/duration': '1m' } };
+const INPUT = yaml(
+  node('node-a', { cpu: 2 }),
+  pod('web', podSpec(), { labels: { app: 'web' }, namespace: 'shop' }),
+  job('train', podSpec({ cpu: 1 }, { restartPolicy: 'Never' }), FOR_A_MINUTE),
+  arrivals('small', { interval: '0s', count: 1 }, pod(undefined, podSpec(), FOR_A_MINUTE)),
+);
+const kubecast = (command) =>
+  spawnSync(process.execPath, [MAIN, ...command.split(' '), '-f', '-'], { encoding: 'utf8', input: INPUT });
+
+test('get selects by kind, namespace and field at a time', () => {
+  const { stdout } = kubecast('get po -A --at 30s --field-selector status.phase=Pending --no-headers');
+  expect(stdout).toMatch(/^default +small-0 +0\/1 +Pending +0 +30s\n$/);
+});
+
+test('get takes KIND/NAME, and prints a List of any length', () => {
+  const { kind, items } = JSON.parse(kubecast('get job.batch/train no/node-a -o json').stdout);
+  expect([kind, items.map(({ metadata }) => metadata.name)]).toEqual(['List', ['train', 'node-a']]);
+  expect(load(kubecast('get pods -l app=web -o yaml').stdout)).toMatchObject({ kind: 'List', items: [] });
+});
+
+test('an empty answer is no error', () => {
+  expect(kubecast('get deploy')).toMatchObject({
+    status: 0,
+    stdout: '',
+    stderr: 'No resources found in default namespace.\n',
+  });
+});
+
+test.each([
+  ['get pod web', /pods "web" not found.*use -n shop/],
+  ['describe pod smal-0', /did you mean "small-0"/],
+  ['describe pod train', /did you mean "train-\w+"/],
+  ['get pdos', /did you mean "pods"/],
+  ['get pods -o jsonpath={.a}', /use wide, json, yaml or name/],
+  ['get pods --cluster east', /there is no cluster "east"/],
+])('%s is bad usage', (command, message) => {
+  expect(kubecast(command)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test('describe shows a pod that has long finished', () => {
+  expect(kubecast('describe pod small-0').stdout).toMatch(/Status: +Succeeded.*1m +100% +a node with free cpu/s);
+});
