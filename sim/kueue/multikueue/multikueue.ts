@@ -65,7 +65,15 @@ export class MultiKueue implements CheckController {
     const changed = () => this.#reviewAll();
     for (const kind of ['MultiKueueCluster', 'MultiKueueConfig'])
       cluster.objects.of(kind).watch({ added: changed, updated: changed, deleted: changed });
-    cluster.objects.of('MultiKueueCluster').watch({ status: ({ name }) => this.#clusterStatus(name) });
+    cluster.objects.of('MultiKueueCluster').watch({
+      added: ({ name }) => {
+        if (!this.#workers.has(name))
+          cluster.warn(
+            `The MultiKueueCluster ${name} is inactive: give it files with nodes and Kueue's queues under the Scenario's \`clusters\`.`,
+          );
+      },
+      status: ({ name }) => this.#clusterStatus(name),
+    });
     cluster.objects.of('Workload').watch({ status: (object) => this.#workloadStatus(object) });
     for (const kind of cluster.jobKinds)
       cluster.objects.of(kind).watch({ status: (object) => this.#jobStatus(object, jobs) });
