@@ -21,7 +21,7 @@ const WORDS: Record<keyof typeof Cause, string> = {
   NoRoom: 'a node with room',
 };
 
-/** Kueue's for workloads, and then Kubernetes' for pods. */
+/** Kueue's for workloads, and then Kubernetes' and the autoscaler's for pods. */
 export const EVICTION_REASONS = [
   ...[
     'Preempted',
@@ -37,7 +37,8 @@ export const EVICTION_REASONS = [
     'DeletionByTaintManager',
     'EvictionByEvictionAPI',
     'DeletionByPodGC',
-    'TerminationByKubelet',
+    'ScaleDown',
+    'SpotReclaim',
     'ScaleDown',
     'SpotReclaim',
   ],

@@ -52,13 +52,18 @@ function starvation(summary: Summary, troubles: Troubles, resources: readonly st
   const { neverStarted, stillWaiting, stuck, backlog } = summary;
   const example = (hasStarted: boolean) => {
     const job = [...troubles.hopeless].find((hopeless) => hopeless.hasStarted === hasStarted);
-    return job ? ` ${describeJob(job)} ${fateOf(job, resources)}.` : '';
+    const why = job && troubles.explanations.get(job)?.();
+    return job ? ` ${describeJob(job)} ${fateOf(job, resources)}${why ? `: ${why}` : '.'}` : '';
   };
   const loops = troubles.loops.toSorted((a, b) => b.lostPods - a.lostPods).map(describeLoop);
   const whose = backlog.growingQueues.length > 0 ? ` of ${listed(backlog.growingQueues)}` : '';
   return [
     neverStarted > 0 &&
-      finding('problem', 'never-started', `${counted(neverStarted, 'job')} can never start.${example(false)}`),
+      finding(
+        'problem',
+        'never-started',
+        `${counted(neverStarted, 'job')} ${troubles.hopeless.size > 0 ? 'can never start' : 'ended without starting'}.${example(false)}`,
+      ),
     stuck > 0 && finding('problem', 'stuck', `${counted(stuck, 'job')} started but can never resume.${example(true)}`),
     loops.length > 0 && finding('problem', 'loop', `Pods are lost and replaced in a loop: ${listed(loops, 2)}.`),
     troubles.unplacedPods > 0 &&
@@ -141,11 +146,17 @@ function waiting(summary: Summary): Maybe[] {
     .filter(([, queue]) => queue.wait.mean)
     .sort(([, a], [, b]) => (b.wait.mean ?? 0) - (a.wait.mean ?? 0));
   const limited = (waitByCause.rateLimit ?? 0) / (wait.mean || 1);
+  const longest = summary.schedulingWait.max;
   const podsWaited = wait.count === 0 && summary.schedulingWait.count > 0;
   return [
     wait.count > 0 &&
       finding('note', 'wait', wait.mean ? `Jobs ${describeWait(summary)}` : 'No job that started had to wait.'),
-    podsWaited && finding('note', 'wait', `Pods waited up to ${formatSeconds(summary.schedulingWait.max)} for a node.`),
+    podsWaited &&
+      finding(
+        'note',
+        'wait',
+        longest ? `Pods waited up to ${formatSeconds(longest)} for a node.` : 'No pod had to wait for a node.',
+      ),
     ...queues
       .slice(0, all.length > 1 ? MOST_QUEUES : 0)
       .map(([name, queue]) => finding('note', 'queue-wait', `Jobs in queue ${name} ${describeWait(queue)}`)),

@@ -6,7 +6,9 @@ import { SCHEMA_VERSION, type Summary } from './summary.ts';
 export const SUMMARY_FILE: ResultKind = { name: 'summary.json', begins: '{\n  "generator": "kubecast",\n' };
 
 export function renderJson(summary: Summary): string {
-  return `${JSON.stringify(summary, null, 2)}\n`;
+  // JSON escapes only the lower control characters, and a terminal obeys the upper ones too.
+  const escaped = (character: string) => `\\u00${character.charCodeAt(0).toString(16)}`;
+  return `${JSON.stringify(summary, null, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`;
 }
 
 /** Whether the path is a folder that `--out` wrote. */

@@ -36,7 +36,9 @@ export function renderTerminal(summary: Summary, { width = 100, color = false }:
       wrapped(text, width - LABEL_WIDTH).map((line, at) => paint('dim', (at ? '' : label).padEnd(LABEL_WIDTH)) + line),
     ),
     tableLines(timesTable(summary), paint),
-    ...splits.map((by) => tableLines(splitTable(summary, by, Math.ceil(MOST_GROUPS / splits.length)), paint)),
+    ...splits.map((by) =>
+      tableLines(narrowed(splitTable(summary, by, Math.ceil(MOST_GROUPS / splits.length)), width), paint),
+    ),
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
 }
@@ -73,6 +75,14 @@ export function tableLines({ header, rows, omitted }: Table, paint: Paint, longe
       .trimEnd(),
   );
   return [paint('dim', head), ...body, ...(omitted > 0 ? [paint('dim', `and ${formatNumber(omitted)} more`)] : [])];
+}
+
+/** Drops the last columns until the table fits. */
+function narrowed(table: Table, width: number): Table {
+  const [head = ''] = tableLines(table, painter(false));
+  if (head.length <= width || table.header.length <= 2) return table;
+  const [header, ...rows] = [table.header, ...table.rows].map((row) => row.slice(0, -1));
+  return narrowed({ ...table, header, rows }, width);
 }
 
 function shortened(text: string, length: number): string {

@@ -54,14 +54,17 @@ export class Timeline implements Observer {
   readonly #places: number[] = [];
 
   constructor(collector: Collector) {
-    const { scenario, clusters, cluster: main } = collector.simulation;
+    const { scenario, cluster: main } = collector.simulation;
     const span = scenario.until ?? scenario.sources.reduce((last, { until = 0 }) => Math.max(last, until / 2), 0);
     this.#collector = collector;
     this.queues = new QueueSurvey(collector.simulation);
     this.#interval = INTERVALS.find((interval) => interval * MOST_SAMPLES > span) ?? DAY;
     main.watch(this);
-    for (const cluster of clusters) {
-      cluster.watch({ workLost: (pod, from) => this.#spreadLoss(cluster.pods.shape[pod].requests, from) });
+    for (const metrics of collector.pods) {
+      const { cluster } = metrics;
+      cluster.watch({
+        workLost: (pod, from) => this.#spreadLoss(cluster.pods.shape[pod].requests, from, metrics.heldUntil(pod)),
+      });
     }
   }
 
@@ -104,13 +107,13 @@ export class Timeline implements Observer {
   }
 
   /** Work is known to be lost only afterwards, so the samples since `from` are corrected. */
-  #spreadLoss(requests: Float64Array, from: number): void {
+  #spreadLoss(requests: Float64Array, from: number, to: number): void {
     const { samples } = this;
     const since = Math.max(0, from);
     for (const [place, { id }] of this.#collector.capacity.resources.entries()) {
       for (let at = samples.length - 1; at >= 0 && samples[at].time > since; at--) {
         const { lostArea, time } = samples[at];
-        lostArea[place] = (lostArea[place] ?? 0) + amountIn(requests, id) * (time - since);
+        lostArea[place] = (lostArea[place] ?? 0) + amountIn(requests, id) * Math.max(0, Math.min(time, to) - since);
       }
     }
   }

@@ -109,9 +109,8 @@ export class Collector {
         hopeless.add(job);
       this.jobs.addLive(job, hopeless.has(job));
       const reason = this.jobs.lastEviction.get(job)?.reason;
-      // Being preempted often is only the lot of a low priority, unless nothing else goes on.
-      const isLoop = isLooping(job) && (isFinal || reason !== 'Preempted');
-      if (isLoop) loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });
+      if (isLooping(job, isFinal || reason === 'PodsReadyTimeout'))
+        loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });
     }
   }
 

@@ -7,6 +7,8 @@ import { PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
 import { amountIn, PODS } from '../../sim/cluster/resources.ts';
 import type { Shape } from '../../sim/cluster/shape.ts';
 import type { Components } from '../../sim/components.ts';
+import type { Kueue } from '../../sim/kueue/kueue.ts';
+import { whyPending } from '../../sim/kueue/status/messages.ts';
 import type { Submission } from '../../sim/model/scenario.ts';
 import { addTo } from '../maps.ts';
 
@@ -30,6 +32,8 @@ export class Troubles {
 
   /** These are filled in at the end. */
   readonly hopeless = new Set<JobRecord>();
+  /** What Kueue or the scheduler says of a job that waits. */
+  readonly explanations = new Map<JobRecord, () => string | undefined>();
   readonly endless = new Set<JobRecord>();
   readonly loops: { name: string; lostPods: number; reason: string | undefined }[] = [];
   neverScheduled = 0;
@@ -103,11 +107,16 @@ export class Diagnosis implements Observer {
       else if (job?.duration === 0 && pods.duration[pod] === Infinity && this.#isMeantToEnd(pod))
         troubles.endless.add(job);
     }
-    for (const workload of isFinal || !kueue ? [] : kueue.workloads.live()) {
-      const { job } = workload.owner;
-      if (job && workload.phase === 'Pending' && kueue?.canNeverAdmit(workload)) troubles.hopeless.add(job);
-    }
+    if (kueue) this.#concludeQueued(kueue, isFinal);
     this.#findLoops(sizes);
+  }
+
+  #concludeQueued(kueue: Kueue, isFinal: boolean): void {
+    for (const workload of kueue.workloads.live()) {
+      const { job } = workload.owner;
+      if (!job || workload.phase !== 'Pending' || !workload.isActive) continue;
+      if (isFinal || kueue.canNeverAdmit(workload)) this.#giveUpOn(job, () => whyPending(workload, kueue).message);
+    }
   }
 
   #concludePending(pod: number, isFinal: boolean, verdicts: Map<Shape, boolean>): void {
@@ -119,10 +128,15 @@ export class Diagnosis implements Observer {
     const neverFits = isFinal || (verdicts.get(pods.shape[pod]) ?? this.#canNeverFit(pod));
     verdicts.set(pods.shape[pod], neverFits);
     if (neverFits) troubles.neverScheduled++;
-    if (neverFits && job) troubles.hopeless.add(job);
+    if (neverFits && job) this.#giveUpOn(job, () => scheduler.unschedulableMessage(pod));
     if (job || troubles.unplacedPods++ > 0) return;
     const why = scheduler.unschedulableMessage(pod);
     troubles.unplacedExample = `${pods.namespace(pod)}/${pods.name(pod)}${why ? `: ${why}` : ''}`;
+  }
+
+  #giveUpOn(job: JobRecord, explanation: () => string | undefined): void {
+    this.#troubles.hopeless.add(job);
+    this.#troubles.explanations.set(job, explanation);
   }
 
   #canNeverFit(pod: number): boolean {
@@ -150,7 +164,7 @@ export class Diagnosis implements Observer {
   }
 }
 
-/** A live job that keeps losing its pods. */
-export function isLooping(job: JobRecord): boolean {
-  return job.setbacks >= LOOP_TURNS * job.size && !job.isDeactivated;
+/** A live job that keeps losing its pods. Without other signs it takes more turns, as a long job may be merely unlucky. */
+export function isLooping(job: JobRecord, isSuspect: boolean): boolean {
+  return job.setbacks >= (isSuspect ? LOOP_TURNS : 5 * LOOP_TURNS) * job.size && !job.isDeactivated;
 }

@@ -3,13 +3,13 @@ import type { Observer } from '../../sim/cluster/events.ts';
 import { PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
 import { amountIn, CPU, MEMORY, PODS, type ResourceVector } from '../../sim/cluster/resources.ts';
 import { HOUR } from '../../sim/model/duration.ts';
+import { PREEMPTION as SCHEDULER_PREEMPTION } from '../../sim/scheduler/plugins/default-preemption.ts';
 import type { Capacity } from './capacity.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import type { JobMetrics } from './job-metrics.ts';
 import { Samples } from './samples.ts';
 import { Tally, type Window } from './window.ts';
 
-export const SCHEDULER_PREEMPTION = 'PreemptionByScheduler';
 const KUEUE_PREEMPTION = 'Preempted';
 
 export type PodState = 'succeeded' | 'failed' | 'evicted' | 'preempted' | 'deleted' | 'running' | 'pending';
@@ -33,6 +33,8 @@ export class PodMetrics implements Observer {
   readonly #diagnosis: Diagnosis;
   readonly #warmup: number;
   readonly #hasCosts: boolean;
+  /** By node. A deleted node's pods linger, but hold nothing any more. */
+  readonly #removedAt = new Map<number, number>();
 
   constructor(cluster: Cluster, { capacity, jobs, window, diagnosis }: Totals) {
     this.#diagnosis = diagnosis;
@@ -44,6 +46,13 @@ export class PodMetrics implements Observer {
     this.#hasCosts = cluster.spec.nodePools.some((pool) => pool.hourlyCost > 0);
   }
 
+  nodeRemoved(node: number): void {
+    const { pods, nodes, engine } = this.cluster;
+    this.#removedAt.set(node, engine.now);
+    for (const pod of pods.on(nodes, node))
+      if (pods.phase[pod] >= PodPhase.Starting) this.#allocate(pods.shape[pod].requests, -1);
+  }
+
   podRefused(): void {
     this.rejected++;
   }
@@ -52,7 +61,7 @@ export class PodMetrics implements Observer {
     const { pods, engine } = this.cluster;
     this.bound.count(engine.now);
     this.#addSchedulingWait(pod);
-    this.#allocate(pods.shape[pod].requests, 1);
+    if (this.cluster.nodes.exists[pods.node[pod]]) this.#allocate(pods.shape[pod].requests, 1);
   }
 
   podEvicted(pod: number, reason: string): void {
@@ -67,15 +76,24 @@ export class PodMetrics implements Observer {
     else this.counts[this.stateOf(pod)]++;
     if (!pods.job[pod]) this.#diagnosis.lostServicePod(pod);
     this.#close(pod, previousPhase);
-    if (previousPhase >= PodPhase.Starting) this.#allocate(pods.shape[pod].requests, -1);
+    if (previousPhase >= PodPhase.Starting && this.cluster.nodes.exists[pods.node[pod]])
+      this.#allocate(pods.shape[pod].requests, -1);
   }
 
-  workLost(pod: number, from: number, to: number): void {
+  workLost(pod: number, from: number): void {
     const { shape, job } = this.cluster.pods;
     const { requests } = shape[pod];
-    const since = Math.max(0, from);
+    const to = this.heldUntil(pod);
+    const since = Math.min(Math.max(0, from), to);
     for (const { id, lost } of this.#capacity.resources) lost.addSpan(amountIn(requests, id), since, to);
     if (job[pod]) this.#jobs.groups.of(job[pod]).lostGpuTime += this.gpusIn(requests) * (to - since);
+  }
+
+  /** Now, or when the pod's node was deleted. */
+  heldUntil(pod: number): number {
+    const { pods, nodes, engine } = this.cluster;
+    const node = pods.node[pod];
+    return nodes.exists[node] ? engine.now : (this.#removedAt.get(node) ?? engine.now);
   }
 
   /** Counts the pods that outlive the run. */
@@ -130,10 +148,10 @@ export class PodMetrics implements Observer {
   }
 
   #charge(pod: number): void {
-    const { pods, nodes, engine } = this.cluster;
+    const { pods, nodes } = this.cluster;
     const { requests } = pods.shape[pod];
     const node = pods.node[pod];
-    const held = engine.now - Math.max(0, pods.boundAt[pod]);
+    const held = Math.max(0, this.heldUntil(pod) - Math.max(0, pods.boundAt[pod]));
     const hourlyCost = nodes.pool[node]?.hourlyCost ?? 0;
     const cost = hourlyCost > 0 ? (hourlyCost * this.#shareOf(node, requests) * held) / HOUR : 0;
     this.#capacity.claimedCost += cost;

@@ -98,14 +98,14 @@ export class Tally {
     this.#inWindow++;
   }
 
-  /** Adds `rate` for every moment from `since` until `now`. */
-  addSpan(rate: number, since: number, now: number): void {
+  /** Adds `rate` for every moment from `since` to `until`, which has passed. */
+  addSpan(rate: number, since: number, until: number): void {
     const { from, lastArrival } = this.#window;
     const start = Math.max(since, from);
-    this.total += rate * (now - since);
-    this.#catchUp(now);
-    this.#inWindow += rate * Math.max(0, now - start);
-    this.#atLastArrival += rate * Math.max(0, lastArrival - start);
+    this.total += rate * (until - since);
+    this.#catchUp(Math.max(until, this.#lastAddedAt));
+    this.#inWindow += rate * Math.max(0, until - start);
+    this.#atLastArrival += rate * Math.max(0, Math.min(until, lastArrival) - start);
   }
 
   /** Per microsecond of the closed window. */

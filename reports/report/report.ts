@@ -64,7 +64,7 @@ function keyFigures({ jobs, wait, throughput, allocation, goodput, evictions, ..
   const evicted = Object.values(evictions).reduce((sum, count) => sum + count, 0);
   const { services, cost, idleCost, requeues } = summary;
   const figures: [boolean, string, string, string][] = [
-    [submitted > 0, 'Jobs', formatNumber(submitted), tallies(states)],
+    [submitted > 0, 'Jobs', formatNumber(submitted), tallies(states).replace(/(\d) /g, '$1\u00a0')],
     [
       wait.count > 0,
       'Wait, p95',

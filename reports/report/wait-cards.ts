@@ -151,12 +151,18 @@ export function causeCard(record: RunRecord): Content {
       );
     return html`<span>${name}</span><div class="bar" style="width:${((100 * mean) / longest).toFixed(2)}%">${parts}</div><span class="figure">${formatSeconds(mean)}</span>`;
   });
-  const legend = Object.entries(summary.waitByCause).map(
-    ([key, time]) =>
-      html`<li><span class="swatch" style="${paint(key)}"></span>${causeInWords(key)} (${formatShare(time / (summary.wait.mean ?? 1))})</li>`,
-  );
+  const causes = Object.entries(summary.waitByCause).map(([key, time]) => [
+    html`<span class="swatch" style="${paint(key)}"></span>${causeInWords(key)}`,
+    formatSeconds(time),
+    formatShare(time / (summary.wait.mean ?? 1)),
+  ]);
   const note = `The mean wait${by ? `, overall and by ${by}` : ''}, split by what jobs waited for.`;
-  return card('Wait by cause', note, html`<div class="bars">${bars}</div><ul class="legend">${legend}</ul>`, false);
+  return card(
+    'Wait by cause',
+    note,
+    html`<div class="bars">${bars}</div>${table(['All jobs waited for', 'per job', 'share'], causes)}`,
+    false,
+  );
 }
 
 export function longestWaitersCard({ waits }: RunRecord): Content {

@@ -115,7 +115,7 @@ describe('the files', () => {
 });
 
 test("users' names stay text in the terminal, CSV and Markdown", async () => {
-  const names = ['=cmd|"/c calc"!A1', '\u001b[2Jgone\nline', '<img src=x> | @team', '__proto__'];
+  const names = ['=cmd|"/c calc"!A1', '\u001b[2Jgone\u009bline', '<img src=x> | @team', '__proto__'];
   const { summary, read } = await resultsOf(
     settings(),
     pool(1),
@@ -128,6 +128,8 @@ test("users' names stay text in the terminal, CSV and Markdown", async () => {
       .map((row) => row.class)
       .sort(),
   ).toEqual([` [2Jgone line`, `'${names[0]}`, names[2], names[3]]);
+  expect(read('summary.json').replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+  expect(JSON.parse(read('summary.json'))).toEqual(summary);
   expect(read('summary.md')).toContain('&#60;img src=x&#62; \\| @<!-- -->team');
 });
 

@@ -116,6 +116,23 @@ test('a preemption shows as an eviction, a requeue, lost work and a longer total
   expect(summary.allocation.cpu - summary.goodput.cpu).toBeCloseTo(10 / 120, 8);
 });
 
+test('pods that linger on a deleted node hold nothing', () => {
+  const timeline = [{ at: '10s', kubectl: 'delete node pool-0' }];
+  const summary = summaryOf(
+    settings({ timeline, until: '30s' }),
+    pool(2, {}, { hourlyCost: 3600 }),
+    pod('a'),
+    pod('b'),
+  );
+  expect(summary).toMatchObject({ allocation: { cpu: 1 }, cost: 40, nodes: { max: 2, final: 1 } });
+});
+
+test('a job that can never start is explained in the words of Kueue or the scheduler', () => {
+  const reasonFor = (work) => findingOf(summaryOf(pool(1), flavor, queue('main', { cpu: 1 }), work), 'never-started');
+  expect(reasonFor(job('wide', { queue: 'main', pods: 2 }))).toMatch(/default\/wide.*insufficient quota for cpu/);
+  expect(reasonFor(pod('huge', { cpu: 2 }))).toMatch(/default\/huge.*1 Insufficient cpu/);
+});
+
 test('a backlog that is still growing is flagged, with its queue', () => {
   const work = (name, interval) => arrivals(name, interval, 300, job('', { queue: name }));
   const summary = summaryOf(
