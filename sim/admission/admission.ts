@@ -53,6 +53,10 @@ export class Admission implements ApiAdmission {
     return this.#quotas.checkPod(shape);
   }
 
+  checkQuotaChange(shape: Shape, previous: Shape): Refusal | undefined {
+    return this.#quotas.checkChange(shape, previous);
+  }
+
   checkObject(manifest: Manifest, draws: Draws, previous?: Manifest): Refusal | undefined {
     // What a live cluster holds has been accepted, perhaps under the rules of another release.
     const isDumped = Boolean(manifest.metadata.creationTimestamp);

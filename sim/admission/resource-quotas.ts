@@ -111,6 +111,15 @@ export class ResourceQuotas {
     return bill && (bill.refusal ?? quotas?.refusalOf('Pod', bill.charges, shape.draws));
   }
 
+  checkChange(shape: Shape, previous: Shape): Refusal | undefined {
+    this.#recount();
+    const quotas = this.#counted.get(shape.admitted.template.namespace);
+    if (!quotas) return undefined;
+    const paid = new Set(quotas.billOf(previous).charges.map(({ meter }) => meter));
+    const added = quotas.billOf(shape).charges.filter(({ meter }) => !paid.has(meter));
+    return quotas.refusalOf('Pod', added, shape.draws);
+  }
+
   checkObject({ kind, metadata: { namespace = '' } }: Manifest): Refusal | undefined {
     if (!this.#quotas.has(namespace)) return undefined;
     if (this.#stale.has(namespace)) this.#recount();

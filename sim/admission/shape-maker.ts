@@ -7,6 +7,7 @@ import type { Amount } from './amount.ts';
 
 /** Past this many for one template, shapes are made afresh for each submission. */
 const MOST_SHARED_SHAPES = 2048;
+const VECTORS_PER_SLAB = 128;
 
 /** Returns the API server's refusal of a pod with these draws, if it has one. */
 export type Verdict = (draws: Draws) => Refusal | undefined;
@@ -40,6 +41,8 @@ export class ShapeMaker {
   readonly #shared: Map<number, Shape> | undefined;
   /** The pods of one Job come in a row, with the same draws. */
   #last: Shape | undefined;
+  #slab: ArrayBuffer | undefined;
+  #slabFree = 0;
 
   constructor(admitted: AdmittedTemplate, verdicts: readonly Verdict[], index: ResourceIndex, nextId: () => number) {
     const { containers, podLevel, total, scoring } = admitted.resources;
@@ -83,6 +86,18 @@ export class ShapeMaker {
     return shape;
   }
 
+  /** A vector with a buffer of its own costs the garbage collector half as much again. */
+  #vectorFromSlab(): Float64Array {
+    const bytes = this.#vectorLength * Float64Array.BYTES_PER_ELEMENT;
+    if (!this.#slab || this.#slabFree === 0) {
+      // A template that is submitted once gets room for one.
+      this.#slabFree = Math.min(2 * (this.#slab?.byteLength ?? bytes / 2), VECTORS_PER_SLAB * bytes);
+      this.#slab = new ArrayBuffer(this.#slabFree);
+    }
+    this.#slabFree -= bytes;
+    return new Float64Array(this.#slab, this.#slabFree, this.#vectorLength);
+  }
+
   #make(draws: Draws, isShared: boolean): Shape | Refusal {
     const verdicts = this.#verdicts;
     for (let next = 0; next < verdicts.length; next++) {
@@ -90,7 +105,7 @@ export class ShapeMaker {
       if (refusal) return refusal;
     }
     const ids = this.#resourceIds;
-    const requests = new Float64Array(this.#vectorLength);
+    const requests = isShared ? new Float64Array(this.#vectorLength) : this.#vectorFromSlab();
     for (let next = 0; next < ids.length; next++)
       requests[ids[next]] = schedulerAmount(ids[next], this.#requests[next], draws);
     requests[PODS] = 1;

@@ -27,6 +27,8 @@ export interface ApiAdmission {
   /** An existing pod's shape under a derived template: its resources and priority stay as they were admitted. */
   reshape(shape: Shape, template: PodTemplate): Shape;
   checkQuota(shape: Shape): Refusal | undefined;
+  /** An update can move a pod into a quota's scope. */
+  checkQuotaChange(shape: Shape, previous: Shape): Refusal | undefined;
   /** Any other object, new or changed. */
   checkObject(manifest: Manifest, draws: Draws, previous?: Manifest): Refusal | undefined;
 }

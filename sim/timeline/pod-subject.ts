@@ -5,8 +5,9 @@ import { checkPodUpdate } from '../admission/validation/pod-update.ts';
 import type { Refusal } from '../cluster/api-admission.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { Gate } from '../cluster/pod-table.ts';
+import type { PodTemplate } from '../cluster/pod-template.ts';
 import { NO_DRAWS } from '../model/draws.ts';
-import { type Manifest, NO_LABELS } from '../model/meta.ts';
+import { NO_LABELS } from '../model/meta.ts';
 import { type Container, isPod, type Pod } from '../model/pod.ts';
 import { isSame } from '../model/same.ts';
 import type { Subject } from './subject.ts';
@@ -33,32 +34,35 @@ function withImages(containers: readonly Container[], changed: readonly Containe
   return containers.map((container, index) => ({ ...container, image: changed[index]?.image }));
 }
 
-function update(cluster: Cluster, pod: number, changed: Manifest): Refusal | undefined {
-  const { pods, lifecycle, templates } = cluster;
-  if (!isPod(changed)) return undefined;
-  const { admitted } = pods.shape[pod];
+/** The pod's own template, with the fields that an update may change. */
+function templateAfter({ pods, templates }: Cluster, pod: number, { metadata, spec }: Pod): PodTemplate {
+  const own = pods.shape[pod].admitted.template;
+  const { tolerations, nodeSelector, affinity, activeDeadlineSeconds, schedulingGates } = spec;
+  const containers = withImages(own.spec.containers, spec.containers);
+  return templates.derive(own, {
+    metadata: { ...own.metadata, annotations: metadata.annotations },
+    spec: { ...own.spec, tolerations, nodeSelector, affinity, activeDeadlineSeconds, schedulingGates, containers },
+  });
+}
+
+function update(cluster: Cluster, pod: number, { metadata, spec: stated, ...type }: Pod): Refusal | undefined {
+  const { pods, lifecycle, admission } = cluster;
+  const shape = pods.shape[pod];
   const live = manifestOf(cluster, pod);
   // The default tolerations are put back on every update.
-  const spec = { ...changed.spec, tolerations: withDefaults(changed.spec, admitted.defaults).tolerations };
-  const faults = checkPodUpdate({ ...changed, spec }, live).faults(NO_DRAWS);
+  const spec = { ...stated, tolerations: withDefaults(stated, shape.admitted.defaults).tolerations };
+  const changed = { ...type, metadata, spec };
+  const faults = checkPodUpdate(changed, live).faults(NO_DRAWS);
   if (faults) return invalid('Pod', faults);
-  const { labels = NO_LABELS, annotations } = changed.metadata;
-  const isSpecSame = isSame(spec, live.spec) && isSame(annotations, live.metadata.annotations);
-  const { tolerations, nodeSelector, affinity, activeDeadlineSeconds, schedulingGates } = spec;
-  const own = admitted.template;
-  const template = isSpecSame
-    ? undefined
-    : templates.derive(own, {
-        metadata: { ...own.metadata, annotations },
-        spec: {
-          ...own.spec,
-          ...{ tolerations, nodeSelector, affinity, activeDeadlineSeconds, schedulingGates },
-          containers: withImages(own.spec.containers, spec.containers),
-        },
-      });
+  const { labels = NO_LABELS, annotations } = metadata;
+  const isAlike = isSame(spec, live.spec) && isSame(annotations, live.metadata.annotations);
+  const template = isAlike ? undefined : templateAfter(cluster, pod, changed);
+  const refusal =
+    template && pods.isActive(pod) && admission.checkQuotaChange(admission.reshape(shape, template), shape);
+  if (refusal) return refusal;
   lifecycle.update(pod, { labels: isSame(labels, live.metadata.labels) ? undefined : labels, template });
-  if (!schedulingGates?.length) lifecycle.ungate(pod, Gate.Stated);
-  if (activeDeadlineSeconds !== live.spec.activeDeadlineSeconds) lifecycle.kubelet.enforceDeadline(pod);
+  if (!spec.schedulingGates?.length) lifecycle.ungate(pod, Gate.Stated);
+  if (spec.activeDeadlineSeconds !== live.spec.activeDeadlineSeconds) lifecycle.kubelet.enforceDeadline(pod);
   return undefined;
 }
 
@@ -67,7 +71,7 @@ export function podSubject(cluster: Cluster, pod: number): Subject {
   const sequence = pods.sequence[pod];
   return {
     manifest: () => manifestOf(cluster, pod),
-    update: (changed) => update(cluster, pod, changed),
+    update: (changed) => (isPod(changed) ? update(cluster, pod, changed) : undefined),
     relabel: (labels) => {
       lifecycle.update(pod, { labels });
       return undefined;
