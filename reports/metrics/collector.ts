@@ -103,6 +103,7 @@ export class Collector {
     this.#window.close(engine.now, endedBecause === 'until');
     for (const diagnosis of this.#diagnoses) diagnosis.conclude(isFinal);
     for (const pods of this.pods) pods.addLive();
+    this.#capClaims();
     for (const job of jobs.live()) {
       if (job.isRunning) hopeless.delete(job);
       else if (isFinal || job.isDeactivated || (job.creationHold !== undefined && refusedForGood.has(job)))
@@ -112,6 +113,13 @@ export class Collector {
       if (isLooping(job, isFinal || reason === 'PodsReadyTimeout'))
         loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });
     }
+  }
+
+  /** Pods that are heavy on different resources can claim more than their whole node between them. */
+  #capClaims(): void {
+    const { hourlyCost, claimedCost } = this.capacity;
+    const cost = hourlyCost.areaAt(this.simulation.engine.now) / HOUR;
+    if (claimedCost > cost) for (const group of this.jobs.groups.all()) group.cost *= cost / claimedCost;
   }
 
   #podFigures(): Pick<Summary, 'pods' | 'schedulingWait' | 'neverScheduled'> {

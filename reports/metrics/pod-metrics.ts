@@ -162,16 +162,14 @@ export class PodMetrics implements Observer {
     group.gpuTime += this.gpusIn(requests) * held;
   }
 
-  /** A node is paid for by its GPUs, or else by its cpu and memory in equal parts. Its pods' shares add up to 1 at most. */
+  /** A pod pays for its share of the node's GPUs, or else for the larger of its shares of cpu and memory. */
   #shareOf(node: number, requests: ResourceVector): number {
     const { allocatable } = this.cluster.nodes;
     let gpus = 0;
     for (const { id, isGpu } of this.#capacity.resources) if (isGpu) gpus += allocatable[id]?.[node] ?? 0;
     if (gpus > 0) return this.gpusIn(requests) / gpus;
-    const cpu = allocatable[CPU][node];
-    const memory = allocatable[MEMORY][node];
-    if (cpu > 0 && memory > 0) return (requests[CPU] / cpu + requests[MEMORY] / memory) / 2;
-    return cpu > 0 ? requests[CPU] / cpu : requests[MEMORY] / memory || 0;
+    const shareIn = (id: number) => (allocatable[id][node] > 0 ? requests[id] / allocatable[id][node] : 0);
+    return Math.max(shareIn(CPU), shareIn(MEMORY));
   }
 
   gpusIn(requests: ResourceVector): number {

@@ -124,7 +124,7 @@ test('pods that linger on a deleted node hold nothing', () => {
     pod('a'),
     pod('b'),
   );
-  expect(summary).toMatchObject({ allocation: { cpu: 1 }, cost: 40, nodes: { max: 2, final: 1 } });
+  expect(summary).toMatchObject({ allocation: { cpu: 1 }, cost: 40, idleCost: 0, nodes: { max: 2, final: 1 } });
 });
 
 test('a job that can never start is explained in the words of Kueue or the scheduler', () => {
