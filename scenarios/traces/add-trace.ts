@@ -1,5 +1,5 @@
 import type { WorkTemplate } from '../../sim/model/draws.ts';
-import type { KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
+import { enabledFrameworks, type KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
 import type { WorkSource } from '../../sim/model/scenario.ts';
 import { type Decoder, type Part, whole } from '../decoder.ts';
@@ -100,7 +100,7 @@ function asNew(template: WorkTemplate): WorkTemplate {
 
 /** Kueue queued these jobs, whatever kind they were, so it must queue the JobSets that stand for them. */
 function queueJobSets(builder: Builder, warn: (message: string) => void): void {
-  const frameworks = builder.kueue?.integrations?.frameworks ?? ['batch/job'];
+  const frameworks = enabledFrameworks(builder.kueue);
   if (frameworks.includes(JOBSET_FRAMEWORK)) return;
   const integrations = { ...builder.kueue?.integrations, frameworks: [...frameworks, JOBSET_FRAMEWORK] };
   builder.kueue = { ...builder.kueue, integrations };

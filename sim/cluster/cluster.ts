@@ -174,7 +174,7 @@ export class Cluster {
     const object = new ApiObject<Type>(submission, this.nextSequence(), this.engine.now);
     object.owner = owner;
     if (this.jobKinds.has(manifest.kind)) object.job = job ?? this.#openJob(submission, owner);
-    store.add(object, !isNamed && !submission.name);
+    store.add(object, isNamed ? undefined : submission.name ? 'recorded' : 'numbered');
     this.emit.objectAdded(object);
     for (const watcher of store.watchers) watcher.added?.(object);
     return object;

@@ -18,13 +18,15 @@ export interface ObjectWatcher<Type extends Manifest = Manifest> {
 export class KindStore<Type extends Manifest = Manifest> {
   readonly all = new Set<ApiObject<Type>>();
   readonly watchers: ObjectWatcher<Type>[] = [];
-  /** Numbered objects join it only once a look-up needs them, so that their names need not be made. */
+  /** The objects of Arrivals and Traces join it only once a look-up may need them, which spares making their keys. */
   readonly #byName = new Map<string, ApiObject<Type>>();
   readonly #numberedPrefixes = new Set<string>();
+  #hasRecordedNames = false;
   #hasAllNames = false;
 
   get(name: string, namespace = ''): ApiObject<Type> | undefined {
-    if (!this.#hasAllNames && this.#numberedPrefixes.has(name.slice(0, name.lastIndexOf('-')))) {
+    const prefix = name.slice(0, name.lastIndexOf('-'));
+    if (!this.#hasAllNames && (this.#hasRecordedNames || this.#numberedPrefixes.has(prefix))) {
       this.#hasAllNames = true;
       for (const object of this.all) this.#byName.set(keyOf(object), object);
     }
@@ -40,16 +42,18 @@ export class KindStore<Type extends Manifest = Manifest> {
     return parts.length > 0 ? Object.assign({}, ...parts) : undefined;
   }
 
-  add(object: ApiObject<Type>, isNumbered: boolean): void {
+  /** `naming` is how an object of a source got its name. */
+  add(object: ApiObject<Type>, naming?: 'numbered' | 'recorded'): void {
     this.all.add(object);
-    if (isNumbered && !this.#hasAllNames) this.#numberedPrefixes.add(object.manifest.metadata.name);
-    else this.#byName.set(keyOf(object), object);
+    if (!naming || this.#hasAllNames) this.#byName.set(keyOf(object), object);
+    else if (naming === 'numbered') this.#numberedPrefixes.add(object.manifest.metadata.name);
+    else this.#hasRecordedNames = true;
   }
 
   /** Tells nobody. */
   remove(object: ApiObject<Type>): void {
     this.all.delete(object);
-    if (this.#byName.size === 0 && object.index !== NO_INDEX) return;
+    if (!this.#hasAllNames && object.index !== NO_INDEX) return;
     if (this.#byName.get(keyOf(object)) === object) this.#byName.delete(keyOf(object));
   }
 }

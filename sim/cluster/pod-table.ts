@@ -85,7 +85,7 @@ export class PodTable {
   exitCode = new Int32Array(this.capacity);
   /** The event of its next step on the kubelet. */
   event = new Int32Array(this.capacity);
-  readonly #details = new Map<number, PodDetails>();
+  readonly #details: (PodDetails | undefined)[] = [];
   readonly #freeRows: number[] = [];
 
   name(pod: number): string {
@@ -125,11 +125,11 @@ export class PodTable {
   }
 
   details(pod: number): Readonly<PodDetails> {
-    return (this.has(pod, PodFlag.HasDetails) && this.#details.get(pod)) || NO_DETAILS;
+    return (this.has(pod, PodFlag.HasDetails) && this.#details[pod]) || NO_DETAILS;
   }
 
   setDetails(pod: number, details: PodDetails): void {
-    this.#details.set(pod, { ...this.details(pod), ...details });
+    this.#details[pod] = { ...this.details(pod), ...details };
     this.flags[pod] |= PodFlag.HasDetails;
   }
 
@@ -181,7 +181,7 @@ export class PodTable {
   }
 
   free(pod: number): void {
-    if (this.has(pod, PodFlag.HasDetails)) this.#details.delete(pod);
+    if (this.has(pod, PodFlag.HasDetails)) this.#details[pod] = undefined;
     this.phase[pod] = PodPhase.Free;
     this.#freeRows.push(pod);
   }

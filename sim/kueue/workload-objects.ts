@@ -11,7 +11,7 @@ import type { Workload } from './workload.ts';
 export class WorkloadObjects {
   readonly #kueue: Kueue;
   readonly #store: KindStore<WorkloadManifest>;
-  readonly #workloads = new WeakMap<ApiObject, Workload>();
+  readonly #workloads = new Map<ApiObject, Workload>();
   readonly #areTargeted: boolean;
 
   constructor(kueue: Kueue) {
@@ -45,7 +45,7 @@ export class WorkloadObjects {
       const metadata = { ...owner.metadata(), namespace: workload.namespace };
       const manifest = { apiVersion: 'kueue.x-k8s.io/v1beta2', kind: 'Workload', metadata, spec: specOf(workload) };
       workload.object = new ApiObject(submissionOf(manifest, draws), sequence, createdAt);
-      this.#store.add(workload.object, false);
+      this.#store.add(workload.object);
     }
     this.#workloads.set(workload.object, workload);
   }
@@ -57,8 +57,10 @@ export class WorkloadObjects {
   }
 
   finished(workload: Workload): void {
-    if (!workload.object) return;
-    if (workload.owner.submitted) this.#kueue.cluster.forgetObject(workload.object);
+    const { object, owner } = workload;
+    if (!object) return;
+    if (owner.submitted) this.#kueue.cluster.forgetObject(object);
+    if (!this.#store.all.has(object)) this.#workloads.delete(object);
     this.#afterRetention('afterFinished', () => this.withdraw(workload));
   }
 
@@ -70,7 +72,8 @@ export class WorkloadObjects {
   }
 
   withdraw({ object }: Workload): void {
-    if (!object || object.isDeleted) return;
+    if (!object) return;
+    this.#workloads.delete(object);
     object.isDeleted = true;
     this.#store.remove(object);
   }
