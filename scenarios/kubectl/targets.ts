@@ -13,6 +13,8 @@ export const SELECTOR_FLAGS = ['l,selector=', 'all'];
 /** What `all` stands for. */
 const ALL = 'pods,services,daemonsets,deployments,replicasets,statefulsets,cronjobs,jobs';
 
+const UNSTORED_KINDS = ['ConfigMap', 'Secret', 'Event', 'ReplicationController'];
+
 export function filesOf(line: CommandLine): string[] {
   return line.all('filename').flatMap((list) => list.split(','));
 }
@@ -36,6 +38,8 @@ export function manifestsOf(line: CommandLine, context: KubectlContext): Manifes
 
 export function resourceOf(text: string): ApiResource {
   const resource = findApiResource(text);
+  if (resource && UNSTORED_KINDS.includes(resource.kind))
+    throw new KubectlError(`a step on a ${resource.kind} is not simulated: drop the step`);
   if (resource) return resource;
   const names = API_RESOURCES.flatMap(({ kind, plural }) => [kind.toLowerCase(), plural]);
   throw new KubectlError(`"${text}" is not a kind that is simulated: ${suggest(text, names)}`);
