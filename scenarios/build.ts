@@ -1,7 +1,7 @@
 import { parseDuration } from '../sim/model/duration.ts';
 import type { ClusterSpec, ControlPlaneRates, Scenario } from '../sim/model/scenario.ts';
 import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
-import { adviseOnSchedulers } from './advice/placement.ts';
+import { adviseOnNodes, adviseOnSchedulers } from './advice/placement.ts';
 import { adviseOnQuantities } from './advice/quantities.ts';
 import { adviseOnQueues } from './advice/queues.ts';
 import { Subjects } from './advice/subjects.ts';
@@ -114,6 +114,7 @@ function buildCluster(
   const subjects = new Subjects(builder);
   adviseOnQuantities(documents, findings);
   adviseOnQueues(subjects);
+  adviseOnNodes(subjects);
   adviseOnSchedulers(subjects);
   return { cluster, subjects };
 }

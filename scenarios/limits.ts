@@ -5,7 +5,7 @@ export const LIMITS = {
   podsAtOnce: 5_000_000,
   /** Objects that one Arrivals submits over a whole run. */
   arrivals: 100_000_000,
-  /** Objects kept from all files. */
+  /** Objects in one file. */
   objects: 1_000_000,
   /** Checking stops after this many errors. */
   problems: 1000,

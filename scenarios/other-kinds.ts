@@ -16,11 +16,11 @@ export const BYSTANDER_KINDS = words(`Secret ServiceAccount Endpoints Event Comp
 
 const POD_AUTOSCALERS = words('HorizontalPodAutoscaler VerticalPodAutoscaler ScaledObject');
 
-/** Every kind of these groups makes or places pods or nodes, or hands out devices. */
+/** Every kind of these groups makes or places pods or nodes. */
 const ACTIVE_GROUPS =
   words(`batch.volcano.sh scheduling.volcano.sh flow.volcano.sh sparkoperator.k8s.io spark.apache.org
   flink.apache.org kubernetes.dask.org trainer.kubeflow.org workload.codeflare.dev serving.knative.dev serving.kserve.io
-  karpenter.sh scheduling.x-k8s.io scheduling.run.ai resource.k8s.io`);
+  karpenter.sh scheduling.x-k8s.io scheduling.run.ai`);
 
 /** These make pods without holding a pod template. */
 const ACTIVE_KINDS = words(`argoproj.io/Workflow argoproj.io/CronWorkflow argoproj.io/Rollout tekton.dev/PipelineRun

@@ -1,12 +1,11 @@
-import { timingOf } from '../sim/cluster/timing.ts';
-import type { Job } from '../sim/model/batch.ts';
 import type { Manifest } from '../sim/model/meta.ts';
-import { isPod } from '../sim/model/pod.ts';
 import { DEFAULT_EPOCH, type Scenario, type Snapshot } from '../sim/model/scenario.ts';
+import { controllerReference } from '../sim/snapshot/dump.ts';
+import { isOpenEnded } from '../sim/snapshot/restorer.ts';
 import type { ClusterBuilder } from './cluster-builder.ts';
+import type { Part } from './decoder.ts';
 import type { Findings } from './findings.ts';
 import { listAt, textAt } from './read/document.ts';
-import { SIMULATED_KINDS } from './schemas/kinds.ts';
 
 /** The date of time 0 and, if the input holds a dump of a live cluster, what its jobs do. */
 export function snapshotOf(
@@ -19,13 +18,22 @@ export function snapshotOf(
   const snapshot = chosen ?? { jobs: 'keep' };
   const isUndecided =
     snapshot.jobs === 'keep' && !snapshot.remaining && builders.some(({ sources }) => sources.length > 0);
-  const open = isUndecided && dumped.find(([one]) => SIMULATED_KINDS.get(one.kind)?.isWork && isOpenEndedJob(one));
+  const open = isUndecided && openEndedJob(dumped);
   if (open && !findings.mayLack('Scenario'))
     findings.error(open[1].document, {
       message: "the dump's jobs, such as this one, have no known duration, so new work would wait behind them for ever",
       remedy: 'in a Scenario, set spec.snapshot to {jobs: drop}, or to {jobs: keep, remaining: exponential(4h)}',
     });
   return { epoch: timeOfDump(dumped.map(([manifest]) => manifest)) ?? DEFAULT_EPOCH, snapshot };
+}
+
+/** A Job that is in the dump speaks for its pods and its Workload. */
+function openEndedJob(dumped: [Manifest, Part][]): [Manifest, Part] | undefined {
+  const jobs = dumped.filter(([{ kind }]) => kind === 'Job');
+  const jobNames = new Set(jobs.map(([{ metadata }]) => `${metadata.namespace}/${metadata.name}`));
+  const hasJob = (manifest: Manifest) =>
+    jobNames.has(`${manifest.metadata.namespace}/${controllerReference(manifest)?.name}`);
+  return dumped.find(([manifest]) => isOpenEnded(manifest) && (manifest.kind === 'Job' || !hasJob(manifest)));
 }
 
 /** When a dump was taken, in milliseconds since 1970. It does not say, so the last moment that it records stands in. */
@@ -47,35 +55,4 @@ function timeOfDump(dumped: readonly Manifest[]): number | undefined {
     }
   }
   return Number.isFinite(latest) ? latest : undefined;
-}
-
-const SERVICE_KINDS = new Set([
-  'Deployment',
-  'ReplicaSet',
-  'StatefulSet',
-  'DaemonSet',
-  'LeaderWorkerSet',
-  'CronJob',
-  'RayCluster',
-]);
-const ENDINGS = new Set(['Complete', 'Completed', 'Succeeded', 'Failed', 'Finished']);
-
-const isJob = (manifest: Manifest): manifest is Job => manifest.kind === 'Job';
-
-/** Whether a dumped piece of work is a job that has not ended, and of which nothing says how long it runs. */
-function isOpenEndedJob(manifest: Manifest): boolean {
-  const { kind, metadata } = manifest;
-  const owner = metadata.ownerReferences?.[0]?.kind;
-  if (manifest.invalid || SERVICE_KINDS.has(kind)) return false;
-  if (isPod(manifest)) {
-    const hasEnded = /^(?:Succeeded|Failed)$/.test(manifest.status?.phase ?? '');
-    const isService = (manifest.spec.restartPolicy ?? 'Always') === 'Always';
-    return !hasEnded && !isService && (owner ?? 'Job') === 'Job' && timingOf(manifest, undefined).duration === Infinity;
-  }
-  const conditions = listAt(manifest, 'status', 'conditions');
-  const endings = conditions.filter((one) => textAt(one, 'status') === 'True').map((one) => textAt(one, 'type'));
-  if ([...endings, textAt(manifest, 'status', 'jobDeploymentStatus')].some((type) => ENDINGS.has(type ?? '')))
-    return false;
-  if (isJob(manifest)) return timingOf(manifest.spec.template, metadata).duration === Infinity;
-  return !(kind === 'Workload' && owner) && metadata.annotations?.['kubecast/duration'] === undefined;
 }

@@ -70,11 +70,10 @@ function checkPodCount(pods: number): void {
 
 function contextOf(document: Document, { inputs, decoder, namespace }: Surroundings): KubectlContext {
   const { findings } = decoder;
-  // A patch is decoded again when it runs, so this must not hold on to the parsed files.
-  const { ignored } = findings;
+
   return {
     namespace,
-    decode: (raw) => decodeAlone(raw, ignored),
+    decode: (raw) => decodeAlone(raw, findings.ignored),
     objectsIn(path, ownNamespace) {
       const files = filesMatching(path, document.source.file);
       if (files.length === 0 || isMissing(files[0]))

@@ -29,6 +29,13 @@ export function adviseOnSchedulers(subjects: Subjects): void {
   }
 }
 
+/** Warns of nodes that offer nothing. */
+export function adviseOnNodes(subjects: Subjects): void {
+  for (const node of subjects.of<Node>('Node'))
+    if (!node.status?.allocatable && !node.status?.capacity)
+      subjects.warn(node, { message: 'it has no resources to offer', remedy: 'give it status.allocatable' });
+}
+
 /** Nodes with the same resources. */
 interface Size {
   allocatable: Amounts;

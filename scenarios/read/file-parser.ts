@@ -62,7 +62,7 @@ export class FileParser {
       const line = Math.min(error.mark?.line ?? 0, countLines(text.trimEnd()));
       const message = `not valid ${JSON_START.test(text) ? 'JSON' : 'YAML'}: ${error.reason.slice(0, 100)}`;
       if (!this.#reportTemplate(TEMPLATE_ACTION, text, source))
-        this.#report(source, line, message, syntaxRemedy(error.reason));
+        this.#report(source, line, message, syntaxRemedy(error.reason, text));
     }
   }
 
@@ -132,20 +132,25 @@ export class FileParser {
   }
 }
 
-function syntaxRemedy(reason: string): string {
+function syntaxRemedy(reason: string, text: string): string {
+  if (/non-printable|null byte/.test(reason)) return 'save the file as UTF-8 text, or name it .gz if it is zipped';
+  if (/^```/m.test(text)) return 'remove the ``` lines of the Markdown fence';
+  if (text.includes('\u00a0')) return 'replace the non-breaking spaces, which come from a web page, with plain ones';
+  if (/^ *\/[/*]/m.test(text)) return 'remove the // or /* comments: JSON has none, and those of YAML start with #';
   if (reason.includes('tab char')) return 'indent with spaces';
   if (reason.includes('end of the stream')) return 'close every bracket and quote, and put --- between objects';
-  if (/non-printable|null byte/.test(reason)) return 'save the file as UTF-8 text';
+
   if (/maxDepth|maxTotal/.test(reason)) return 'simplify the object';
   return 'check the indentation, quotes and brackets on this line and the one before';
 }
 
+/** As in kubectl, whatever its kind. */
 function isList(value: unknown): value is { items: unknown } {
-  return isRecord(value) && 'items' in value && (textAt(value, 'kind') ?? 'List').endsWith('List');
+  return isRecord(value) && 'items' in value;
 }
 
 /** The API server leaves the kind out of the items of a typed list such as PodList. */
 export function asItemOf(list: unknown, item: unknown): unknown {
-  const kind = textAt(list, 'kind')?.slice(0, -'List'.length);
+  const kind = /^(\w+)List$/.exec(textAt(list, 'kind') ?? '')?.[1];
   return kind && isRecord(item) && !item.kind ? { ...item, kind, apiVersion: textAt(list, 'apiVersion') } : item;
 }

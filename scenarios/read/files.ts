@@ -102,16 +102,28 @@ async function* textChunks(file: string): AsyncGenerator<string> {
 }
 
 async function* resume(head: string, rest: AsyncIterable<string>): AsyncGenerator<string> {
-  yield head;
+  for (let at = 0; at < head.length; at += CHUNK_BYTES) yield head.slice(at, at + CHUNK_BYTES);
   yield* rest;
 }
 
 export function unreadable(file: string, error: unknown): SourceFile {
   if (error instanceof InputError) return { documents: [], problems: error.problems };
   if (!(error instanceof Error && 'code' in error)) throw error;
+  const isBadArchive = String(error.code).startsWith('Z_');
   const missing = error.code === 'ENOENT';
   const message = missing ? 'no such file' : `cannot be read (${error.message})`;
-  return { documents: [], problems: [{ file, message, remedy: (missing && similarFile(file)) || 'check the path' }] };
+  return {
+    documents: [],
+    problems: [
+      {
+        file,
+        message,
+        remedy:
+          (missing && similarFile(file)) ||
+          (isBadArchive ? 'give a whole gzip file, or drop the .gz' : 'check the path'),
+      },
+    ],
+  };
 }
 
 function similarFile(file: string): string | undefined {

@@ -12,13 +12,28 @@ const LOOK_BACK = 1024;
 
 const itemsOf = (root: unknown): unknown[] => (Array.isArray(root) ? root : listAt(root, 'items'));
 
-function checkSize({ documents, problems }: SourceFile, file: string, objectSize: number): void {
+function checkSize({ problems }: SourceFile, file: string, objects: number, objectSize: number): void {
   const remedy = 'split the input, or dump fewer kinds';
   if (objectSize > LIMITS.objectSize)
     throw new InputError({ file, message: `one object is over the limit of ${LIMITS.objectSize >> 20} MiB`, remedy });
-  if (documents.length > LIMITS.objects)
+  if (objects > LIMITS.objects)
     throw new InputError({ file, message: `more than the limit of ${LIMITS.objects} objects`, remedy });
   if (problems.length >= LIMITS.problems) throw new InputError(problems);
+}
+
+/** The parser adds a chunk's items to their List only once it is inside the next one, so a chunk ends just there. */
+async function* cutInsideItems(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const chunk of chunks) {
+    const cut = chunk.indexOf('{') + 1;
+    yield* [chunk.slice(0, cut), chunk.slice(cut)];
+  }
+}
+
+/** How deep the part that is still being read lies. */
+function openDepth(root: unknown): number {
+  let depth = 0;
+  for (let value = root; typeof value === 'object' && value !== null; depth++) value = Object.values(value).at(-1);
+  return depth;
 }
 
 /** The objects in a JSON file of any size. Each item of a List is cut down as soon as it is whole. */
@@ -26,31 +41,35 @@ export async function parseJsonStream(chunks: AsyncIterable<string>, file: strin
   const parser = new FileParser();
   const { parsed } = parser;
   const source: Source = { file };
-  let taken = 0;
+  let objects = 0;
+  let isList = false;
   let pendingSize = 0;
 
   function takeItems(root: unknown, unfinished: number): void {
     const items = itemsOf(root);
-    for (; taken < items.length - unfinished; taken++) {
-      parser.addValue(asItemOf(root, items[taken]), source, ['items', taken]);
-      items[taken] = null;
+    for (const item of items.splice(0, items.length - unfinished)) {
+      parser.addValue(asItemOf(root, item), source, ['items', objects++]);
+      isList = true;
       pendingSize = 0;
     }
   }
 
   try {
-    await parseChunked(chunks, {
+    await parseChunked(cutInsideItems(chunks), {
       mode: 'auto',
       onChunk(_parsedLength, chunk, _pending, { currentRootValue }) {
         pendingSize += chunk?.length ?? 0;
         takeItems(currentRootValue, 1);
-        checkSize(parsed, file, pendingSize);
+        checkSize(parsed, file, objects, pendingSize);
+        if (openDepth(currentRootValue) > 2 * LIMITS.nesting)
+          throw new InputError({ file, message: `nested more than ${LIMITS.nesting} deep`, remedy: 'simplify it' });
       },
       onRootValue(root) {
         takeItems(root, 0);
-        if (taken === 0) parser.addValue(root, source);
-        // It stays the current value until the next one starts.
-        itemsOf(root).length = taken = pendingSize = 0;
+        if (!isList) parser.addValue(root, source);
+        objects++;
+        isList = false;
+        pendingSize = 0;
       },
     });
   } catch (error) {
@@ -73,6 +92,7 @@ export async function parseYamlStream(chunks: AsyncIterable<string>, file: strin
   // The line break makes the file's first line a boundary like any other.
   let text = '\n';
   let line = 0;
+  let pieces = 0;
   let boundary = BEFORE_DOCUMENT_OR_ITEMS;
 
   function take(length: number): void {
@@ -84,6 +104,7 @@ export async function parseYamlStream(chunks: AsyncIterable<string>, file: strin
     const isWanted = boundary === BEFORE_DOCUMENT_OR_ITEMS ? indent === undefined : ITEM.test(piece);
     if (isWanted) parser.addText(piece, { file, line });
     line += countLines(piece);
+    pieces++;
     if (indent !== undefined) boundary = new RegExp(`\\n(?=${indent}-\\s|[^\\s#][^]{2})`);
     else if (text.startsWith('---')) boundary = BEFORE_DOCUMENT_OR_ITEMS;
   }
@@ -93,7 +114,7 @@ export async function parseYamlStream(chunks: AsyncIterable<string>, file: strin
     for (let at = text.search(boundary); at >= 0; at = text.search(boundary)) take(at + 1);
     searched += text.slice(0, -LOOK_BACK);
     text = text.slice(-LOOK_BACK);
-    checkSize(parser.parsed, file, searched.length);
+    checkSize(parser.parsed, file, pieces, searched.length);
   }
   take(text.length);
   return parser.parsed;

@@ -55,7 +55,8 @@ export function slim(object: RawObject): RawObject | undefined {
     const result: RawObject = {};
     const free = FREE_KEYS.has(name);
     for (const key of Object.keys(fields)) {
-      const value = fields[key];
+      // The API server reads a quantity that is left blank as 0.
+      const value = fields[key] ?? (name === 'requests' || name === 'limits' ? 0 : null);
       if (value === null || key === '__proto__' || (!free && dropped.has(key))) continue;
       if (name === 'annotations' && (DROPPED_ANNOTATIONS.has(key) || (dumped && !KEPT_ANNOTATION.test(key)))) continue;
       result[key] = copy(value, key, depth + 1);

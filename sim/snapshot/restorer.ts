@@ -50,6 +50,11 @@ function hasDuration(manifest: Manifest): boolean {
   return isStated || templates.some((template) => timingOf(template, undefined).duration !== Infinity);
 }
 
+/** A job that has not ended, and of which nothing says how long it runs. */
+export function isOpenEnded(manifest: Manifest): boolean {
+  return !manifest.invalid && isFiniteWork(manifest) && !hasEnded(manifest) && !hasDuration(manifest);
+}
+
 function compareDumped(a: Manifest, b: Manifest): number {
   return (
     (KIND_ORDER.indexOf(a.kind) >>> 0) - (KIND_ORDER.indexOf(b.kind) >>> 0) ||

@@ -40,6 +40,7 @@ test.each([
     own('NodePool', 'p', { count: 1, template: { status: { allocatable: { memory: 64 } } } }),
     /only 64 bytes/,
   ],
+  ['a node with no resources', { ...node('c'), status: {} }, /give it status.allocatable/],
   ['an unknown scheduler', pod('p', podSpec({}, { schedulerName: 'volcano' })), /no scheduler "volcano"/],
   [
     'a pod that is too large',

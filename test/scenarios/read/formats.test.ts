@@ -72,6 +72,21 @@ describe('a stream gives the objects of the whole text, wherever it is cut', () 
       expect(values(await parse(chunks(text, size), 'big'))).toEqual(values(parseText(text, 'big')));
   });
 
+  test('a List that arrives one whole item at a time is not held until its end', async () => {
+    const item = `${JSON.stringify({ kind: 'Secret', data: { key: 'x'.repeat(2 ** 20) } })},`;
+    async function* oneByOne() {
+      yield* ['{"items": [', ...Array(70).fill(item), '{"kind": "Secret"}]}'];
+    }
+    expect((await parseJsonStream(oneByOne(), 'big')).documents).toHaveLength(71);
+  });
+
+  test('nesting without end is refused as it arrives', async () => {
+    async function* endless() {
+      for (;;) yield '{"a": ['.repeat(100);
+    }
+    await expect(parseJsonStream(endless(), 'big')).rejects.toThrow(/nested more than/);
+  });
+
   test('a dump that is cut short is an error that quotes none of it', async () => {
     const { problems } = await parseJsonStream(chunks(JSON.stringify(list).slice(0, -70), 50), 'big');
     expect(problems).toEqual([expect.objectContaining({ message: 'not valid JSON after 1 objects' })]);
@@ -95,6 +110,8 @@ describe('text that is no manifest', () => {
     ['a tab', 'kind: Pod\nspec:\n\tcontainers: []', /:3: not valid YAML.*indent with spaces/],
     ['an open bracket', '{"kind": "Pod",\n "spec": {', /:2: not valid JSON/],
     ['a table from kubectl', 'NAME   STATUS\nnode1  Ready', /:\d: not a Kubernetes object.*-o json/],
+    ['a Markdown fence', '```yaml\nkind: Pod\n```', /remove the ``` lines/],
+    ['a JSON comment', '// pods\n{\n"kind": "Pod"\n}', /remove the \/\//],
     ['UTF-16', Buffer.from('kind: Pod', 'utf16le').toString(), /save the file as UTF-8/],
     ['a template block', 'kind: Pod\n{{- if .Values.on }}\nspec: {}\n{{- end }}', /:2: this is an unrendered template/],
     [
