@@ -4,6 +4,7 @@ import type { Task } from '../engine/engine.ts';
 import type { Manifest } from '../model/meta.ts';
 import { ApiClient } from './api-client.ts';
 import type { PodLinks } from './pod-links.ts';
+import { QuotaBacklog } from './quota-backlog.ts';
 import type { Loop, Reconciler } from './reconciler.ts';
 
 /** The controller of one kind: it gives each object a reconciler, and tells it what happens to the object. */
@@ -11,6 +12,7 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
   readonly cluster: Cluster;
   readonly links: PodLinks;
   readonly client: ApiClient;
+  readonly backlog: QuotaBacklog;
   readonly reconcilers = new Map<ApiObject, Of>();
   /** Not a `WorkQueue`, whose set costs a Job as much as its syncs do. */
   readonly #queue: Reconciler[] = [];
@@ -25,6 +27,7 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
     this.cluster = cluster;
     this.links = links;
     this.client = new ApiClient(cluster);
+    this.backlog = new QuotaBacklog(cluster);
     this.#task = cluster.engine.task(Phase.Controllers, () => this.#syncQueued());
     cluster.objects.of<Type>(kind).watch({
       added: (object) => {

@@ -116,11 +116,17 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     this.reconcilePods();
     if (this.obstacle === Cause.RateLimit) return;
     this.loop.client.leave(this);
-    if (this.obstacle === undefined) this.#retry = undefined;
+    if (this.obstacle === undefined) this.#endRetries();
+  }
+
+  #endRetries(): void {
+    if (this.#retry) this.loop.backlog.leave(this);
+    this.#retry = undefined;
   }
 
   protected collect(propagation: Propagation): boolean {
     this.loop.client.leave(this);
+    this.#endRetries();
     for (const pod of this.pods(Mark.Listed)) {
       if (propagation === 'orphan') this.release(pod);
       else if (!this.cluster.pods.has(pod, PodFlag.Deleted)) this.#delete(pod);
@@ -138,7 +144,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     const pod = lifecycle.create({ template, draws, owner: this, job, index, podSet, pinnedNode });
     if (pod instanceof Refusal) {
       this.obstacle = pod.reason === 'ExceededQuota' ? Cause.ResourceQuota : Cause.Refused;
-      this.#retryLater();
+      this.#retryLater(template);
       return false;
     }
     // A kubelet may have started or rejected it already.
@@ -158,7 +164,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
   }
 
   /** Another sync that fails meanwhile lengthens the next delay, but does not put off the retry that is due. */
-  #retryLater(): void {
+  #retryLater(template: PodTemplate): void {
     const { now } = this.cluster.engine;
     const { first, longest } = this.retryDelays;
     this.#retry ??= { count: 0, countedAt: -Infinity, at: now };
@@ -168,7 +174,10 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
       retry.count++;
       retry.countedAt = now;
     }
-    this.hasCome(retry.at);
+    const isSteady = this.obstacle === Cause.ResourceQuota && doubled(first, retry.count - 1, longest) === longest;
+    const shape = isSteady && this.cluster.admission.shapeOf(template, this.object.draws);
+    const maySleep = shape && !(shape instanceof Refusal) && this.loop.backlog.admit(this, shape, retry.at, longest);
+    if (!maySleep) this.hasCome(retry.at);
   }
 
   #marksOf(pod: number): number {

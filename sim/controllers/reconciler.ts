@@ -6,12 +6,14 @@ import { Alarm } from '../engine/alarm.ts';
 import type { Manifest, ObjectMeta } from '../model/meta.ts';
 import type { ApiClient } from './api-client.ts';
 import type { PodLinks } from './pod-links.ts';
+import type { QuotaBacklog } from './quota-backlog.ts';
 
 /** What the reconcilers of one kind share. */
 export interface Loop {
   readonly cluster: Cluster;
   readonly links: PodLinks;
   readonly client: ApiClient;
+  readonly backlog: QuotaBacklog;
   readonly reconcilers: { delete(object: ApiObject): boolean };
   enqueue(reconciler: Reconciler): void;
 }
@@ -84,8 +86,18 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
     this.#wakeAt = Infinity;
     if (!this.propagation) this.reconcile();
     else if (this.collect(this.propagation)) this.cluster.deleteObject(this.object);
-    if (this.#wakeAt !== Infinity) this.#alarm ??= new Alarm(this.cluster.engine, () => this.requestSync());
-    this.#alarm?.set(this.#wakeAt);
+    if (this.#wakeAt !== Infinity) this.#ownAlarm().set(this.#wakeAt);
+    else this.#alarm?.cancel();
+  }
+
+  wake(time: number): void {
+    const alarm = this.#ownAlarm();
+    alarm.set(Math.min(alarm.time, time));
+  }
+
+  #ownAlarm(): Alarm {
+    this.#alarm ??= new Alarm(this.cluster.engine, () => this.requestSync());
+    return this.#alarm;
   }
 
   /** Whether that time has come. If not, there will be a sync then, unless a later one no longer asks. */

@@ -75,6 +75,22 @@ describe('Job', () => {
     expect(summary.waitByCause).toEqual({ resourceQuota: 31 / 2 });
   });
 
+  test('in a large backlog behind a quota, takes freed quota within a retry period, without all retrying meanwhile', () => {
+    const quota = object('v1', 'ResourceQuota', 'two', { hard: { pods: '2' } });
+    const backlog = arrivals({ interval: '1.3s', count: 200 }, job('j', {}, { timing: { duration: '1h' } }));
+    const { jobs, makespan, pods } = summaryOf(node('a'), quota, backlog);
+    expect(jobs.succeeded).toBe(200);
+    expect(makespan).toBeLessThan(100 * (3600 + 10));
+    expect(pods.rejected).toBeLessThan(15 * 60 * 100);
+  });
+
+  test('in such a backlog, starts within a retry period of the quota being lifted', () => {
+    const quota = object('v1', 'ResourceQuota', 'none', { hard: { pods: '0' } });
+    const backlog = arrivals({ interval: '1.3s', count: 200 }, job('j', {}, { cpu: '100m' }));
+    const at = watch(steps({ '1h': 'delete resourcequota none' }), node('a'), quota, backlog);
+    expect(at('1h1m5s').running()).toHaveLength(200);
+  });
+
   test('as a gang, makes no progress until all its pods run', () => {
     const blocker = pod('blocker', { timing: { duration: '1m' } });
     const spec = { parallelism: 2, completions: 2 };

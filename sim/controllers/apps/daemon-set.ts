@@ -124,7 +124,7 @@ export class DaemonSetReconciler extends RevisedController<DaemonSet> {
     for (const node of this.#outdated) {
       if (this.#inFlux.size >= (surges ? surge : unavailable) || (surges && !this.#createOn(node, this.#outdated)))
         return;
-      if (!surges) for (const pod of this.#activeOn(node)) this.dismiss(pod);
+      if (!surges) for (const pod of this.#activeOn(node)) this.retire(pod);
       this.#outdated.delete(node);
       this.#inFlux.add(node);
     }
@@ -156,7 +156,8 @@ export class DaemonSetReconciler extends RevisedController<DaemonSet> {
       const isTwin = surges ? pod !== fresh && pod !== old : pod !== active[0];
       const isUseless = !links.has(pod, Mark.Available) && (!surges || fresh !== undefined);
       const isReplaced = fresh !== undefined && links.has(fresh, Mark.Available);
-      if (!mayStay || isTwin || (pod === old && isRolling && (isUseless || isReplaced))) this.dismiss(pod);
+      if (!mayStay || isTwin) this.dismiss(pod);
+      else if (pod === old && isRolling && (isUseless || isReplaced)) this.retire(pod);
     }
   }
 

@@ -63,7 +63,7 @@ export class ReplicaSetReconciler extends ServiceController<ReplicaSet> {
       const ranking = sortForRemoval(this.cluster.pods, this.pods(Mark.Active), this.#crowding());
       this.#ranked = ranking.slice(0, Math.max(surplus, ranking.length * SHARE_PER_RANKING)).reverse();
     }
-    for (const pod of this.#ranked.splice(-surplus).reverse()) this.dismiss(pod);
+    for (const pod of this.#ranked.splice(-surplus).reverse()) this.retire(pod);
   }
 
   /** How many of its Deployment's pods each node has. */

@@ -56,6 +56,12 @@ export abstract class ServiceController<Type extends Manifest = Manifest> extend
     this.availablePods++;
   }
 
+  /** Deletes a pod for a rollout or a scale-down. Those end, so a run with no `until` waits for them however long. */
+  protected retire(pod: number): void {
+    this.cluster.jobs.lastProgressAt = this.cluster.engine.now;
+    this.dismiss(pod);
+  }
+
   /** Deletes a pod that has stopped, so that its name or place is free again. */
   protected clearIfStopped(pod: number): void {
     const { pods, lifecycle } = this.cluster;

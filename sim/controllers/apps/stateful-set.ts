@@ -4,6 +4,7 @@ import type { StatefulSet } from '../../model/apps.ts';
 import { numberOf } from '../../model/draws.ts';
 import type { Labels } from '../../model/meta.ts';
 import type { PodTemplateSpec } from '../../model/pod.ts';
+import { Indexes } from '../job/indexes.ts';
 import type { Place } from '../pod-controller.ts';
 import { Mark } from '../pod-links.ts';
 import { RevisedController } from './revised-controller.ts';
@@ -19,8 +20,9 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
   #condemned: number[] = [];
   /** The revision that its pods had before this rollout. */
   #settled = this.revision;
-  /** No replica below `#createdTo` needs anything, and all from `#rolledFrom` up are updated and available. */
-  #createdTo = 0;
+  /** Counted from its first ordinal. A replica is vacant until a sync has found that it needs nothing. */
+  #slots = new Indexes();
+  /** All replicas from here up are updated and available. */
   #rolledFrom = Infinity;
   readonly #withClaims = new Map<string, PodTemplate>();
 
@@ -69,7 +71,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
     this.#outdated.clear();
     for (const pod of this.#pods.values()) if (!this.isUpdated(pod)) this.#outdated.add(pod);
     this.#condemned = [...this.#pods.keys()].filter((ordinal) => this.#isCondemned(ordinal)).sort((a, b) => a - b);
-    this.#createdTo = 0;
+    this.#slots = new Indexes();
     this.#rolledFrom = Infinity;
   }
 
@@ -87,8 +89,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
       this.#pods.delete(ordinal);
       this.#outdated.delete(pod);
     }
-    if (this.#isOrdered || change === 'stopped' || change === 'removed')
-      this.#createdTo = Math.min(this.#createdTo, ordinal);
+    if (!this.#isCondemned(ordinal)) this.#slots.vacate(ordinal - this.#start);
     this.#rolledFrom = Math.max(this.#rolledFrom, ordinal + 1);
   }
 
@@ -107,15 +108,15 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
 
   /** Tells whether it may go on. In order, each pod waits until all before it are available. */
   #createReplicas(): boolean {
-    const end = this.#end;
-    for (let ordinal = Math.max(this.#start, this.#createdTo); ordinal < end; ordinal++) {
-      this.#createdTo = ordinal;
-      const pod = this.#pods.get(ordinal);
+    const start = this.#start;
+    const replicas = this.#end - start;
+    for (let at = this.#slots.next(replicas); at !== undefined; at = this.#slots.next(replicas)) {
+      const pod = this.#pods.get(start + at);
       if (pod !== undefined) this.clearIfStopped(pod);
-      if (!this.#pods.has(ordinal) && !this.#create(ordinal)) return false;
-      if (this.#isOrdered && !this.#isAvailable(ordinal)) return false;
+      if (!this.#pods.has(start + at) && !this.#create(start + at)) return false;
+      if (this.#isOrdered && !this.#isAvailable(start + at)) return false;
+      this.#slots.occupy(at);
     }
-    this.#createdTo = end;
     return true;
   }
 
@@ -153,7 +154,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
         const isLowerUnavailable = (other: number) =>
           other < ordinal && this.#pods.has(other) && !this.#isAvailable(other);
         if (this.#isOrdered && !this.#isAvailable(ordinal) && this.#condemned.some(isLowerUnavailable)) return false;
-        this.dismiss(pod);
+        this.retire(pod);
       } else if (pod !== undefined) this.clearIfStopped(pod);
       if (this.#isOrdered && this.#pods.has(ordinal)) return false;
       this.#condemned.pop();
@@ -165,7 +166,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
   #roll(): void {
     for (let ordinal = Math.min(this.#end, this.#rolledFrom) - 1; ordinal >= this.#partition; ordinal--) {
       const pod = this.#pods.get(ordinal);
-      if (pod !== undefined && this.#outdated.has(pod) && this.loop.links.has(pod, Mark.Active)) this.dismiss(pod);
+      if (pod !== undefined && this.#outdated.has(pod) && this.loop.links.has(pod, Mark.Active)) this.retire(pod);
       if (!this.#isAvailable(ordinal)) return;
       this.#rolledFrom = ordinal;
     }

@@ -26,6 +26,7 @@ export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet
   readonly #groups = new Map<number, Group>();
   readonly #changed = new Set(Array.from({ length: this.#replicas }).keys());
   readonly #ready = new Set<number>();
+  readonly #lacking = new Set<number>();
   /** The groups of an older revision, highest last. */
   #outdated: number[] = [];
   #revision = revisionOf(this.object.manifest.spec.leaderWorkerTemplate, this.object.draws);
@@ -103,31 +104,39 @@ export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet
   }
 
   protected managePods(): void {
-    for (const at of [...this.#changed]) {
-      const pods = [...(this.#groups.get(at)?.pods.values() ?? [])];
-      if (pods.length === this.#size && pods.every((pod) => this.loop.links.has(pod, Mark.Ready))) this.#ready.add(at);
-      else this.#ready.delete(at);
-      this.#changed.delete(at);
-      if (!this.#manageGroup(at, pods)) this.#changed.add(at);
+    for (const at of [...this.#changed]) this.#tidy(at);
+    for (const at of this.#lacking) {
+      if (!this.#fill(at)) break;
+      this.#lacking.delete(at);
     }
     if (this.#outdated.length > 0) this.#roll();
     this.cluster.emit.serviceChanged(this.object, this.#ready.size, this.#replicas);
   }
 
-  /** Returns false if a pod could not be created. */
-  #manageGroup(at: number, pods: readonly number[]): boolean {
+  /** Deletes the pods that the group is to lose, and notes whether it is ready. */
+  #tidy(at: number): void {
     const { links } = this.loop;
-    const isUnwanted = at >= this.#replicas || this.#groups.get(at)?.isBroken;
+    const group = this.#groups.get(at);
+    const pods = [...(group?.pods.values() ?? [])];
+    const isUnwanted = at >= this.#replicas || group?.isBroken;
+    this.#changed.delete(at);
     for (const pod of pods) {
       if (isUnwanted && links.has(pod, Mark.Active)) this.dismiss(pod);
       else this.clearIfStopped(pod);
     }
-    if (isUnwanted) return true;
+    if (pods.length === this.#size && pods.every((pod) => links.has(pod, Mark.Ready))) this.#ready.add(at);
+    else this.#ready.delete(at);
+    if (!isUnwanted && pods.length < this.#size) this.#lacking.add(at);
+    else this.#lacking.delete(at);
+  }
+
+  /** Returns false if a pod could not be created. */
+  #fill(at: number): boolean {
+    const waitsForLeader = this.object.manifest.spec.startupPolicy === 'LeaderReady';
     for (let worker = 0; worker < this.#size; worker++) {
       const group = this.#groups.get(at);
       const leader = group?.pods.get(0);
-      const waitsForLeader = this.object.manifest.spec.startupPolicy === 'LeaderReady';
-      if (worker > 0 && (leader === undefined || (waitsForLeader && !links.has(leader, Mark.Ready)))) break;
+      if (worker > 0 && (leader === undefined || (waitsForLeader && !this.loop.links.has(leader, Mark.Ready)))) break;
       const podSet = Math.min(worker, this.#templates.length - 1);
       if (!group?.pods.has(worker) && !this.createPod(this.#templates[podSet], at * this.#size + worker, podSet))
         return false;
@@ -143,9 +152,8 @@ export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet
       const group = this.#groups.get(at);
       if (group && group.revision !== this.#revision) {
         if (this.#ready.has(at) && this.#replicas - this.#ready.size >= unavailable) return;
-        group.isBroken = true;
+        for (const pod of [...group.pods.values()]) this.retire(pod);
         this.#ready.delete(at);
-        this.#manageGroup(at, [...group.pods.values()]);
       }
       this.#outdated.pop();
     }
