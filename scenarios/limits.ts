@@ -5,6 +5,8 @@ export const LIMITS = {
   podsAtOnce: 5_000_000,
   /** Objects that one Arrivals submits over a whole run. */
   arrivals: 100_000_000,
+  /** Jobs of one Trace, before and after scaling. */
+  traceJobs: 10_000_000,
   /** Objects in one file. */
   objects: 1_000_000,
   /** Checking stops after this many errors. */

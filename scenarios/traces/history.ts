@@ -1,3 +1,6 @@
+import { grown } from '../../sim/engine/columns.ts';
+import { InputError } from '../input-error.ts';
+import { LIMITS } from '../limits.ts';
 import type { RawObject } from '../read/document.ts';
 
 /** A pod set of a recorded Workload or Job, cut down to what scheduling reads. */
@@ -57,12 +60,13 @@ export interface JobKind {
 /** The jobs of a trace in file order, at a few numbers each. A missing time is NaN. */
 export class History {
   readonly kinds: JobKind[] = [];
-  readonly kind: number[] = [];
   readonly name: (string | undefined)[] = [];
-  readonly submit: number[] = [];
-  readonly start: number[] = [];
-  readonly duration: number[] = [];
-  readonly pods: number[] = [];
+  /** The columns are longer than the history. */
+  kind = new Int32Array(0);
+  submit = new Float64Array(0);
+  start = new Float64Array(0);
+  duration = new Float64Array(0);
+  pods = new Float64Array(0);
   /** Whether times are dates, which count from the earliest, rather than seconds from time 0. */
   dated = false;
   /** The latest moment that the trace speaks of. */
@@ -72,26 +76,28 @@ export class History {
   /** What the reader had to assume. */
   readonly notes: string[] = [];
 
-  readonly #state: number[] = [];
-  readonly #amounts: number[] = [];
-  readonly #firstAmount: number[] = [];
+  #state = new Uint8Array(0);
+  #firstAmount = new Int32Array(0);
+  #amounts = new Float64Array(0);
+  #amountCount = 0;
   readonly #kindTree = new KindTree();
   readonly #rowOfIdentity = new Map<string, number>();
 
   get length(): number {
-    return this.kind.length;
+    return this.name.length;
   }
 
   /** Jobs with one `identity` are sightings of one job, of which the furthest on counts. */
   add(job: RecordedJob, profile: Profile, place: Place, identity?: string): void {
     const { submit = Number.NaN, start = Number.NaN, duration = Number.NaN } = job;
     const state = STATES.indexOf(job.state);
-    this.observe(submit);
-    this.observe((job.start ?? submit) + (job.duration ?? 0));
+    this.#observe(submit);
+    this.#observe((job.start ?? submit) + (job.duration ?? 0));
     const row = (identity === undefined ? undefined : this.#rowOfIdentity.get(identity)) ?? this.length;
     if (row < this.length && (state - this.#state[row] || duration - this.duration[row]) < 0) return;
     if (identity !== undefined) this.#rowOfIdentity.set(identity, row);
 
+    if (row === this.kind.length) this.#grow(place);
     const resources = Object.keys(job.requests).filter((resource) => job.requests[resource] > 0);
     this.kind[row] = this.#kindOf(profile, resources, place);
     this.name[row] = job.name;
@@ -100,11 +106,30 @@ export class History {
     this.duration[row] = duration;
     this.pods[row] = job.pods;
     this.#state[row] = state;
-    this.#firstAmount[row] = this.#amounts.length;
-    for (const resource of resources) this.#amounts.push(job.requests[resource]);
+    this.#firstAmount[row] = this.#amountCount;
+    const needed = this.#amountCount + resources.length;
+    if (needed > this.#amounts.length) this.#amounts = grown(this.#amounts, 2 * needed);
+    for (const resource of resources) this.#amounts[this.#amountCount++] = job.requests[resource];
   }
 
-  observe(time: number): void {
+  #grow({ file }: Place): void {
+    if (this.length === LIMITS.traceJobs)
+      throw new InputError({
+        file,
+        message: `more than the limit of ${LIMITS.traceJobs} jobs`,
+        remedy: 'replay a part',
+      });
+    const capacity = Math.min(LIMITS.traceJobs, 2 * this.length + 1024);
+    this.kind = grown(this.kind, capacity);
+    this.submit = grown(this.submit, capacity, Number.NaN);
+    this.start = grown(this.start, capacity, Number.NaN);
+    this.duration = grown(this.duration, capacity);
+    this.pods = grown(this.pods, capacity);
+    this.#state = grown(this.#state, capacity);
+    this.#firstAmount = grown(this.#firstAmount, capacity);
+  }
+
+  #observe(time: number): void {
     if (time > this.end) this.end = time;
   }
 

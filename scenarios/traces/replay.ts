@@ -13,51 +13,61 @@ export const CAUSES = {
 } as const;
 export type Cause = (typeof CAUSES)[keyof typeof CAUSES];
 
-/** Which jobs of a history are submitted, and when. Times are seconds from time 0. */
-export interface Replay {
+/** Jobs to submit, as columns. Times are seconds from time 0. */
+export interface Schedule {
+  rows: Int32Array;
+  at: Float64Array;
+  durations: Float64Array;
+  /** 0 for a recorded job, and 1, 2, ... for the copies that `scale` adds. */
+  copies: Uint16Array;
+}
+
+/** Which jobs of a history are submitted and when, and what became of the others. */
+export interface Replay extends Schedule {
   /** The history's moment that is time 0. */
   origin: number;
-  rows: number[];
-  at: number[];
-  durations: number[];
-  /** 0 for a recorded job, and 1, 2, ... for the copies that `scale` adds. */
-  copies: number[];
   leftOut: Map<Cause, number[]>;
   runningAtStart: number;
   runningAtEnd: number;
+}
+
+function emptySchedule(capacity: number): Schedule {
+  return {
+    rows: new Int32Array(capacity),
+    at: new Float64Array(capacity),
+    durations: new Float64Array(capacity),
+    copies: new Uint16Array(capacity),
+  };
 }
 
 /** Puts a history on the simulated clock, in order. `from` is a moment of the history at which to begin. */
 export function replayOf(history: History, from: number | undefined): Replay {
   const origin = from ?? (history.dated ? earliestOf(history) : 0);
   const replay: Replay = {
+    ...emptySchedule(history.length),
     origin,
-    rows: [],
-    at: [],
-    durations: [],
-    copies: [],
     leftOut: new Map(),
     runningAtStart: 0,
     runningAtEnd: 0,
   };
+  let count = 0;
   for (let row = 0; row < history.length; row++) {
-    const cause = addJob(replay, history, row);
-    if (cause === undefined) continue;
-    if (!replay.leftOut.has(cause)) replay.leftOut.set(cause, []);
-    replay.leftOut.get(cause)?.push(row);
+    const cause = addJob(replay, count, history, row);
+    if (cause === undefined) count++;
+    else if (!replay.leftOut.get(cause)?.push(row)) replay.leftOut.set(cause, [row]);
   }
-  const ordered = inOrder(replay);
+  const ordered = inOrder(replay, count);
   for (let index = 0; ordered.at[index] < 0; index++) ordered.at[index] = 0;
-  return ordered;
+  return { ...replay, ...ordered };
 }
 
 function earliestOf({ submit, start }: History): number {
-  const earliest = (times: number[]) =>
+  const earliest = (times: Float64Array) =>
     times.reduce((least, time) => (Number.isNaN(time) ? least : Math.min(time, least)), Infinity);
   return earliest(submit) < Infinity ? earliest(submit) : earliest(start);
 }
 
-function addJob(replay: Replay, history: History, row: number): Cause | undefined {
+function addJob(replay: Replay, position: number, history: History, row: number): Cause | undefined {
   const state = history.state(row);
   const start = history.start[row];
   const submit = Number.isNaN(history.submit[row]) ? start : history.submit[row];
@@ -79,30 +89,35 @@ function addJob(replay: Replay, history: History, row: number): Cause | undefine
     replay.runningAtStart++;
   }
   if (state === 'running') replay.runningAtEnd++;
-  replay.rows.push(row);
-  replay.at.push(at);
-  replay.durations.push(duration);
-  replay.copies.push(0);
+  replay.rows[position] = row;
+  replay.at[position] = at;
+  replay.durations[position] = duration;
   return undefined;
 }
 
-/** Jobs of one moment keep the order of the file. */
-function inOrder(replay: Replay): Replay {
-  const { rows, at, durations, copies } = replay;
-  if (at.every((time, index) => index === 0 || at[index - 1] <= time)) return replay;
-  const order = at.map((_, index) => index).sort((a, b) => at[a] - at[b] || a - b);
-  const sorted = (column: number[]) => order.map((index) => column[index]);
-  return { ...replay, rows: sorted(rows), at: sorted(at), durations: sorted(durations), copies: sorted(copies) };
+/** The first `count` jobs by time. Those of one moment keep their order. */
+function inOrder({ rows, at, durations, copies }: Schedule, count: number): Schedule {
+  const order = Int32Array.from({ length: count }, (_, index) => index);
+  if (order.some((index) => index > 0 && at[index - 1] > at[index])) order.sort((a, b) => at[a] - at[b] || a - b);
+  const sorted = emptySchedule(count);
+  order.forEach((from, to) => {
+    sorted.rows[to] = rows[from];
+    sorted.at[to] = at[from];
+    sorted.durations[to] = durations[from];
+    sorted.copies[to] = copies[from];
+  });
+  return sorted;
 }
 
 /**
  * A replay with `scale` times as many jobs. Each job is there a whole number of times, and a random sample once more;
  * a larger scale only adds to a smaller one. Copies arrive within the hour of their original, and come after it.
  */
-export function scaled(replay: Replay, scale: number, seed: number, key: string): Replay {
+export function scaled(replay: Replay, scale: number, seed: number, key: string): Schedule {
   if (scale === 1) return replay;
-  const result: Replay = { ...replay, rows: [], at: [], durations: [], copies: [] };
   const count = replay.rows.length;
+  const result = emptySchedule(count * Math.ceil(scale));
+  let size = 0;
   for (let round = 0; round < scale; round++) {
     const random = randomStream(seed, `${key}/${round}`);
     const ranks = Float64Array.from(replay.rows, () => random());
@@ -110,13 +125,13 @@ export function scaled(replay: Replay, scale: number, seed: number, key: string)
     for (let index = 0; index < count; index++) {
       const share = random();
       if (ranks[index] >= cutOff) continue;
-      result.rows.push(replay.rows[index]);
-      result.copies.push(round);
-      result.at.push(round === 0 ? replay.at[index] : withinHour(replay, replay.at[index], share));
-      result.durations.push(replay.durations[index]);
+      result.rows[size] = replay.rows[index];
+      result.copies[size] = round;
+      result.at[size] = round === 0 ? replay.at[index] : withinHour(replay, replay.at[index], share);
+      result.durations[size++] = replay.durations[index];
     }
   }
-  return inOrder(result);
+  return inOrder(result, size);
 }
 
 /** A moment in the same hour as `time`, both on the trace's calendar and on the simulated clock. */

@@ -3,7 +3,7 @@ import { drawerOf, type WorkTemplate } from '../../sim/model/draws.ts';
 import { SECOND } from '../../sim/model/duration.ts';
 import { NO_INDEX, type WorkCursor } from '../../sim/model/scenario.ts';
 import type { History } from './history.ts';
-import type { Replay } from './replay.ts';
+import type { Schedule } from './replay.ts';
 
 /** What a cursor needs to turn a history's rows into submissions. */
 export interface Submissions {
@@ -33,38 +33,38 @@ export class TraceCursor implements WorkCursor {
   name: string | undefined = undefined;
   recordedWait: number | undefined = undefined;
   readonly #submissions: Submissions;
-  readonly #replay: Replay;
+  readonly #schedule: Schedule;
   readonly #drawers: readonly (((draws: number[]) => void) | undefined)[];
   #next = 0;
 
-  constructor(submissions: Submissions, replay: Replay, seed: number) {
+  constructor(submissions: Submissions, schedule: Schedule, seed: number) {
     const random = randomStream(seed, submissions.key);
     this.order = submissions.order;
     this.#submissions = submissions;
-    this.#replay = replay;
+    this.#schedule = schedule;
     this.#drawers = submissions.templates.map((template) => template && drawerOf(template.variables, random));
     this.advance();
   }
 
   advance(): void {
     const { history, templates, names } = this.#submissions;
-    const replay = this.#replay;
+    const schedule = this.#schedule;
     const position = this.#next++;
-    const row = replay.rows[position];
+    const row = schedule.rows[position];
     const template = row === undefined ? undefined : templates[history.kind[row]];
     if (!template) {
       this.time = Infinity;
       return;
     }
-    const copy = replay.copies[position];
+    const copy = schedule.copies[position];
     const name = names[row];
     const waited = history.start[row] - history.submit[row];
-    this.time = Math.round(replay.at[position] * SECOND);
+    this.time = Math.round(schedule.at[position] * SECOND);
     this.template = template;
     this.index = copy * history.length + row;
     this.name = name === undefined || copy > 0 ? undefined : name;
     this.recordedWait = copy === 0 && waited >= 0 ? Math.round(waited * SECOND) : undefined;
-    this.#draw(row, replay.durations[position]);
+    this.#draw(row, schedule.durations[position]);
   }
 
   #draw(row: number, duration: number): void {

@@ -38,7 +38,12 @@ export function traceSource(
     // A mistake in the Trace's template would be reported again for every kind of job.
     if (!templates[id]) return undefined;
   }
-  if (spec.template?.kind === 'Pod' && replay.rows.some((row) => history.pods[row] > 1))
+  const mostPods = replay.rows.reduce((most, row) => Math.max(most, history.pods[row]), 0);
+  if (mostPods > LIMITS.podsAtOnce) {
+    const message = `a job has ${mostPods} pods, which is over the limit of ${LIMITS.podsAtOnce}`;
+    throw new InputError({ field: 'spec.file', message, remedy: 'check its column of pods' });
+  }
+  if (spec.template?.kind === 'Pod' && mostPods > 1)
     throw new InputError({
       field: 'spec.template',
       message: 'a Pod cannot stand for a job of several pods',
@@ -76,10 +81,10 @@ function checkSize({ rows, at, durations }: Replay, scale: number, sentences: st
     const message = ['it has no job that can be replayed', ...sentences].join(': ');
     throw new InputError({ field: 'spec.file', message, remedy: 'check the file and spec.format' });
   }
-  if (rows.length * scale > LIMITS.arrivals)
+  if (rows.length * scale > LIMITS.traceJobs)
     throw new InputError({
       field: 'spec.scale',
-      message: `it makes more than the limit of ${LIMITS.arrivals} jobs`,
+      message: `it makes more than the limit of ${LIMITS.traceJobs} jobs`,
       remedy: 'lower it',
     });
   if (at.some((time, index) => time + durations[index] > LONGEST_SECONDS))

@@ -64,7 +64,7 @@ function unitsOf({ headers, columns }: Table, options: ReadOptions): Map<string,
 }
 
 /** Spreadsheets count days from 1900, so that the years from 2000 to 2060 are these numbers. */
-function areSerialDates(times: number[]): boolean {
+function areSerialDates(times: Float64Array): boolean {
   return times.every((time) => !(time < 36_526 || time > 58_441)) && times.some((time) => time % 1 > 0);
 }
 
