@@ -58,7 +58,7 @@ function tightestAt(room: PodCounts, level: number, slices: number): number {
 /** Over several domains of one level. A leader goes where most workers can join it. */
 function scatter(room: PodCounts, level: number, slices: number, fillsGaps: boolean): Share[] | undefined {
   if (room.totalSlices < slices) return undefined;
-  const all = fillsGaps ? room.candidates(level, 1, slices) : room.tree.domainsAt(level);
+  const all = fillsGaps && !room.hasLeader ? room.candidates(level, 1, slices) : room.tree.domainsAt(level);
   const domains = sorted(room, all, fillsGaps);
   if (!room.hasLeader) return fill(room, domains, slices, fillsGaps);
   const { besideLeader } = room;

@@ -34,6 +34,7 @@ export class Need {
   readonly problem: string | undefined;
   /** Needs with the same key find room for as many pods in every domain. */
   readonly key: string;
+  readonly selectsNodes: boolean;
   readonly #spec: PodSpec;
   readonly #tolerations: readonly Toleration[];
 
@@ -55,6 +56,7 @@ export class Need {
     else if (this.layout.level < 0) this.problem = `no requested topology level: ${levelKey}`;
     else if (this.layout.level > this.slicing.level)
       this.problem = `podset slice topology ${sliceKey} is above the podset topology ${levelKey}`;
+    this.selectsNodes = (spec.nodeSelector ?? spec.affinity?.nodeAffinity) !== undefined;
     this.#spec = spec;
     this.#tolerations = [...(spec.tolerations ?? []), ...(flavor.spec?.tolerations ?? [])];
     const constraints = [this.#tolerations, spec.nodeSelector, spec.affinity?.nodeAffinity];

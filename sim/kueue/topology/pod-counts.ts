@@ -4,6 +4,8 @@ import { type DomainTree, NO_DOMAIN } from './domain-tree.ts';
 /** What one leaf has room for. */
 export interface LeafRoom {
   pods(leaf: number): number;
+  /** Writes `pods` of every leaf at once, faster. */
+  allPods?(pods: Int32Array): void;
   /** For a pod set with a leader: the workers that fit beside it, or -1 if the leader does not fit. */
   besideLeader?(leaf: number): number;
 }
@@ -20,7 +22,7 @@ export class PodCounts {
   readonly sliceSize: number;
   readonly hasLeader: boolean;
   readonly pods: Int32Array;
-  /** 0 below the slices' level. */
+  /** 0 below the slices' level. It is `pods` itself for a pod set that asks for no slices. */
   readonly slices: Int32Array;
   /** 1 where the leader fits. */
   readonly leaders: Uint8Array;
@@ -29,6 +31,7 @@ export class PodCounts {
   readonly #room: LeafRoom;
   readonly #isIndexed: boolean;
   readonly #indexes: (CountIndex | undefined)[] = [];
+  #queries = 0;
 
   constructor(tree: DomainTree, room: LeafRoom, slicing: Slicing, isIndexed: boolean) {
     this.tree = tree;
@@ -38,10 +41,12 @@ export class PodCounts {
     this.sliceLevel = slicing.level;
     this.sliceSize = slicing.size;
     this.pods = new Int32Array(tree.size);
-    this.slices = new Int32Array(tree.size);
+    this.slices = slicing.size === 1 && slicing.level === tree.lowestLevel ? this.pods : new Int32Array(tree.size);
     this.leaders = new Uint8Array(this.hasLeader ? tree.size : 0);
     this.besideLeader = new Int32Array(this.leaders.length);
-    for (let leaf = tree.firstLeaf; leaf < tree.size; leaf++) this.#countPods(leaf);
+    if (room.allPods) room.allPods(this.pods);
+    else for (let leaf = tree.firstLeaf; leaf < tree.size; leaf++) this.pods[leaf] = room.pods(leaf);
+    this.#addUp();
     for (let domain = this.leaders.length - 1; domain >= 0; domain--) this.#countLeader(domain);
   }
 
@@ -67,9 +72,32 @@ export class PodCounts {
   candidates(level: number, least: number, total: number): number[] {
     const { tree } = this;
     // Domains with as many slices as each other can differ in pods, which the index does not know.
-    if (!this.#isIndexed || this.sliceSize > 1) return tree.domainsAt(level);
+    if (!this.#isIndexed || this.sliceSize > 1) return this.#holding(level, least);
+    // An index costs more than one scan, so a shape that comes only once gets none.
+    if (this.#queries++ === 0) return this.#holding(level, least);
     this.#indexes[level] ??= new CountIndex(this.slices, tree.levelStart[level], tree.levelStart[level + 1]);
     return this.#indexes[level].smallest(least, total);
+  }
+
+  #holding(level: number, least: number): number[] {
+    const { slices } = this;
+    const { levelStart } = this.tree;
+    const domains = [];
+    for (let domain = levelStart[level], end = levelStart[level + 1]; domain < end; domain++)
+      if (slices[domain] >= least) domains.push(domain);
+    return domains;
+  }
+
+  #addUp(): void {
+    const { pods, slices, sliceLevel } = this;
+    const { parent, levelStart, size } = this.tree;
+    for (let domain = size - 1; domain >= levelStart[1]; domain--) pods[parent[domain]] += pods[domain];
+    if (slices !== pods) {
+      for (const domain of this.tree.domainsAt(sliceLevel)) slices[domain] = Math.floor(pods[domain] / this.sliceSize);
+      for (let domain = levelStart[sliceLevel + 1] - 1; domain >= levelStart[1]; domain--)
+        slices[parent[domain]] += slices[domain];
+    }
+    for (let domain = 0; domain < levelStart[1]; domain++) this.totalSlices += slices[domain];
   }
 
   #countPods(leaf: number): void {
@@ -77,11 +105,13 @@ export class PodCounts {
     const { parent } = this.tree;
     const morePods = this.#room.pods(leaf) - pods[leaf];
     if (morePods === 0) return;
-    let moreSlices = 0;
+    let moreSlices = slices === pods ? morePods : 0;
     for (let domain = leaf, level = this.tree.lowestLevel; level >= 0; domain = parent[domain], level--) {
       pods[domain] += morePods;
-      if (level === sliceLevel) moreSlices = Math.floor(pods[domain] / this.sliceSize) - slices[domain];
-      slices[domain] += moreSlices;
+      if (slices !== pods) {
+        if (level === sliceLevel) moreSlices = Math.floor(pods[domain] / this.sliceSize) - slices[domain];
+        slices[domain] += moreSlices;
+      }
       this.#indexes[level]?.update(domain);
     }
     this.totalSlices += moreSlices;

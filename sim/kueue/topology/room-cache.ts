@@ -1,13 +1,15 @@
 import type { Cluster } from '../../cluster/cluster.ts';
+import type { ChangeLog, FlavorTopology } from './flavor-topology.ts';
+import { FreeColumns } from './free-columns.ts';
 import type { Need } from './need.ts';
 import { type LeafRoom, PodCounts } from './pod-counts.ts';
 
 /** Enough for the shapes that wait at one time, and a few megabytes on a large cluster. */
 const MOST_SHAPES = 256;
 
-interface Entry {
-  counts: PodCounts;
-  /** How far into its topology's change log it has read. */
+/** What is worked out for every leaf of one tree, and how far into the topology's change log it has read. */
+interface Entry<View> {
+  view: View;
   seen: number;
 }
 
@@ -15,7 +17,8 @@ interface Entry {
 export class RoomCache {
   readonly #cluster: Cluster;
   readonly #assumeEmpty: boolean;
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, Entry<PodCounts>>();
+  readonly #columns = new Map<FlavorTopology, Entry<FreeColumns>>();
 
   /** With `assumeEmpty`, the counts are those after all of Kueue's workloads have left. */
   constructor(cluster: Cluster, assumeEmpty: boolean) {
@@ -26,19 +29,39 @@ export class RoomCache {
   countsFor(need: Need, leader?: Need): PodCounts {
     const { topology } = need;
     const { usesCaches } = this.#cluster.world;
-    const log = this.#assumeEmpty ? topology.capacityChanges : topology.allChanges;
     const key = leader ? `${need.key} ${leader.requests}` : need.key;
     const entry = this.#entries.get(key);
     topology.refresh();
-    if (entry?.counts.tree === topology.tree && entry.seen >= log.start) {
-      for (let next = entry.seen - log.start; next < log.domains.length; next++) entry.counts.update(log.domains[next]);
-      entry.seen = log.end;
-      return entry.counts;
-    }
-    const counts = new PodCounts(topology.tree, this.roomOf(need, leader), need.slicing, usesCaches);
+    if (entry && this.#catchUp(entry, topology)) return entry.view;
+    const room = this.roomOf(need, leader);
+    if (!usesCaches) return new PodCounts(topology.tree, room, need.slicing, false);
+    room.allPods = (pods) => this.#columnsOf(topology).count(need, pods);
+    const view = new PodCounts(topology.tree, room, need.slicing, true);
     if (this.#entries.size === MOST_SHAPES) this.#entries.clear();
-    if (usesCaches) this.#entries.set(key, { counts, seen: log.end });
-    return counts;
+    this.#entries.set(key, { view, seen: this.#logOf(topology).end });
+    return view;
+  }
+
+  #columnsOf(topology: FlavorTopology): FreeColumns {
+    const entry = this.#columns.get(topology);
+    if (entry && this.#catchUp(entry, topology)) return entry.view;
+    const view = new FreeColumns(topology, this.#cluster.nodes, this.#assumeEmpty);
+    this.#columns.set(topology, { view, seen: this.#logOf(topology).end });
+    return view;
+  }
+
+  #logOf(topology: FlavorTopology): ChangeLog {
+    return this.#assumeEmpty ? topology.capacityChanges : topology.allChanges;
+  }
+
+  /** Returns false if it is of another tree, or too far behind. */
+  #catchUp(entry: Entry<PodCounts | FreeColumns>, topology: FlavorTopology): boolean {
+    const { start, end, domains } = this.#logOf(topology);
+    const { view } = entry;
+    if (view.tree !== topology.tree || entry.seen < start) return false;
+    for (let next = entry.seen - start; next < domains.length; next++) view.update(domains[next]);
+    entry.seen = end;
+    return true;
   }
 
   /** A leader goes by its workers' selectors and tolerations, as it does upstream. */
