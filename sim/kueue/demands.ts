@@ -10,8 +10,8 @@ import { Demand } from './demand.ts';
 import { RELEASE } from './release.ts';
 import type { PodSet, PodSetTemplate, WorkloadTemplate } from './workload.ts';
 
-/** Past this many different draws for a template, each workload gets a demand of its own. */
-const MOST_SHARED_DEMANDS = 4096;
+/** A template keeps this many demands on trust, and one more for each that is reused, up to the most. */
+const KEPT_DEMANDS = { first: 16, most: 4096 };
 
 /** A rule that the first amounts are not above the second, for any resource that both name. */
 interface Bound {
@@ -45,6 +45,7 @@ interface Compiled {
   readonly slots: readonly number[];
   readonly variants: Variants;
   size: number;
+  reuses: number;
 }
 
 /** Works out what Kueue charges for a workload, once for all that are alike. */
@@ -65,23 +66,19 @@ export class Demands {
 
   of(template: WorkloadTemplate, draws: Draws): Demand {
     const compiled = this.#compiled.get(template) ?? this.#compile(template);
-    let variants = compiled.variants;
-    for (const slot of compiled.slots) {
-      let next = variants.next?.get(draws[slot]);
-      if (!next) {
-        next = {};
-        if (compiled.size < MOST_SHARED_DEMANDS) variants.next = (variants.next ?? new Map()).set(draws[slot], next);
-      }
-      variants = next;
+    let known: Variants | undefined = compiled.variants;
+    for (const slot of compiled.slots) known = known?.next?.get(draws[slot]);
+    if (known?.demand) {
+      compiled.reuses++;
+      return known.demand;
     }
-    if (!variants.demand) {
-      variants.demand = new Demand(
-        template,
-        compiled.recipes.map((recipe) => podSetOf(recipe, draws)),
-      );
-      compiled.size++;
-    }
-    return variants.demand;
+    const demand = new Demand(
+      template,
+      compiled.recipes.map((recipe) => podSetOf(recipe, draws)),
+    );
+    if (compiled.size < Math.min(KEPT_DEMANDS.first + compiled.reuses, KEPT_DEMANDS.most))
+      keep(compiled, draws, demand);
+    return demand;
   }
 
   #compile(template: WorkloadTemplate): Compiled {
@@ -91,7 +88,7 @@ export class Demands {
     );
     const recipes = template.podSets.map((podSet, index) => this.#recipeOf(podSet, index, limits));
     const slots = [...new Set(recipes.flatMap(({ variables }) => variables.map(({ slot }) => slot)))];
-    const compiled = { recipes, slots, variants: {}, size: 0 };
+    const compiled = { recipes, slots, variants: {}, size: 0, reuses: 0 };
     this.#compiled.set(template, compiled);
     return compiled;
   }
@@ -131,6 +128,18 @@ export class Demands {
         : [termOf(name, (draws) => amount.milli(draws)), ...outputs];
     });
   }
+}
+
+function keep(compiled: Compiled, draws: Draws, demand: Demand): void {
+  let { variants } = compiled;
+  for (const slot of compiled.slots) {
+    variants.next ??= new Map();
+    const next = variants.next.get(draws[slot]) ?? {};
+    variants.next.set(draws[slot], next);
+    variants = next;
+  }
+  variants.demand = demand;
+  compiled.size++;
 }
 
 function withDefaults(container: ContainerResources, items: readonly Limits[]): ContainerResources {
@@ -173,7 +182,7 @@ function boundsOf(
       within('Container', pathOf(i), requests, maxOf(requests, limits)),
     ),
     ...within('Pod', path, total, total),
-  ];
+  ].filter(({ low, high }) => [...high].some(([name, amount]) => (low.get(name) ?? amount) !== amount));
 }
 
 function problemOf(bounds: readonly Bound[], draws: Draws): string | undefined {

@@ -13,7 +13,7 @@ import { dequeue } from './routing.ts';
 import { Scheduler } from './scheduler.ts';
 import { takeNotes } from './status/notes.ts';
 import { serveQueueStatuses } from './status/queue-status.ts';
-import { validateKueueObject } from './validation.ts';
+import { kueueWebhook } from './validation.ts';
 import type { Workload } from './workload.ts';
 import { WorkloadObjects } from './workload-objects.ts';
 import { Workloads } from './workloads.ts';
@@ -70,7 +70,7 @@ export class Kueue {
       this.demands.forget();
       this.reconfigure();
     });
-    cluster.webhooks.push({ validateObject: validateKueueObject });
+    cluster.webhooks.push(kueueWebhook());
     serveQueueStatuses(this);
     this.reconfigure();
   }

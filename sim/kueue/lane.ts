@@ -1,5 +1,5 @@
+import { Blockers } from './blockers.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
-import { Blockers } from './outlook.ts';
 import { type Block, SortedList } from './sorted-list.ts';
 import type { Workload } from './workload.ts';
 
@@ -25,6 +25,9 @@ export class Lane {
   /** The last to preempt. It stays at the front, so that nobody takes the quota that it freed. */
   #sticky: Workload | undefined = undefined;
   #isStickyParked = false;
+  /** The rank that the last search found, and the version of the tree for which that holds. */
+  #hopeful = 0;
+  #searchedAt = NONE;
 
   constructor(queue: ClusterQueue) {
     this.queue = queue;
@@ -53,12 +56,14 @@ export class Lane {
   }
 
   add(workload: Workload): void {
+    this.#searchedAt = NONE;
     workload.lane = this;
     workload.isFresh = this.#cursor === this.#tried.size || precedes(workload, this.#tried.at(this.#cursor));
     (workload.isFresh ? this.#fresh : this.#tried).insert(workload);
   }
 
   remove(workload: Workload): void {
+    this.#searchedAt = NONE;
     workload.lane = undefined;
     if (workload === this.#sticky) this.#sticky = undefined;
     else if (workload.isFresh) this.#fresh.remove(workload);
@@ -89,14 +94,21 @@ export class Lane {
     this.#isStickyParked = false;
     if (this.#tried.size === 0) return;
     this.#cursor = 0;
+    this.#searchedAt = NONE;
     while (this.#fresh.size > 0) this.#moveToTried(this.#fresh.root.first);
   }
 
   /** How many of the coming turns are sure to end in parking; `Infinity` if all are. */
   hopelessTurns(): number {
     if (this.#fresh.size > 0 || (this.#sticky && !this.#isStickyParked)) return 0;
-    const rank = this.#cursor < this.#tried.size ? this.#firstHopeful(this.#tried.root, this.#cursor) : NONE;
-    return rank === NONE ? Infinity : rank - this.#cursor;
+    if (this.#cursor === this.#tried.size) return Infinity;
+    const { version } = this.queue.tree;
+    if (this.#searchedAt !== version || this.#hopeful < this.#cursor) {
+      const rank = this.#firstHopeful(this.#tried.root, this.#cursor);
+      this.#hopeful = rank === NONE ? Infinity : rank;
+      this.#searchedAt = version;
+    }
+    return this.#hopeful - this.#cursor;
   }
 
   /** At most `hopelessTurns`, or any number once those are `Infinity`. */
@@ -106,6 +118,7 @@ export class Lane {
 
   #moveToTried(workload: Workload): void {
     this.#fresh.remove(workload);
+    this.#searchedAt = NONE;
     workload.isFresh = false;
     this.#tried.insert(workload);
   }
@@ -114,18 +127,25 @@ export class Lane {
   #firstHopeful(block: Block<Workload, Blockers>, from: number): number {
     const { outlook } = this.queue;
     if (block.note && outlook.stillHolds(block.note, block.first)) return NONE;
-    let blockers = from <= 0 ? new Blockers(this.queue) : undefined;
     for (let rank = Math.max(0, from); rank < block.items.length; rank++)
-      if (!outlook.rulesOut(block.items[rank], blockers)) return rank;
+      if (!outlook.rulesOut(block.items[rank])) return rank;
     let before = 0;
     for (const child of block.children) {
       const rank = from < before + child.size ? this.#firstHopeful(child, from - before) : NONE;
       if (rank !== NONE) return before + rank;
-      if (child.note) blockers?.include(child.note);
-      else blockers = undefined;
       before += child.size;
     }
-    if (from <= 0) block.note = blockers?.isComplete ? blockers : undefined;
+    if (from <= 0) block.note = this.#blockersOf(block);
     return NONE;
+  }
+
+  #blockersOf({ items, children }: Block<Workload, Blockers>): Blockers | undefined {
+    const blockers = new Blockers();
+    for (const workload of items) this.queue.outlook.rulesOut(workload, blockers);
+    for (const { note } of children) {
+      if (!note) return undefined;
+      blockers.include(note);
+    }
+    return blockers.isComplete ? blockers : undefined;
   }
 }

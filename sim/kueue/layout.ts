@@ -49,6 +49,8 @@ export class Layout {
   readonly isTopologyOnly: boolean;
   readonly #topologies: Topologies | undefined;
   readonly #claims = new WeakMap<WorkloadTemplate, readonly Claim[]>();
+  /** Templates that differ only in amounts get the same claims, so that their sizes can be compared. */
+  readonly #alike = new Map<string, readonly Claim[]>();
 
   constructor(queue: ClusterQueue, resources: ResourceIndex, groups: readonly FlavorGroup[], topologies?: Topologies) {
     const inTopology = groups.flatMap(({ flavors }) => flavors.map(({ flavor }) => !!flavor.spec?.topologyName));
@@ -64,6 +66,11 @@ export class Layout {
     let claims = this.#claims.get(template);
     if (!claims) {
       claims = podSetGroupsOf(podSets).flatMap((members) => this.#claimsFor(members, podSets));
+      const key = JSON.stringify(
+        claims.map((one) => [one.podSets, one.resources, one.options.map(({ refusal }) => refusal)]),
+      );
+      claims = this.#alike.get(key) ?? claims;
+      this.#alike.set(key, claims);
       this.#claims.set(template, claims);
     }
     return claims;

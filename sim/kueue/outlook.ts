@@ -1,3 +1,4 @@
+import type { Blockers, Size } from './blockers.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
 import type { FlavorOption } from './layout.ts';
 import type { Plan } from './plan.ts';
@@ -6,34 +7,6 @@ import { borrowingCeiling } from './preemption/classical.ts';
 import { available, balance, localAvailable, type Quota } from './quota.ts';
 import { type QuotaNode, SHARE_SCALE } from './quota-node.ts';
 import type { Workload } from './workload.ts';
-
-const MOST_REFUSED_PLANS = 64;
-
-/** Why none of a run of waiting workloads can be admitted. It goes on holding until one of these gives way. */
-export class Blockers {
-  /** By the quota's index: the least that any of them, blocked by this quota, needs of it. */
-  readonly least: number[];
-  /** Demands that have the quota, and were tried in full and refused all the same. */
-  readonly refused: Plan[] = [];
-
-  constructor(queue: ClusterQueue) {
-    this.least = queue.quotas.map(() => Infinity);
-  }
-
-  addRefused(plan: Plan): void {
-    if (this.isComplete && !this.refused.includes(plan)) this.refused.push(plan);
-  }
-
-  include({ least, refused }: Blockers): void {
-    for (let index = 0; index < least.length; index++) this.least[index] = Math.min(this.least[index], least[index]);
-    for (const plan of refused) this.addRefused(plan);
-  }
-
-  /** Past a point, checking the refusals would cost as much as looking at the workloads. */
-  get isComplete(): boolean {
-    return this.refused.length <= MOST_REFUSED_PLANS;
-  }
-}
 
 /**
  * Rules out workloads without trying them, by a bound on how much of each quota they could get even by preempting.
@@ -57,21 +30,16 @@ export class Outlook {
   rulesOut(workload: Workload, blockers?: Blockers): boolean {
     const plan = workload.demand.planIn(this.#queue);
     if (plan.problem !== undefined) return true;
-    const { claims, amounts } = plan.smallest;
     this.#lookAs(workload);
-    for (let claim = 0; claim < claims.length; claim++)
-      if (this.#blocksAll(claims[claim].options, amounts[claim], undefined))
-        return !blockers || this.#blocksAll(claims[claim].options, amounts[claim], blockers);
-    if (!this.#wasRefused(plan, workload)) return false;
-    blockers?.addRefused(plan);
+    if (this.#isOutOfReach(plan.smallest)) blockers?.addTooLarge(plan.smallest);
+    else if (this.#wasRefused(plan, workload)) blockers?.addRefused(plan);
+    else return false;
     return true;
   }
 
-  stillHolds({ least, refused }: Blockers, first: Workload): boolean {
-    const { quotas } = this.#queue;
+  stillHolds({ tooLarge, refused }: Blockers, first: Workload): boolean {
     this.#lookAs(first);
-    for (let index = 0; index < least.length; index++)
-      if (least[index] !== Infinity && least[index] <= this.#reachOf(quotas[index])) return false;
+    for (const size of tooLarge) if (!this.#isOutOfReach(size)) return false;
     for (const plan of refused) if (!this.#wasRefused(plan, first)) return false;
     return true;
   }
@@ -99,23 +67,20 @@ export class Outlook {
     return isCovered(workload.demand.planIn(this.#queue), ({ potential }) => potential);
   }
 
-  #blocksAll(options: readonly FlavorOption[], amounts: readonly number[], blockers: Blockers | undefined): boolean {
+  #isOutOfReach({ claims, amounts }: Size): boolean {
+    for (let claim = 0; claim < claims.length; claim++)
+      if (!this.#reachesAny(claims[claim].options, amounts[claim])) return true;
+    return false;
+  }
+
+  #reachesAny(options: readonly FlavorOption[], amounts: readonly number[]): boolean {
     for (const { quotas, refusal } of options) {
+      let slot = 0;
       if (refusal !== undefined) continue;
-      // The quota that falls furthest short is likely to stay short for longest.
-      let blocking = -1;
-      let lowestCover = 1;
-      for (let slot = 0; slot < quotas.length; slot++) {
-        const cover = this.#reachOf(quotas[slot]) / amounts[slot];
-        if (!(cover < lowestCover)) continue;
-        lowestCover = cover;
-        blocking = slot;
-      }
-      if (blocking < 0) return false;
-      const { index } = quotas[blocking];
-      if (blockers) blockers.least[index] = Math.min(blockers.least[index], amounts[blocking]);
+      while (slot < quotas.length && amounts[slot] <= this.#reachOf(quotas[slot])) slot++;
+      if (slot === quotas.length) return true;
     }
-    return true;
+    return false;
   }
 
   #lookAs({ priority, queuedAt }: Workload): void {

@@ -9,6 +9,7 @@ import { Cycle } from './cycle.ts';
 import type { Entry } from './entry.ts';
 import { FlavorAssigner } from './flavor-assigner.ts';
 import type { Kueue } from './kueue.ts';
+import { backoffSeconds } from './release.ts';
 import type { Workload } from './workload.ts';
 
 /** A chain of preemptions can take one victim several times in an instant. More than this is a loop. */
@@ -30,6 +31,7 @@ export class Scheduler {
   /** The current cycle's winners, which `blockAdmission` may keep waiting, and how many are done. */
   #winners: Entry[] = [];
   #done = 0;
+  #hasLooped = false;
   /** The cycle's heads that are to be parked, and those that were ruled out without being tried. */
   readonly #losers: Workload[] = [];
   readonly #untried: Workload[] = [];
@@ -192,11 +194,14 @@ export class Scheduler {
   #pauseIfLooping({ setbacks, assignment }: Workload, preemptor: ClusterQueue): number | undefined {
     const { cluster } = this.#kueue;
     const { now } = cluster.engine;
-    if (setbacks?.evictedAt !== now || setbacks.evictionsAtOnce < LOOP_ROUNDS) return undefined;
-    cluster.warn(
-      `Preemption loops: workloads of ClusterQueue ${assignment?.queue.name} are admitted again as soon as ${preemptor.name} preempts them. Each such victim is held back for a second here; real Kueue may go on looping.`,
-    );
-    return now + SECOND;
+    if (setbacks?.evictedAt !== now || setbacks.evictionsAtOnce < (setbacks.loops > 0 ? 2 : LOOP_ROUNDS))
+      return undefined;
+    if (!this.#hasLooped)
+      cluster.warn(
+        `Kueue's preemption loops, first between ClusterQueues ${preemptor.name} and ${assignment?.queue.name}: a victim is admitted again before its preemptor. Such victims are held back for up to a minute here, where real Kueue may go on looping.`,
+      );
+    this.#hasLooped = true;
+    return now + backoffSeconds(++setbacks.loops, 1, 60) * SECOND;
   }
 
   #chargeWaits(tree: CohortTree): void {

@@ -1,4 +1,4 @@
-const WIDEST = 32;
+const WIDEST = 12;
 
 /** A run of neighbouring items: a leaf holds them, any other block holds blocks. */
 export class Block<Item, Note> {

@@ -1,7 +1,7 @@
 import { Checks, invalid } from '../admission/checks.ts';
 import { checkKey, checkLabels, checkSelector, checkValue } from '../admission/validation/meta.ts';
 import { checkTolerations } from '../admission/validation/placement.ts';
-import type { Refusal } from '../cluster/api-admission.ts';
+import type { Refusal, Webhook } from '../cluster/api-admission.ts';
 import type { ApiObject } from '../cluster/api-object.ts';
 import { NO_DRAWS } from '../model/draws.ts';
 import { isKind } from '../model/kinds.ts';
@@ -21,8 +21,19 @@ const MOST_IN_A_GROUP = 64;
 const MOST_POD_SETS = 8;
 
 /** What Kueue's webhooks and the rules in its CRDs refuse. */
-export function validateKueueObject(manifest: Manifest, stored?: ApiObject): Refusal | undefined {
-  if (!manifest.apiVersion.startsWith('kueue.')) return undefined;
+export function kueueWebhook(): Webhook {
+  const accepted = new WeakSet<Manifest>();
+  return {
+    validateObject(manifest, stored) {
+      if (!manifest.apiVersion.startsWith('kueue.') || (!stored && accepted.has(manifest))) return undefined;
+      const refusal = refusalOf(manifest, stored);
+      if (!refusal) accepted.add(manifest);
+      return refusal;
+    },
+  };
+}
+
+function refusalOf(manifest: Manifest, stored: ApiObject | undefined): Refusal | undefined {
   const checks = new Checks();
   if (isKind(manifest, 'ClusterQueue')) checkClusterQueue(checks, manifest);
   if (isKind(manifest, 'Cohort')) checkCohort(checks, manifest);

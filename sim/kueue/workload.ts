@@ -131,6 +131,8 @@ export class Setbacks {
   evictedAt = 0;
   /** How many of its evictions came at that very instant. */
   evictionsAtOnce = 0;
+  /** How often it was held back to break a loop of preemptions. */
+  loops = 0;
   readonly evictions: EvictionCount[] = [];
   /** How often it was backed off for pods that were not ready. */
   requeueCount = 0;
