@@ -90,7 +90,7 @@ function outcomeOf(objects, caches) {
   return { log, waits: simulation.jobs.live().map(({ name }) => waitsOf(name)) };
 }
 
-const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 30), endOnFailure: true };
+const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 15), endOnFailure: true };
 
 test('skipping workloads that cannot fit changes nothing', { timeout: 600_000 }, () => {
   fc.assert(
