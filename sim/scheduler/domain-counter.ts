@@ -7,6 +7,7 @@ import {
 } from '../cluster/pod-selection.ts';
 import { PodFlag, PodPhase, type PodTable } from '../cluster/pod-table.ts';
 import type { ChangeLog } from './change-log.ts';
+import { setNode } from './node-bits.ts';
 import { Topologies, type Topology } from './topology.ts';
 
 /** With fewer pods than this share of the domains, counting afresh is cheaper than keeping an array. */
@@ -24,6 +25,7 @@ export class DomainCounter implements SelectionListener {
   /** Whether a pod is of the kind, placed or not. */
   readonly includes: (pod: number) => boolean;
   counts: Int32Array = CLOSED;
+  occupiedNodes: Int32Array = CLOSED;
   total = 0;
   /** Of all the pods that it ever counted. */
   lowestPriority = Infinity;
@@ -68,7 +70,9 @@ export class DomainCounter implements SelectionListener {
     const { topology } = this;
     if (this.#isCurrent()) return;
     topology.sync();
-    this.counts = topology.spareCounts.pop() ?? new Int32Array(topology.domains.limit + 1);
+    const { counts, occupiedNodes } = topology.borrow();
+    this.counts = counts;
+    this.occupiedNodes = occupiedNodes;
     this.#version = topology.version;
     this.#domainsAt = [0];
     this.total = this.#occupied = 0;
@@ -76,10 +80,10 @@ export class DomainCounter implements SelectionListener {
   }
 
   close(): void {
-    const { counts, topology } = this;
+    const { counts, occupiedNodes, topology } = this;
     if (counts === CLOSED || this.#nodeOf.size + 1 >= topology.domains.limit * SPARSE_SHARE) return;
     for (const node of this.#nodeOf.values()) if (topology.isIncluded[node]) counts[topology.domains.of[node]] = 0;
-    topology.spareCounts.push(counts);
+    topology.spares.push({ counts, occupiedNodes: occupiedNodes.fill(0) });
     this.counts = CLOSED;
   }
 
@@ -92,6 +96,7 @@ export class DomainCounter implements SelectionListener {
     const domainsAt = this.#domainsAt;
     this.counts[domain] = after;
     this.total += change;
+    if (this.occupiedNodes.length > 0) setNode(this.occupiedNodes, node, after > 0);
     if (after === domainsAt.length) domainsAt.push(0);
     if (before > 0) domainsAt[before]--;
     else this.#occupied++;

@@ -14,6 +14,11 @@ export interface DomainRule {
   readonly needsMore: boolean;
 }
 
+interface Range {
+  readonly key: string;
+  set(limit: DomainLimit): void;
+}
+
 /** Spreading, affinity and anti-affinity all come down to this: the count in a node's domain must lie in a range. */
 export class DomainLimit implements NodeFilter {
   readonly plugin: string;
@@ -23,26 +28,46 @@ export class DomainLimit implements NodeFilter {
   readonly isOwnKind: boolean;
   least = 0;
   most = 0;
-  readonly #setRange: ((limit: DomainLimit) => void) | undefined;
+  readonly #range: Range | undefined;
 
-  /** Without `setRange`, the domain must be empty. */
-  constructor(rule: DomainRule, counter: DomainCounter, isOwnKind: boolean, setRange?: (limit: DomainLimit) => void) {
+  /** Without a range, the domain must be empty. */
+  constructor(rule: DomainRule, counter: DomainCounter, isOwnKind: boolean, range?: Range) {
     this.plugin = rule.plugin;
     this.rule = rule;
     this.counter = counter;
     this.isOwnKind = isOwnKind;
-    this.#setRange = setRange;
+    this.#range = range;
+  }
+
+  /** The same for limits that always answer alike. */
+  get key(): string {
+    return `${this.counter.id}${this.isOwnKind ? '+' : '-'}${this.#range?.key ?? ''}`;
+  }
+
+  /** Whether evicting pods below this priority cannot get round it. */
+  isFirmFor(priority: number): boolean {
+    return this.rule.needsMore || this.counter.lowestPriority >= priority;
+  }
+
+  /** Whether it refuses nodes only for their own pods, so that it yields only where a node is freed. */
+  get isLocal(): boolean {
+    return this.rule.needsFewer && this.counter.topology.domains.isPerNode;
   }
 
   /** To be called once the counters are open, and whenever they have changed. */
   update(): void {
-    this.#setRange?.(this);
+    this.#range?.set(this);
   }
 
   allows(domain: number): boolean {
     if (domain === NO_DOMAIN) return this.rule.refusalIfUnlabelled === undefined;
     const count = this.counter.counts[domain];
     return count >= this.least && count <= this.most;
+  }
+
+  refusedIn(block: number): number | undefined {
+    const { occupiedNodes } = this.counter;
+    return this.rule.needsFewer && occupiedNodes.length > 0 ? occupiedNodes[block] : undefined;
   }
 
   refusal(node: number): string | undefined {

@@ -42,6 +42,10 @@ export class FreedNodes {
     if (this.#list.push(node) > 1) this.#isSorted = false;
   }
 
+  addAll(): void {
+    for (let node = 0; node < this.#nodes.rows; node++) this.add(node);
+  }
+
   clear(): void {
     for (let node = this.#list.pop(); node !== undefined; node = this.#list.pop()) this.#isListed[node] = false;
   }
@@ -59,17 +63,13 @@ export class FreedNodes {
 
   roomsFor(level: Level): readonly number[][] {
     if (level.roomsVersion === this.#version) return level.rooms;
-    const { resources, rules, fences } = level.traits;
-    const covers = (a: number[], b: number[]) => resources.every((resource) => a[resource] >= b[resource]);
+    const { resources } = level.traits;
     let rooms: number[][] = [];
-    rules.sync();
-    for (const { domains } of fences) domains.sync();
-    for (const node of this.#list) {
-      if (!level.isOpen(node)) continue;
+    for (const node of level.openAmong(this.#list)) {
       const room = this.#roomOn(node, level);
       if (rooms.length === 0) rooms = [room];
-      else if (!rooms.some((other) => covers(other, room)))
-        rooms = [room, ...rooms.filter((other) => !covers(room, other))];
+      else if (!rooms.some((other) => covers(other, room, resources)))
+        rooms = [room, ...rooms.filter((other) => !covers(room, other, resources))];
     }
     level.rooms = rooms;
     level.roomsVersion = this.#version;
@@ -86,4 +86,9 @@ export class FreedNodes {
     }
     return room;
   }
+}
+
+function covers(a: readonly number[], b: readonly number[], resources: readonly number[]): boolean {
+  for (const resource of resources) if (a[resource] < b[resource]) return false;
+  return true;
 }

@@ -1,5 +1,6 @@
 import type { NodeTable } from '../cluster/node-table.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
+import type { DomainLimit } from './domain-limit.ts';
 import type { NodeRules } from './node-rules.ts';
 import type { PooledRoom } from './pooled-room.ts';
 import { RequestTree } from './request-tree.ts';
@@ -20,15 +21,20 @@ export interface LevelTraits {
   /** Those that its groups request. */
   readonly resources: readonly number[];
   readonly fences: readonly Fence[];
+  /** Limits that so many groups share that the level follows them for all. */
+  readonly limits: readonly DomainLimit[];
   /** A resource that they ask more of than any node has, or -1. */
   readonly oversize: number;
   /** Whether room is all that they wait for. */
   readonly isPlain: boolean;
 }
 
-export function levelKey({ rules, priority, mayPreempt, resources, fences, oversize, isPlain }: LevelTraits): string {
-  const fenced = fences.map(({ domains, closed }) => `${domains.label}=${closed}`);
-  return `${rules.id} ${priority} ${mayPreempt} ${resources} ${oversize} ${isPlain} ${fenced}`;
+export function levelKey(traits: LevelTraits): string {
+  let key = `${traits.rules.id} ${traits.priority} ${traits.mayPreempt} ${traits.oversize} ${traits.isPlain}`;
+  for (const resource of traits.resources) key += ` ${resource}`;
+  for (const { domains, closed } of traits.fences) key += ` ${domains.label}=${closed}`;
+  for (const limit of traits.limits) key += ` ${limit.key}`;
+  return key;
 }
 
 /** Parked groups that differ only in how much they request. */
@@ -60,10 +66,22 @@ export class Level {
     for (let index = 0; index < resources.length; index++) this.#wanted[index] += pods * request[resources[index]];
   }
 
-  isOpen(node: number): boolean {
-    if (!this.traits.rules.admits(node)) return false;
-    for (const { domains, closed } of this.traits.fences) if (closed.includes(domains.of[node])) return false;
-    return true;
+  /** Those of the nodes that its groups may use, room aside. */
+  openAmong(nodes: readonly number[]): number[] {
+    const { rules, fences, limits, priority, mayPreempt } = this.traits;
+    rules.sync();
+    let open = nodes.filter((node) => rules.admits(node));
+    for (const { domains, closed } of fences) {
+      domains.sync();
+      open = open.filter((node) => !closed.includes(domains.of[node]));
+    }
+    for (const { counter } of limits) counter.open();
+    for (const limit of limits) {
+      limit.update();
+      if (!mayPreempt || limit.isFirmFor(priority)) open = open.filter((node) => limit.refusal(node) === undefined);
+    }
+    for (const { counter } of limits) counter.close();
+    return open;
   }
 
   /** Fragments if all its pods would fit into the free room put together; otherwise the scarcest resource. */

@@ -3,9 +3,18 @@ import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
-import { BLOCK_SHIFT, bitOf, blockOf, countBits, dropBits, firstNodeOf, withoutFirst } from './node-bits.ts';
+import {
+  BLOCK_SHIFT,
+  BLOCK_SIZE,
+  bitOf,
+  blockOf,
+  countBits,
+  dropBits,
+  firstNodeOf,
+  withoutFirst,
+} from './node-bits.ts';
 import type { Nominations } from './nominations.ts';
-import type { NodeScorer, Sample } from './plugin.ts';
+import type { NodeFilter, NodeScorer, Sample } from './plugin.ts';
 import type { ResourceScans } from './resource-scans.ts';
 import { Winners } from './winners.ts';
 
@@ -28,7 +37,9 @@ export class NodeSample implements Sample {
   add(block: number, bits: number): void {
     const { nodes } = this;
     let { size } = this;
-    for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) nodes[size++] = firstNodeOf(block, rest);
+    const first = block << BLOCK_SHIFT;
+    if (bits === -1) for (let node = first; node < first + BLOCK_SIZE; node++) nodes[size++] = node;
+    else for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) nodes[size++] = firstNodeOf(block, rest);
     this.size = size;
   }
 }
@@ -134,10 +145,7 @@ export class NodeSearch {
     let passing = bits;
     for (const filter of attempt.filters) {
       const before = passing;
-      for (let rest = before; rest !== 0; rest = withoutFirst(rest)) {
-        const node = firstNodeOf(block, rest);
-        if (filter.refusal(node) !== undefined) passing ^= bitOf(node);
-      }
+      passing &= ~(filter.refusedIn?.(block) ?? refusedAmong(filter, block, before));
       if (passing !== before) attempt.refusedBy = filter;
     }
     for (let rest = passing & this.#nominations.inBlock(block); rest !== 0; rest = withoutFirst(rest)) {
@@ -154,12 +162,24 @@ export class NodeSearch {
     if (size > 1)
       for (const scorer of scorers)
         scorer.addScores(this.#sample, attempt.demand.profile.weights.get(scorer.plugin) ?? 0);
+    let best = -1;
     for (let index = 0; index < size; index++) {
       const node = nodes[index];
-      const total = totals[index] + scan.score(node, winners.score - totals[index]);
-      if (total >= winners.score) winners.offer(blockOf(node), bitOf(node), total);
+      const total = totals[index] + scan.score(node, best - totals[index]);
+      if (total < best) continue;
+      best = total;
+      winners.offer(blockOf(node), bitOf(node), total);
     }
   }
+}
+
+function refusedAmong(filter: NodeFilter, block: number, bits: number): number {
+  let refused = 0;
+  for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) {
+    const node = firstNodeOf(block, rest);
+    if (filter.refusal(node) !== undefined) refused |= bitOf(node);
+  }
+  return refused;
 }
 
 function tellsApart(scorer: NodeScorer): boolean {

@@ -41,6 +41,8 @@ export interface StaticPlugin {
 export interface NodeFilter {
   readonly plugin: string;
   refusal(node: number): string | undefined;
+  /** A quicker way to ask about a whole block, if there is one. */
+  refusedIn?(block: number): number | undefined;
   /** Supposes that a pod comes to (1) or leaves (-1) the node that is being tried. */
   suppose?(pod: number, node: number, sign: number): void;
 }

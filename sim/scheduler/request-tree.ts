@@ -20,11 +20,11 @@ export class Branch<Item> {
 
   constructor(parent: Branch<Item> | undefined, width: number) {
     this.parent = parent;
-    this.least = Array.from({ length: width }, () => Infinity);
+    this.least = new Array(width).fill(Infinity);
   }
 }
 
-const LEAF_SIZE = 8;
+const LEAF_SIZE = 4;
 const MOST_IMBALANCE = 0.75;
 
 /**
@@ -85,14 +85,20 @@ export class RequestTree<Item extends Requester> {
     const resources = this.#resources;
     for (let index = 0; index < resources.length; index++) if (least[index] > room[resources[index]]) return rival;
     if (this.#fits(first, room)) return first;
-    if (low && high) return this.#search(high, room, this.#search(low, room, rival));
+    if (low && high) {
+      // Starting on the side that has the first item prunes more of the other.
+      const isLowFirst = low.first === first;
+      return this.#search(isLowFirst ? high : low, room, this.#search(isLowFirst ? low : high, room, rival));
+    }
     let best = rival;
     for (const item of branch.items) if (this.#fits(item, room) && (!best || this.#precedes(item, best))) best = item;
     return best;
   }
 
   #fits({ request }: Item, room: ArrayLike<number>): boolean {
-    for (const resource of this.#resources) if (request[resource] > room[resource]) return false;
+    const resources = this.#resources;
+    for (let index = 0; index < resources.length; index++)
+      if (request[resources[index]] > room[resources[index]]) return false;
     return true;
   }
 
@@ -101,7 +107,7 @@ export class RequestTree<Item extends Requester> {
     for (let branch: Branch<Item> | undefined = leaf; branch; branch = branch.parent) {
       this.#summarize(branch);
       const heavier = branch.low && branch.high ? Math.max(branch.low.size, branch.high.size) : branch.size;
-      if (heavier > MOST_IMBALANCE * branch.size + LEAF_SIZE / 4) lopsided = branch;
+      if (heavier > MOST_IMBALANCE * branch.size + LEAF_SIZE / 2) lopsided = branch;
     }
     if (lopsided) this.#build(lopsided, itemsUnder(lopsided));
   }

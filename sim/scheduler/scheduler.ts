@@ -62,9 +62,7 @@ export class Scheduler {
     );
     this.#preemption = new DefaultPreemption(cluster, changes, budgets, nominations);
     this.#freed = new FreedNodes(cluster.nodes, nominations, this.#preemption);
-    this.#queue = new SchedulingQueue(cluster, changes, this.#freed, this.#framework.compare, () =>
-      this.#task.request(),
-    );
+    this.#queue = new SchedulingQueue(cluster, changes, this.#freed, this.#framework.compare, this.#task);
     this.#binder = new Binder(cluster);
     this.inspector = new Inspector(cluster, this.#framework, this.#search, this.#queue, changes);
     this.#watch();
@@ -77,7 +75,7 @@ export class Scheduler {
       nodeUpdated: (node) => this.#nodeEdited(node),
       nodeRemoved: (node) => this.#nodeEdited(node),
       podSchedulable: (pod) => this.#enqueue(pod),
-      podUpdated: (pod) => this.#requeue(pod),
+      podUpdated: (pod) => (pods.node[pod] === NO_NODE ? this.#requeue(pod) : this.#nodeFreed(pods.node[pod])),
       podPlaced: (pod) => {
         const priority = pods.priority(pod);
         if (priority < this.#preemption.lowestPriority) this.#preemption.lowestPriority = priority;
@@ -152,8 +150,9 @@ export class Scheduler {
 
   #schedule(entry: Entry): void {
     const attempt = this.#framework.attempt(entry.pod);
-    if (!attempt) this.#warnOfUnknownScheduler(entry.pod);
-    else if (entry.group) this.#try(entry, attempt, entry.group.isParked ? this.#freed.few() : undefined);
+    // A pod for another scheduler is never looked at.
+    if (!attempt) return;
+    if (entry.group) this.#try(entry, attempt, entry.group.isParked ? this.#freed.few() : undefined);
     else if (!this.#queue.hasGroups) this.#try(entry, attempt, undefined);
     else if (this.#queue.join(entry, attempt)) this.#noteFailure(entry.pod);
     else this.#try(entry, attempt, this.#queue.room.isHopeless(attempt) ? [] : undefined);
@@ -217,13 +216,5 @@ export class Scheduler {
   #noteFailure(pod: number): void {
     if (this.#cluster.takesNotes && this.#cluster.wantsWhyPending(pod))
       this.#cluster.notePod(pod, 'Warning', 'FailedScheduling', this.inspector.unschedulableMessage(pod) ?? '');
-  }
-
-  #warnOfUnknownScheduler(pod: number): void {
-    const { schedulerName } = this.#cluster.pods.shape[pod].admitted.spec;
-    const known = this.#framework.profiles.map(({ name }) => name).join(', ');
-    this.#cluster.warn(
-      `Pods that name the scheduler "${schedulerName || 'default-scheduler'}" wait for ever, as the only profiles are: ${known}. Add one of that name to a KubeSchedulerConfiguration.`,
-    );
   }
 }

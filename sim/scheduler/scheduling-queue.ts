@@ -3,6 +3,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
 import { UNSHARED } from '../cluster/shape.ts';
+import type { Task } from '../engine/engine.ts';
 import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
 import type { PodView } from './custom-plugin.ts';
@@ -19,7 +20,7 @@ export function groupKeyOf({ pods }: Cluster, attempt: Attempt): GroupKey {
   const kind = shape.id === UNSHARED ? `${shape.admitted.id}:${shape.requests.join()}` : shape.id;
   const nominee = attempt.nominatedNode === NO_NODE ? '' : `${pods.sequence[pod]}@${attempt.nominatedNode}`;
   let key = `${kind} ${demand.rules.id} ${attempt.pinnedNode} ${nominee}`;
-  for (const { counter, isOwnKind } of limits) key += ` ${counter.id}${isOwnKind ? '+' : ''}`;
+  for (const limit of limits) key += ` ${limit.key}`;
   return key;
 }
 
@@ -34,21 +35,21 @@ export class SchedulingQueue {
   /** By pod, for those in a group. */
   readonly #entries: (Entry | undefined)[] = [];
   readonly #hasCustomOrder: boolean;
-  readonly #woken: () => void;
+  readonly #task: Task;
 
   constructor(
     cluster: Cluster,
     changes: ChangeLog,
     freed: FreedNodes,
     compare: ((a: PodView, b: PodView) => number) | undefined,
-    woken: () => void,
+    task: Task,
   ) {
     this.#cluster = cluster;
     this.#hasCustomOrder = compare !== undefined;
     this.#order = compare ? (a, b) => (a.view && b.view && compare(a.view, b.view)) || byArrival(a, b) : prioritySort;
     this.#active = new TinyQueue([], this.#order);
-    this.#woken = woken;
-    this.room = new WaitingRoom(cluster, changes, freed, this.#order, (group) => this.#wake(group));
+    this.#task = task;
+    this.room = new WaitingRoom(cluster, changes, freed, this.#order, task, (group) => this.#wake(group));
   }
 
   get hasGroups(): boolean {
@@ -154,7 +155,7 @@ export class SchedulingQueue {
   #wake(group: WaitingGroup): void {
     this.room.unpark(group);
     this.#active.push(group.head);
-    this.#woken();
+    this.#task.request();
   }
 
   #hold(entry: Entry, { clock }: WaitingGroup): void {

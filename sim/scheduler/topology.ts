@@ -3,6 +3,7 @@ import { untoleratedTaint } from '../cluster/tolerations.ts';
 import { labelOf } from '../model/meta.ts';
 import type { PodSpec, Toleration } from '../model/pod.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
+import { blockOf } from './node-bits.ts';
 
 export const NO_DOMAIN = -1;
 
@@ -32,6 +33,11 @@ export class Domains extends NodeFollower {
 
   get isComplete(): boolean {
     return this.labelled === this.nodes.count;
+  }
+
+  /** Whether no two nodes share a domain. */
+  get isPerNode(): boolean {
+    return this.labelled === this.#ids.size;
   }
 
   nextMark(): number {
@@ -79,6 +85,13 @@ export class Domains extends NodeFollower {
   }
 }
 
+export interface Tally {
+  /** By domain. */
+  readonly counts: Int32Array;
+  /** The set of nodes with a count; of length 0 if nodes share domains. */
+  readonly occupiedNodes: Int32Array;
+}
+
 /** Which nodes take part in spreading. */
 export interface Inclusion {
   /** They have all these labels. */
@@ -97,8 +110,8 @@ export class Topology extends NodeFollower {
   isIncluded = new Uint8Array(0);
   /** Changes whenever counts by domain may have become wrong. */
   version = 0;
-  /** Zeroed arrays for counters to borrow, each with room for every domain. */
-  spareCounts: Int32Array[] = [];
+  /** Empty ones for counters to borrow. */
+  spares: Tally[] = [];
   readonly #inclusion: Inclusion | undefined;
   #domainsVersion = 0;
   #size = 0;
@@ -121,6 +134,16 @@ export class Topology extends NodeFollower {
     return this.#size;
   }
 
+  borrow(): Tally {
+    const { limit, nodes } = this.domains;
+    return (
+      this.spares.pop() ?? {
+        counts: new Int32Array(limit + 1),
+        occupiedNodes: new Int32Array(this.domains.isPerNode ? blockOf(nodes.capacity) : 0),
+      }
+    );
+  }
+
   override sync(): void {
     if (this.seen === this.log.position) return;
     this.domains.sync();
@@ -128,7 +151,7 @@ export class Topology extends NodeFollower {
     if (this.#domainsVersion === this.domains.version) return;
     this.#domainsVersion = this.domains.version;
     this.version++;
-    this.spareCounts = [];
+    this.spares = [];
   }
 
   protected reset(): void {

@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue';
+import { NO_NODE } from '../cluster/node-table.ts';
 import type { Shape } from '../cluster/shape.ts';
 import type { WaitClock } from '../cluster/wait-clock.ts';
 import type { PodView } from './custom-plugin.ts';
@@ -42,6 +43,8 @@ export class WaitingGroup implements Requester {
   clock: WaitClock | undefined = undefined;
   /** While it is parked and room on any node could help. */
   level: Level | undefined = undefined;
+  /** The one that it is pinned or nominated to. */
+  node = NO_NODE;
   leaf: Branch<this> | undefined = undefined;
   readonly #order: Order;
   #rest: Line | undefined = undefined;

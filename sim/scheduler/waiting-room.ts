@@ -2,12 +2,13 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import { removeFrom } from '../cluster/pod-selection.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
+import type { Task } from '../engine/engine.ts';
 import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
-import type { CounterWaiter } from './domain-counter.ts';
 import { DomainLimit } from './domain-limit.ts';
 import type { FreedNodes } from './freed-nodes.ts';
 import { type Fence, Level, type LevelTraits, levelKey } from './level.ts';
+import { LimitWatches } from './limit-watches.ts';
 import type { NodeRules } from './node-rules.ts';
 import { PooledRoom } from './pooled-room.ts';
 import { NO_DOMAIN } from './topology.ts';
@@ -16,12 +17,8 @@ import type { Order, WaitingGroup } from './waiting-group.ts';
 /** Labels with more values than this would give nearly every group a level of its own. */
 const MOST_FENCED_DOMAINS = 16;
 
-/** What a group that is not plain waits for besides room. */
-interface Watch extends CounterWaiter {
-  readonly limits: readonly DomainLimit[];
-  /** The node that it is pinned or nominated to. */
-  readonly node: number;
-}
+/** With this many groups on each of its counters, waking them one by one would be quadratic. */
+const CROWD = 8;
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -33,7 +30,10 @@ export class WaitingRoom {
   readonly #levels: Level[] = [];
   readonly #levelsByKey = new Map<string, Level>();
   readonly #pooled = new Map<NodeRules, PooledRoom>();
-  readonly #watches = new Map<WaitingGroup, Watch>();
+  readonly #groupWatches: LimitWatches<WaitingGroup>;
+  readonly #levelWatches: LimitWatches<Level>;
+  #hasLevelWoken = false;
+  /** Groups by the node that they are pinned or nominated to. */
   readonly #byNode = new Map<number, WaitingGroup[]>();
   /** Groups that failed on the nodes freed so far, and are out of their trees until more are or none is left. */
   #passedOver: WaitingGroup[] = [];
@@ -43,6 +43,7 @@ export class WaitingRoom {
     changes: ChangeLog,
     freed: FreedNodes,
     order: Order,
+    task: Task,
     wake: (group: WaitingGroup) => void,
   ) {
     this.#cluster = cluster;
@@ -50,20 +51,16 @@ export class WaitingRoom {
     this.#freed = freed;
     this.#order = order;
     this.#wake = wake;
+    this.#groupWatches = new LimitWatches(wake);
+    this.#levelWatches = new LimitWatches(() => {
+      this.#hasLevelWoken = true;
+      task.request();
+    });
   }
 
   /** After its head's attempt, which is still open, has failed. */
   park(group: WaitingGroup, attempt: Attempt): void {
-    const { now } = this.#cluster.engine;
-    if (!(group.isParked && attempt.isPlain)) {
-      this.unpark(group);
-      group.isParked = true;
-      if (!attempt.isPlain) this.#watch(group, attempt);
-      if (attempt.pinnedNode === NO_NODE && !this.#isShutOut(attempt)) this.#enter(group, this.#traitsOf(attempt));
-      if (attempt.isPlain) group.clock = group.level?.clock;
-      else group.clock ??= new WaitClock(Cause.Held, now);
-      group.clock?.set(this.#causeOf(group, attempt), now);
-    }
+    if (!(group.isParked && attempt.isPlain)) this.#file(group, attempt);
     if (this.#freed.isEmpty) group.level?.tree.add(group);
     else {
       group.level?.tree.remove(group);
@@ -74,9 +71,11 @@ export class WaitingRoom {
 
   unpark(group: WaitingGroup): void {
     const { level } = group;
-    const watch = this.#watches.get(group);
+    const neighbours = this.#byNode.get(group.node);
     group.isParked = false;
-    if (watch) this.#unwatch(group, watch);
+    this.#groupWatches.remove(group);
+    removeFrom(neighbours, group);
+    if (neighbours?.length === 0) this.#byNode.delete(group.node);
     if (!level) return;
     group.level = undefined;
     level.tree.remove(group);
@@ -84,11 +83,13 @@ export class WaitingRoom {
     if (level.pods > 0) return;
     removeFrom(this.#levels, level);
     this.#levelsByKey.delete(level.key);
+    this.#levelWatches.remove(level);
   }
 
   /** The first group that a freed node could hold. Once there is none, those nodes are forgotten. */
   firstTaker(): WaitingGroup | undefined {
     const freed = this.#freed;
+    if (this.#hasLevelWoken) this.#freeAll();
     if (freed.isEmpty) return undefined;
     let first: WaitingGroup | undefined;
     for (const level of this.#levels)
@@ -115,12 +116,35 @@ export class WaitingRoom {
 
   /** For changes that may move the domains, or the objects that pods' rules are made from. */
   wakeLimited(): void {
-    for (const [group, { limits }] of [...this.#watches]) if (limits.length > 0) this.#wake(group);
+    this.#groupWatches.wakeAll();
+    this.#levelWatches.wakeAll();
   }
 
   updateCauses(): void {
     const { now } = this.#cluster.engine;
     for (const level of this.#levels) if (level.traits.isPlain) level.clock.set(level.cause(), now);
+  }
+
+  #freeAll(): void {
+    this.#hasLevelWoken = false;
+    this.#freed.addAll();
+    this.#readmit();
+  }
+
+  #file(group: WaitingGroup, attempt: Attempt): void {
+    const { now } = this.#cluster.engine;
+    const { pinnedNode, nominatedNode, limits } = attempt;
+    this.unpark(group);
+    group.isParked = true;
+    group.node = pinnedNode === NO_NODE ? nominatedNode : pinnedNode;
+    if (group.node !== NO_NODE) this.#byNode.set(group.node, [...(this.#byNode.get(group.node) ?? []), group]);
+    const isInCrowd = group.node === NO_NODE && limits.length > 0 && limits.every(isCrowded);
+    if (isInCrowd || (pinnedNode === NO_NODE && !this.#isShutOut(attempt)))
+      this.#enter(group, this.#traitsOf(attempt, isInCrowd));
+    if (!isInCrowd) this.#groupWatches.add(group, limits, group.level !== undefined);
+    if (attempt.isPlain) group.clock = group.level?.clock;
+    else group.clock ??= new WaitClock(Cause.Held, now);
+    group.clock?.set(this.#causeOf(group, attempt), now);
   }
 
   #readmit(): void {
@@ -137,6 +161,7 @@ export class WaitingRoom {
       level = new Level(key, traits, pooled, this.#order, this.#cluster.engine.now);
       this.#pooled.set(traits.rules, pooled);
       this.#levelsByKey.set(key, level);
+      this.#levelWatches.add(level, traits.limits, true);
       this.#levels.push(level);
       this.#levels.sort((a, b) => b.traits.priority - a.traits.priority);
     }
@@ -144,7 +169,7 @@ export class WaitingRoom {
     level.count(group, group.size);
   }
 
-  #traitsOf(attempt: Attempt): LevelTraits {
+  #traitsOf(attempt: Attempt, isInCrowd = false): LevelTraits {
     const { rules, priority, requests } = attempt.demand;
     const resources = [];
     for (let resource = 0; resource < requests.length; resource++) if (requests[resource] > 0) resources.push(resource);
@@ -153,7 +178,8 @@ export class WaitingRoom {
       priority,
       mayPreempt: attempt.mayPreempt && attempt.nominatedNode === NO_NODE,
       resources,
-      fences: firmLimits(attempt).flatMap(fenceOf),
+      fences: isInCrowd ? [] : firmLimits(attempt).flatMap(fenceOf),
+      limits: isInCrowd ? attempt.limits : [],
       oversize: resources.find((resource) => requests[resource] > rules.largest(resource) && rules.count > 0) ?? -1,
       isPlain: attempt.isPlain,
     };
@@ -176,39 +202,15 @@ export class WaitingRoom {
     if (pinnedNode === NO_NODE || !demand.rules.admits(pinnedNode)) return Cause.TaintsOrAffinity;
     return Cause.NoRoom + Math.max(0, this.#cluster.nodes.lacks(pinnedNode, demand.requests));
   }
+}
 
-  #watch(group: WaitingGroup, { limits, pinnedNode, nominatedNode }: Attempt): void {
-    const node = pinnedNode === NO_NODE ? nominatedNode : pinnedNode;
-    const watch: Watch = {
-      limits,
-      node,
-      countChanged: (counter, change) => {
-        if (change < 0 || limits.some((limit) => limit.counter === counter && !limit.rule.needsFewer))
-          this.#wake(group);
-      },
-    };
-    this.#watches.set(group, watch);
-    for (const { counter } of limits) {
-      counter.waiters ??= new Set();
-      counter.waiters.add(watch);
-    }
-    if (node !== NO_NODE) this.#byNode.set(node, [...(this.#byNode.get(node) ?? []), group]);
-  }
-
-  #unwatch(group: WaitingGroup, watch: Watch): void {
-    const others = this.#byNode.get(watch.node);
-    this.#watches.delete(group);
-    for (const { counter } of watch.limits) counter.waiters?.delete(watch);
-    removeFrom(others, group);
-    if (others?.length === 0) this.#byNode.delete(watch.node);
-  }
+function isCrowded({ counter }: DomainLimit): boolean {
+  return (counter.waiters?.size ?? 0) >= CROWD;
 }
 
 /** The limits that preempting cannot get round. */
 function firmLimits({ limits, mayPreempt, demand }: Attempt): DomainLimit[] {
-  return limits.filter(
-    ({ rule, counter }) => !mayPreempt || rule.needsMore || counter.lowestPriority >= demand.priority,
-  );
+  return limits.filter((limit) => !mayPreempt || limit.isFirmFor(demand.priority));
 }
 
 function fenceOf(limit: DomainLimit): Fence[] {

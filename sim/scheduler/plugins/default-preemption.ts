@@ -148,10 +148,7 @@ export class DefaultPreemption {
     const { pods, objects } = this.#cluster;
     const forget = () => this.#memos.clear();
     this.#isWatching = true;
-    this.#cluster.watch({
-      podStarted: (pod) => this.#changes.record(pods.node[pod]),
-      podUpdated: (pod) => pods.node[pod] !== NO_NODE && this.#changes.record(pods.node[pod]),
-    });
+    this.#cluster.watch({ podStarted: (pod) => this.#changes.record(pods.node[pod]) });
     objects.of('PodDisruptionBudget').watch({ added: forget, updated: forget });
   }
 }

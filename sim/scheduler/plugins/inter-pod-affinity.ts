@@ -85,12 +85,12 @@ export class InterPodAffinity implements DynamicPlugin {
     const terms = this.#terms.of(pod);
     if (terms) {
       // The first of a group that needs its own kind may go wherever the labels are.
-      const setRange = (limit: DomainLimit) => {
+      const set = (limit: DomainLimit) => {
         limit.least = limit.isOwnKind && terms.needed.every(({ counter }) => counter.total === 0) ? 0 : 1;
         limit.most = 2 ** 30;
       };
       for (const { counter } of terms.needed)
-        filters.push(new DomainLimit(AFFINITY, counter, counter.includes(pod), setRange));
+        filters.push(new DomainLimit(AFFINITY, counter, counter.includes(pod), { key: 'near', set }));
       for (const { counter } of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
     }
     for (const selection of this.#context.selection.of(pod))

@@ -6,19 +6,12 @@ import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/node.ts';
 import type { PodSpec, TopologySpreadConstraint } from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import { DefaultSelector } from '../default-selector.ts';
-import type { DomainCounter, MatchCounter } from '../domain-counter.ts';
+import type { MatchCounter } from '../domain-counter.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
 import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
-import {
-  type DynamicPlugin,
-  MAX_SCORE,
-  type NodeFilter,
-  type NodeScorer,
-  type PluginContext,
-  type Sample,
-} from '../plugin.ts';
+import type { DynamicPlugin, NodeFilter, NodeScorer, PluginContext } from '../plugin.ts';
 import { SharedByPods } from '../shared-by-pods.ts';
-import { NO_DOMAIN } from '../topology.ts';
+import { SpreadScorer } from './pod-topology-spread-score.ts';
 
 const PLUGIN = 'PodTopologySpread';
 const SKEW: DomainRule = {
@@ -71,11 +64,12 @@ export class PodTopologySpread implements DynamicPlugin {
     if (!this.#statedFor(pod, args).some(isHard)) return;
     for (const { stated, match, isEmpty } of this.#spreadOf(pod, args)?.hard ?? []) {
       const { counter } = match;
-      const setRange = (limit: DomainLimit) => {
+      const set = (limit: DomainLimit) => {
         const least = counter.topology.size < (stated.minDomains ?? 1) ? 0 : counter.least;
         limit.most = least + stated.maxSkew - Number(limit.isOwnKind);
       };
-      filters.push(new DomainLimit(SKEW, counter, isEmpty || counter.includes(pod), setRange));
+      const key = `${stated.maxSkew}/${stated.minDomains}`;
+      filters.push(new DomainLimit(SKEW, counter, isEmpty || counter.includes(pod), { key, set }));
     }
   }
 
@@ -118,7 +112,13 @@ export class PodTopologySpread implements DynamicPlugin {
       );
     });
     const soft = all.filter((constraint) => !isHard(constraint.stated));
-    const scorer = soft.length > 0 ? new SpreadScorer(soft, needsAllLabels) : undefined;
+    const scorer =
+      soft.length > 0
+        ? new SpreadScorer(
+            soft.map(({ stated, match }) => ({ ...stated, counter: match.counter })),
+            needsAllLabels,
+          )
+        : undefined;
     return { all, hard: all.filter((constraint) => isHard(constraint.stated)), scorer };
   }
 
@@ -150,91 +150,4 @@ export class PodTopologySpread implements DynamicPlugin {
 
 function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
   return whenUnsatisfiable === 'DoNotSchedule';
-}
-
-const IGNORED = -Infinity;
-
-/**
- * A node's penalty is the rounded sum of count * ln(domains in the sample + 2) + maxSkew - 1 over the constraints.
- * Its score is 100 * (most + least - penalty) / most.
- */
-class SpreadScorer implements NodeScorer {
-  readonly plugin = PLUGIN;
-  readonly counters: readonly DomainCounter[];
-  readonly #constraints: readonly Constraint[];
-  /** Whether a node that lacks one of the labels scores 0, instead of being spared that constraint. */
-  readonly #needsAllLabels: boolean;
-
-  constructor(constraints: readonly Constraint[], needsAllLabels: boolean) {
-    this.counters = constraints.map(({ match }) => match.counter);
-    this.#constraints = constraints;
-    this.#needsAllLabels = needsAllLabels;
-  }
-
-  isConstant(): boolean {
-    return this.counters.every(
-      ({ total, topology: { domains } }) => total === 0 && (domains.isComplete || domains.labelled === 0),
-    );
-  }
-
-  addScores(sample: Sample, weight: number): void {
-    const { size, totals, scratch } = sample;
-    scratch.fill(0, 0, size);
-    const scored = this.#needsAllLabels ? size - this.#ignoreUnlabelled(sample) : size;
-    for (const constraint of this.#constraints) addPenalties(sample, constraint, scored);
-    let least = Infinity;
-    let most = 0;
-    for (let index = 0; index < size; index++) {
-      const penalty = scratch[index];
-      if (penalty < least && penalty !== IGNORED) least = penalty;
-      if (penalty > most) most = penalty;
-    }
-    least = Math.round(least);
-    most = Math.round(most);
-    for (let index = 0; index < size; index++) {
-      if (scratch[index] === IGNORED) continue;
-      const score = most === 0 ? MAX_SCORE : (MAX_SCORE * (most + least - ((scratch[index] + 0.5) | 0))) / most;
-      totals[index] += weight * (score | 0);
-    }
-  }
-
-  #ignoreUnlabelled({ nodes, size, scratch }: Sample): number {
-    let ignored = 0;
-    for (const { topology } of this.counters) {
-      if (topology.domains.isComplete) continue;
-      for (let index = 0; index < size; index++) {
-        if (topology.domains.of[nodes[index]] !== NO_DOMAIN || scratch[index] === IGNORED) continue;
-        scratch[index] = IGNORED;
-        ignored++;
-      }
-    }
-    return ignored;
-  }
-}
-
-function addPenalties(sample: Sample, { stated, match }: Constraint, scored: number): void {
-  const { nodes, size, scratch } = sample;
-  const { counts, topology } = match.counter;
-  const domainOf = topology.domains.of;
-  const perPod = Math.log(2 + (stated.topologyKey === HOSTNAME_LABEL ? scored : domainsIn(sample, match.counter)));
-  const base = stated.maxSkew - 1;
-  for (let index = 0; index < size; index++) {
-    const domain = domainOf[nodes[index]];
-    if (domain !== NO_DOMAIN) scratch[index] += counts[domain] * perPod + base;
-  }
-}
-
-/** Nodes without the label, unless they are ignored, make one more domain. */
-function domainsIn({ nodes, size, scratch }: Sample, { topology: { domains } }: DomainCounter): number {
-  const possible = domains.limit + (domains.isComplete ? 0 : 1);
-  const { marks } = domains;
-  const mark = domains.nextMark();
-  let count = 0;
-  for (let index = 0; index < size && count < possible; index++) {
-    const slot = domains.of[nodes[index]] + 1;
-    if (marks[slot] === mark || scratch[index] === IGNORED) continue;
-    marks[slot] = mark;
-    count++;
-  }
-  return count;
 }
