@@ -4,6 +4,7 @@ import { Gate, PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
 import type { Shape } from '../../sim/cluster/shape.ts';
 import { timestampOf } from '../../sim/cluster/timestamps.ts';
 import type { Components } from '../../sim/components.ts';
+import { COLLECTION_PERIOD } from '../../sim/controllers/pod-gc.ts';
 import { Drawn } from '../../sim/model/draws.ts';
 import { formatDuration, SECOND } from '../../sim/model/duration.ts';
 import type { Condition } from '../../sim/model/meta.ts';
@@ -117,7 +118,7 @@ export class PodObjects {
     const { reason, message } = pods.details(pod);
     const isBound = pods.boundAt[pod] >= 0;
     return {
-      phase: PHASES[pods.phase[pod]],
+      phase: this.#phase(pod),
       reason,
       message,
       nominatedNodeName: cluster.nodes.name[this.#components.scheduler.nominatedNode(pod)],
@@ -126,6 +127,14 @@ export class PodObjects {
       conditions: isBound ? this.#boundConditions(pod) : this.#unboundConditions(pod),
       containerStatuses: isBound ? this.#containerStatuses(pod, spec) : undefined,
     };
+  }
+
+  /** A pod that is deleted before it has a node, and kept by a finalizer, is Pending until the collector's next round. */
+  #phase(pod: number): string {
+    const { pods, engine } = this.#components.cluster;
+    const { deletedAt } = pods.details(pod);
+    if (deletedAt === undefined || pods.boundAt[pod] >= 0) return PHASES[pods.phase[pod]];
+    return engine.now < (Math.floor(deletedAt / COLLECTION_PERIOD) + 1) * COLLECTION_PERIOD ? 'Pending' : 'Failed';
   }
 
   #unboundConditions(pod: number): Condition[] | undefined {

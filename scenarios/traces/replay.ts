@@ -3,7 +3,7 @@ import type { History } from './history.ts';
 
 const HOUR = 3600;
 
-export const CAUSES = {
+const CAUSES = {
   noSubmit: 'no submit time',
   neverStarted: 'never started, so no run time is known',
   noDuration: 'no run time',

@@ -15,6 +15,8 @@ export interface Submissions {
   /** Names the stream that the template's own distributions are drawn from. */
   key: string;
   order: number;
+  /** When the history's time 0 is, in microseconds. */
+  startsAt: number;
 }
 
 /** Stands in an empty trace's cursor, which is never submitted. */
@@ -59,7 +61,7 @@ export class TraceCursor implements WorkCursor {
     const copy = schedule.copies[position];
     const name = names[row];
     const waited = history.start[row] - history.submit[row];
-    this.time = Math.round(schedule.at[position] * SECOND);
+    this.time = this.#submissions.startsAt + Math.round(schedule.at[position] * SECOND);
     this.template = template;
     this.index = copy * history.length + row;
     this.name = name === undefined || copy > 0 ? undefined : name;

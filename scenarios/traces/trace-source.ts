@@ -3,6 +3,7 @@ import { SECOND } from '../../sim/model/duration.ts';
 import type { WorkSource } from '../../sim/model/scenario.ts';
 import { InputError } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
+import { creationTime } from '../schemas/meta.ts';
 import { accountOf, sentencesOf } from './account.ts';
 import type { History } from './history.ts';
 import { jobNames } from './job-names.ts';
@@ -53,6 +54,7 @@ export function traceSource(
     history,
     history.kinds.map((kind) => maker.namespaceOf(kind)),
   );
+  const startsAt = creationTime(metadata);
   const key = `Trace/${namespace}/${metadata.name}`;
   return {
     kind: 'Trace',
@@ -60,9 +62,9 @@ export function traceSource(
     namespace,
     account,
     count: Math.round(replay.rows.length * spec.scale),
-    until: Math.round((replay.at.at(-1) ?? 0) * SECOND),
+    until: startsAt + Math.round((replay.at.at(-1) ?? 0) * SECOND),
     open: (seed) =>
-      new TraceCursor({ history, templates, names, key, order }, scaled(replay, spec.scale, seed, key), seed),
+      new TraceCursor({ history, templates, names, key, order, startsAt }, scaled(replay, spec.scale, seed, key), seed),
   };
 }
 

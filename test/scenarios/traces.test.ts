@@ -201,6 +201,12 @@ describe('edges', () => {
     });
   });
 
+  test('kubecast/at delays the whole history', () => {
+    const set = ['Trace/h.metadata.annotations={kubecast/at: 1h}'];
+    const trace = { apiVersion: 'kubecast/v1', kind: 'Trace', metadata: { name: 'h' }, spec: { file: fileOf(TEXT) } };
+    expect(jobsIn(parseScenario(JSON.stringify(trace), { set }))[1]).toMatchObject({ name: 'done', at: 3610 });
+  });
+
   test('the summary has the recorded waits beside the simulated ones', () => {
     const summary = summarize(scenarioOf('submit,start,duration,cpu\n0,0,100,1\n10,40,5,1\n', {}, node('{cpu: 1}')));
     expect([summary.wait.max, summary.recordedWait.max, summary.jobs.succeeded]).toEqual([90, 30, 2]);
