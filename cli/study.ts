@@ -59,8 +59,11 @@ export function runStudy<Result>(
   );
 }
 
+/** Warnings that differ only in their figures are given once. */
 export function printWarningsOf(summaries: readonly (Summary | null)[]): void {
-  printWarnings([...new Set(summaries.flatMap((summary) => summary?.warnings ?? []))]);
+  const findings = summaries.flatMap((summary) => summary?.findings ?? []);
+  const texts = findings.filter(({ code }) => code === 'warning').map(({ text }) => text);
+  printWarnings([...new Map(texts.map((text) => [text.replace(/ [\d,.]+/g, ''), text])).values()]);
 }
 
 export async function printStudy(

@@ -105,3 +105,12 @@ export function formatValues(values: Values): string {
       .join(', '),
   );
 }
+
+/** Column titles for `--vary` paths: the object and the last field, such as `gpu count`, if that tells them apart. */
+export function shortLabels(paths: readonly string[]): string[] {
+  const labels = paths.map((path) => {
+    const [, object, field] = /^(?:\w+\/)?([^.]+)\..*?([\w/-]+)["'\]]*$/.exec(path) ?? [];
+    return plain(object ? `${object} ${field}` : path);
+  });
+  return new Set(labels).size === labels.length ? labels : paths.map(plain);
+}

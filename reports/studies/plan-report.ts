@@ -1,8 +1,8 @@
 import type { Chart } from '../page/chart.ts';
-import { counted, formatNumber, plain } from '../text.ts';
+import { counted, plain } from '../text.ts';
 import { problemsOf } from './compare-report.ts';
 import { chartUnitOf, seriesOf } from './estimate-series.ts';
-import { formatEstimate, formatValues } from './figures.ts';
+import { formatEstimate, formatValues, shortLabels } from './figures.ts';
 import { type Presentation, statements } from './presentation.ts';
 import type { Plan, Trial } from './results.ts';
 
@@ -17,11 +17,12 @@ export function presentPlan({ values, summary, notes, tried }: Plan): Presentati
   const shown = [...figures.slice(0, MOST_FIGURES), ...(isPriced ? ['cost'] : [])];
   const curve = parameters.length > 1 ? frontierOf(tried, figures[0]) : tried;
   const longest = Math.max(...curve.map((trial) => (trial.gaveUp ? 0 : (trial.metrics[figures[0]]?.mean ?? 0))));
+  const chosen = tried.find((trial) => values && formatValues(trial.values) === formatValues(values));
   const rows = curve.map((trial) => [
     ...parameters.map((path) => plain(String(trial.values[path]))),
     ...shown.map((path) => (trial.gaveUp ? '-' : formatEstimate(path, trial.metrics[path]))),
     String(trial.seeds),
-    values && formatValues(trial.values) === formatValues(values) ? 'THE PLAN' : resultOf(trial),
+    trial === chosen ? 'THE PLAN' : resultOf(trial),
     barOf(trial.gaveUp ? 0 : (trial.metrics[figures[0]]?.mean ?? 0) / longest),
   ]);
   const answer =
@@ -35,14 +36,18 @@ export function presentPlan({ values, summary, notes, tried }: Plan): Presentati
     )} of ${counted(tried.length, 'value')}`,
     statements: [
       ...(answer
-        ? statements('note', [`${answer}${isPriced ? `, at a cost of ${formatNumber(summary.cost)}` : ''}.`])
+        ? statements('note', [
+            `${answer}${isPriced ? `, at a cost of ${formatEstimate('cost', chosen?.metrics.cost)}` : ''}.`,
+          ])
         : []),
       ...(answer
         ? problemsOf({ name: 'There', summaries: [summary] })
         : statements('problem', ['No value in the range meets the targets.'])),
       ...statements('caution', notes),
     ],
-    tables: [{ title: 'Tried', header: [...parameters.map(plain), ...shown.map(plain), 'seeds', 'result', ''], rows }],
+    tables: [
+      { title: 'Tried', header: [...shortLabels(parameters), ...shown.map(plain), 'seeds', 'result', ''], rows },
+    ],
     charts: figures.slice(0, MOST_FIGURES).map((path) => curveOf(curve, path, isPriced ? undefined : parameters[0])),
   };
 }

@@ -2,7 +2,7 @@ import { toCsv } from '../csv.ts';
 import type { Chart } from '../page/chart.ts';
 import { counted, listed, plain } from '../text.ts';
 import { chartUnitOf, seriesOf } from './estimate-series.ts';
-import { figureIn, figuresOf, formatEstimate, formatValues, leadingPaths, queuePaths } from './figures.ts';
+import { figureIn, figuresOf, formatEstimate, formatValues, leadingPaths, queuePaths, shortLabels } from './figures.ts';
 import { type Presentation, statements } from './presentation.ts';
 import type { Sweep, SweepPoint, SweepRun } from './results.ts';
 
@@ -35,7 +35,7 @@ export function presentSweep({ runs, points, notes }: Sweep): Presentation {
       ]),
     ],
     tables: [
-      { title: 'Points', header: [...parameters.map(plain), ...columns, ...(isJudged ? ['assertions'] : [])], rows },
+      { title: 'Points', header: [...shortLabels(parameters), ...columns, ...(isJudged ? ['assertions'] : [])], rows },
     ],
     charts: parameters.flatMap((parameter) =>
       chartsOf(points, parameter, leading, queuePaths(estimates).slice(0, MOST_QUEUE_VIEWS)),

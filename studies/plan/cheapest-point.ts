@@ -1,9 +1,12 @@
+import type { Summary } from '../../reports/summary.ts';
 import { leastPassing, settleAmongNeighbours } from './least-passing.ts';
 import type { Point, Trials } from './trials.ts';
 
 interface Candidate {
   point: Point;
+  /** On the first seed, and on all that were run. */
   price: number;
+  meanPrice: number;
 }
 
 /** How many values of a parameter one round looks at, when two parameters vary and when more do. */
@@ -17,13 +20,17 @@ const GRID_FOR_MORE = 5;
 export class CheapestPoint {
   readonly #trials: Trials;
   readonly #sizes: readonly number[];
-  readonly #priceOf: (point: Point) => number;
+  readonly #priceOf: (point: Point, summaries: readonly Summary[]) => number;
   readonly #inner: number;
   readonly #grid: number;
   /** By the positions of the other parameters. Where nothing passes, the inner position is past the end. */
   readonly #screened = new Map<string, Candidate>();
 
-  constructor(trials: Trials, sizes: readonly number[], priceOf: (point: Point) => number) {
+  constructor(
+    trials: Trials,
+    sizes: readonly number[],
+    priceOf: (point: Point, summaries: readonly Summary[]) => number,
+  ) {
     this.#trials = trials;
     this.#sizes = sizes;
     this.#priceOf = priceOf;
@@ -47,7 +54,7 @@ export class CheapestPoint {
       // More seeds can only raise what a line needs.
       if (price >= (best?.price ?? Infinity)) break;
       const confirmed = await this.#confirm(point);
-      if (confirmed.price < (best?.price ?? Infinity)) best = confirmed;
+      if (confirmed.meanPrice < (best?.meanPrice ?? Infinity)) best = confirmed;
     }
     return best?.point;
   }
@@ -96,6 +103,8 @@ export class CheapestPoint {
   }
 
   #priced(point: Point): Candidate {
-    return { point, price: point[this.#inner] === this.#sizes[this.#inner] ? Infinity : this.#priceOf(point) };
+    if (point[this.#inner] === this.#sizes[this.#inner]) return { point, price: Infinity, meanPrice: Infinity };
+    const summaries = this.#trials.summariesAt(point);
+    return { point, price: this.#priceOf(point, summaries.slice(0, 1)), meanPrice: this.#priceOf(point, summaries) };
   }
 }

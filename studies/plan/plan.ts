@@ -34,9 +34,7 @@ export async function plan(inputs: Inputs, options: PlanOptions): Promise<Plan> 
     const onRun = () =>
       options.onProgress?.({ done: ++done, total: Math.max(done + seeds.length, search.expectedRuns(seeds.length)) });
     const trials = new Trials(runner, parameters, seeds, assertions.filter(isHelpedByCapacity), onRun);
-    const search = new CheapestPoint(trials, sizes, (point) =>
-      priceOf(scenario, parameters, point, trials.summariesAt(point)),
-    );
+    const search = new CheapestPoint(trials, sizes, (point, runs) => priceOf(scenario, parameters, point, runs));
     const found = await search.find();
     const summary = await trials.runWhole(found ?? largest);
     const summaries = trials.summariesAt(found ?? largest);
