@@ -14,6 +14,7 @@ import { withEvidentFrameworks } from './evident-frameworks.ts';
 import type { Inputs } from './inputs.ts';
 import { LIMITS } from './limits.ts';
 import { decodeNodePool } from './node-pool.ts';
+import { applyPriorityExpander } from './priority-expander.ts';
 import type { Document } from './read/document.ts';
 import { isOwnKind, SIMULATED_KINDS } from './schemas/kinds.ts';
 
@@ -60,6 +61,9 @@ export class ClusterBuilder {
     // A Trace may add to Kueue's configuration, and bring the node that a NodePool is like.
     const rank = ([{ value }]: [Document, number]) => ['Trace', 'Configuration'].indexOf(String(value.kind));
     for (const [document, order] of own.sort((a, b) => rank(b) - rank(a))) this.#addOwn(document, order);
+    // It is the only ConfigMap that is read as an object.
+    const expander = documents.find(({ value }) => value.kind === 'ConfigMap');
+    if (expander) applyPriorityExpander(context.decoder.findings, expander, this.nodePools);
   }
 
   addManifest(document: Document, order: number): void {

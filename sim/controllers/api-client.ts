@@ -22,18 +22,21 @@ interface Turn {
 export class ApiClient {
   readonly #engine: Engine;
   readonly #bucket: TokenBucket;
+  /** What a dump's objects seem to do as they are restored was done before. */
+  readonly #restoredAt: number;
   readonly #turns = new Map<Caller, Turn>();
   readonly #queued = new Set<Caller>();
 
   constructor({ engine, world }: Cluster) {
     const perSecond = world.scenario.controlPlane.podCreationsPerSecond ?? DEFAULT_CALLS_PER_SECOND;
     this.#engine = engine;
+    this.#restoredAt = world.scenario.snapshot ? 0 : -1;
     this.#bucket = new TokenBucket({ perSecond, burst: Math.max(1, perSecond * BURST_SECONDS) });
   }
 
   /** Other writes take effect at once, but use up tokens. */
   spend(calls: number): void {
-    this.#bucket.take(this.#engine.now, calls);
+    if (this.#engine.now > this.#restoredAt) this.#bucket.take(this.#engine.now, calls);
   }
 
   /** When the caller may create a pod: now, later (ask again then), or `Infinity` until it is told to sync. */

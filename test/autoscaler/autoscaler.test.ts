@@ -69,6 +69,16 @@ describe('scaling up', () => {
     expect(nodesAt('5m', big({ priority: 1 }), elastic('small'), work(1, 6))).toEqual(['big-0']);
   });
 
+  test("takes priorities from the priority expander's ConfigMap", () => {
+    const pools = [elastic('big-spot', {}, {}, { cpu: 64 }), elastic('small'), work(1, 6)];
+    const configMap = (priorities) => ({
+      ...object('v1', 'ConfigMap', 'cluster-autoscaler-priority-expander'),
+      data: { priorities },
+    });
+    expect(nodesAt('5m', configMap('10: [".*"]\n50:\n  - .*spot'), pools)).toEqual(['big-spot-0']);
+    expect(() => nodesAt('5m', configMap('10: ["("]'), pools)).toThrow(/data.priorities.*list of patterns/s);
+  });
+
   test('turns to the next pool one scan after the first is full', () => {
     const summary = summaryOf(elastic('first', { max: 1, priority: 1 }), elastic('second'), work(2, 8));
     expect(summary.wait.max).toBe(20 + 180);
