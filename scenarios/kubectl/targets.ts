@@ -38,8 +38,6 @@ export function manifestsOf(line: CommandLine, context: KubectlContext): Manifes
 
 export function resourceOf(text: string): ApiResource {
   const resource = findApiResource(text);
-  if (resource && UNSTORED_KINDS.includes(resource.kind))
-    throw new KubectlError(`a step on a ${resource.kind} is not simulated: drop the step`);
   if (resource) return resource;
   const names = API_RESOURCES.flatMap(({ kind, plural }) => [kind.toLowerCase(), plural]);
   throw new KubectlError(`"${text}" is not a kind that is simulated: ${suggest(text, names)}`);
@@ -63,6 +61,7 @@ export function targetsOf(
   if (line.isOn('all') && (labels || fields)) throw new KubectlError('both --all and a selector are given: keep one');
   return kindsAndNames(words).map(([type, name]) => {
     const { kind, namespaced } = resourceOf(type);
+    if (UNSTORED_KINDS.includes(kind)) throw new KubectlError(`a step on a ${kind} is not simulated: drop the step`);
     const scope = namespaced && namespace ? { kind, namespace } : { kind };
     if (name === undefined) {
       if (!isSelection && !selectsAll) throw new KubectlError(`it names no ${kind}: add a name, -l SELECTOR or --all`);

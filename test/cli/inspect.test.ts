@@ -26,6 +26,13 @@ test('get takes KIND/NAME, and prints a List of any length', () => {
   expect(load(kubecast('get pods -l app=web -o yaml').stdout)).toMatchObject({ kind: 'List', items: [] });
 });
 
+test('get lists several kinds at once, events among them', () => {
+  const { items } = JSON.parse(
+    kubecast('get pods,nodes,jobs,resourcequotas,events,workloads,clusterqueues -A --at 1s -o json').stdout,
+  );
+  expect([...new Set(items.map(({ kind }) => kind))]).toEqual(['Pod', 'Node', 'Job', 'Event']);
+});
+
 test('an empty answer is no error', () => {
   expect(kubecast('get deploy')).toMatchObject({
     status: 0,
