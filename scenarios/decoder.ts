@@ -60,8 +60,8 @@ export class Decoder {
         : { ...part, value: withValue(part.value, ['status'], undefined) };
     const { value, faults } = this.#parse(schema, checked);
     if (faults.length === 0) return value;
-    const isRefusal = ({ type, path }: Fault) =>
-      type === 'invalid' && formatPath(path) !== 'metadata.name' && !isSetByFlag(part, path);
+    const isRefusal = ({ apiMessage, path }: Fault) =>
+      apiMessage !== undefined && formatPath(path) !== 'metadata.name' && !isSetByFlag(part, path);
     if (faults.every(isRefusal)) return this.#invalid(part, faults);
     return void this.#report(part, faults);
   }
@@ -74,10 +74,17 @@ export class Decoder {
     if (result.success) return { value: result.data, faults: [] };
     const faults = faultsOf(result.error.issues);
     const harmless = faults.filter(({ type, path, message }) => {
-      if (type === 'unknown-field') return dumped && !part.isPatched && !isSetByFlag(part, path);
+      if (type === 'unknown-field' || type === 'unknown-choice')
+        return dumped && !part.isPatched && !isSetByFlag(part, path);
       return type === 'unset' || (type === 'unsupported' && this.findings.ignores(message));
     });
     if (harmless.length === 0) return { faults };
+    for (const { type, path, message } of harmless)
+      if (type === 'unknown-choice')
+        this.findings.warn(part.document, {
+          path: [...part.path, ...path],
+          message: `${message} in this release, so the field is left out`,
+        });
     const value = harmless.reduceRight((object, { path }) => withValue(object, path, undefined), part.value);
     return this.#parse(schema, { ...part, value });
   }
@@ -89,7 +96,7 @@ export class Decoder {
       const path = [...base, ...fault.path];
       if (fault.type === 'unsupported') this.findings.unsupported(document, path, fault.message);
       // A field that is missing beside an unknown one is most likely the same mistake.
-      else if (fault.message !== 'is missing' || !misspelt.has(parentOf(fault)))
+      else if (fault.type !== 'missing' || !misspelt.has(parentOf(fault)))
         this.findings.error(document, { ...fault, path });
     }
   }

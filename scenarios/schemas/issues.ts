@@ -11,11 +11,9 @@ type Issue = z.core.$ZodIssue;
 /** One way in which a value does not fit its schema. */
 export interface Fault extends Finding {
   path: FieldPath;
-  /**
-   * `invalid` decodes, and the API server then refuses it with `apiMessage`. `unset` is the empty text that Go reads
-   * as an absent choice. `malformed` does not decode.
-   */
-  type: 'unknown-field' | 'unsupported' | 'unset' | 'invalid' | 'malformed';
+  /** `unset` is the empty text that Go reads as an absent choice. */
+  type: 'unknown-field' | 'unsupported' | 'unset' | 'unknown-choice' | 'missing' | 'malformed';
+  /** Present if the API server would decode the value, and then refuse it in these words. */
   apiMessage?: string;
 }
 
@@ -97,7 +95,7 @@ function badChoice(path: FieldPath, choices: string[], input: unknown): Fault {
   if (typeof input !== 'string') return mismatch(path, ['string'], input);
   const supported = choices.map((choice) => `"${choice}"`).join(', ');
   return {
-    type: input === '' ? 'unset' : 'invalid',
+    type: input === '' ? 'unset' : 'unknown-choice',
     path,
     message: `${describe(input)} is not a supported value`,
     remedy: suggest(input, choices),
@@ -107,7 +105,7 @@ function badChoice(path: FieldPath, choices: string[], input: unknown): Fault {
 
 function mismatch(path: FieldPath, expected: string[], input: unknown): Fault {
   if (input === undefined)
-    return { type: 'invalid', path, message: 'is missing', remedy: 'add it', apiMessage: 'Required value' };
+    return { type: 'missing', path, message: 'is missing', remedy: 'add it', apiMessage: 'Required value' };
   const fault = (message: string, remedy: string): Fault => ({ type: 'malformed', path, message, remedy });
   if (input instanceof Drawn) return fault('a distribution cannot stand here', 'use a fixed value');
   if (expected.includes('Drawn') && looksLikeDistribution(input))

@@ -12,6 +12,14 @@ describe('a dump of a live cluster', () => {
     expect(errorsIn(pod('p', spec))).toHaveLength(1);
   });
 
+  test('keeps a pod that has a choice from a newer release, with a warning', () => {
+    const scenario = parseScenario(
+      yaml(pod('p', podSpec({}, { tolerations: [{ key: 'k', operator: 'Gt' }] }), DUMPED)),
+    );
+    expect(manifestsOf(scenario)[0].spec.tolerations).toEqual([{ key: 'k' }]);
+    expect(scenario.warnings).toEqual([expect.stringContaining('"Gt" is not a supported value in this release')]);
+  });
+
   test('keeps the status of dumped objects only', () => {
     const scenario = parseScenario(yaml(running(pod('p', podSpec(), DUMPED)), running(pod('q'))));
     expect(manifestsOf(scenario).map(({ status }) => status)).toEqual([{ phase: 'Running' }, undefined]);
