@@ -5,7 +5,7 @@ import { SECOND } from '../model/duration.ts';
 import type { AssignedPods } from './assigned-pods.ts';
 import { isNodeReady } from './node-lifecycle.ts';
 
-const PERIOD = 20 * SECOND;
+export const COLLECTION_PERIOD = 20 * SECOND;
 /** How long a node must have been missing. */
 const QUARANTINE = 40 * SECOND;
 const OUT_OF_SERVICE_KEY = 'node.kubernetes.io/out-of-service';
@@ -33,7 +33,7 @@ export class PodGarbageCollector {
   }
 
   #nextPass(): number {
-    return Math.ceil(this.#cluster.engine.now / PERIOD) * PERIOD;
+    return Math.ceil(this.#cluster.engine.now / COLLECTION_PERIOD) * COLLECTION_PERIOD;
   }
 
   #collect(pod: number): void {

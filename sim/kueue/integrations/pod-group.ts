@@ -16,7 +16,7 @@ import { POD_GROUP, recordedPriority } from './recorded-workloads.ts';
 
 const MOST_ROLES = 8;
 
-export interface GroupSetting {
+interface GroupSetting {
   context: PodContext;
   rules: PodRules;
   plan: GroupPlan;
@@ -250,6 +250,10 @@ export class PodGroup implements WorkloadOwner, PodFollower {
       releasePod(this.#context, pod, workload, { seating: this.#seating, podSet, rank: own });
       if (podSet >= 0) this.#gated.delete(pod);
     }
+    if (members.active === 0 && !this.#plan.parent)
+      this.#context.cluster.warn(
+        'A pod group has lost its pods and nothing replaces them, but it holds its quota until they are deleted.',
+      );
     const areReady = members.size > 0 && members.ready === members.size;
     if (areReady !== workload.arePodsReady) this.#context.kueue.workloads.setPodsReady(workload, areReady);
   }

@@ -14,7 +14,7 @@ const KINDS_THAT_BEAR = ['Namespace', 'LocalQueue', 'PriorityClass', 'WorkloadPr
 export type Priority = Pick<WorkloadTemplate, 'priority' | 'priorityClassRef'>;
 
 /** What a Workload is made from. */
-export interface WorkloadSource {
+interface WorkloadSource {
   namespace: string;
   queueName: string;
   /** Of the job, for its priority class and its maximum execution time. */

@@ -7,7 +7,7 @@ import { parseBoolean, TopologyAnnotation, topologyRequestOf } from '../topology
 import { KueueAnnotation, KueueLabel, parseInteger } from './labels.ts';
 
 /** A pod set as it is written, and where. */
-export interface WrittenPodSet {
+interface WrittenPodSet {
   path: string;
   metadata: ObjectMeta | undefined;
   count: Count;

@@ -21,7 +21,7 @@ export interface Seats {
   taken: number;
 }
 
-export interface GatedPod {
+interface GatedPod {
   pod: number;
   sequence: number;
   podSet: number;

@@ -97,6 +97,20 @@ describe('a pod group', () => {
     expect(run.warnings.join()).toContain('default/g');
   });
 
+  test('keeps a deleted pod, which fails once it is collected, and its quota even with no pod left', () => {
+    const work = [job('first', 2, { duration: 30 }), member('g', 0, 2, 1), member('g', 1, 2, 1)];
+    const run = simulate([frameworks('pod'), worker, queue('main', 2), work], [[5, 'delete pod g-0 g-1']]);
+    const phasesAt = (time) =>
+      run.runTo(time) ??
+      run
+        .list('Pod')
+        .slice(-2)
+        .map(({ status }) => status.phase);
+    expect([...phasesAt(10), ...phasesAt(25)]).toEqual(['Pending', 'Pending', 'Failed', 'Failed']);
+    expect(run.logUntil(40)).toContain('30s admitted g');
+    expect(run.warnings.join()).toContain('nothing replaces them');
+  });
+
   test('fails, and frees its quota, when all its pods are deleted along with its Workload', () => {
     const work = [member('g', 0, 2, 1), member('g', 1, 2, 1), job('next', 2)];
     const run = simulate([frameworks('pod'), worker, queue('main', 2), work], [[5, 'delete workload g']]);

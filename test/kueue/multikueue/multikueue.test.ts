@@ -105,6 +105,14 @@ describe('MultiKueue', () => {
       expect(ofA(run.logUntil(2000))).toEqual(['1s a runs on east', '1001s a succeeded']);
     });
 
+    test('requeues its job too if only its MultiKueueCluster is deleted', async () => {
+      const run = await simulate({ east: plain(4), west: busy }, objects, [
+        { at: 100, kubectl: 'delete multikueuecluster east' },
+      ]);
+      expect(ofA(run.logUntil(300))).toEqual(['1s a runs on east', '220s a AdmissionCheck', '220s a runs on west']);
+      expect(runningIn(run.clusterOf('east'))).toEqual([]);
+    });
+
     test('or preempts the job and does not admit it again, requeues it too', async () => {
       const east = [...plain(4, PREEMPTS), highPriority, job('urgent', 4, { at: 100, labels: HIGH })];
       const run = await simulate({ east, west: busy }, objects);
