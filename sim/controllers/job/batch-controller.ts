@@ -119,7 +119,8 @@ export abstract class BatchController<Type extends Manifest = Manifest>
   resume(assignments: readonly PodSetAssignment[]): void {
     this.isSuspended = false;
     this.assignments = assignments;
-    this.resize();
+    // The copy that runs has told the record how many pods it needs.
+    if (!this.runsElsewhere) this.resize();
     this.requestSync();
   }
 

@@ -131,6 +131,12 @@ describe('MultiKueue', () => {
     ]);
   });
 
+  test('counts a job that a worker admits in part as running', async () => {
+    const elastic = job('a', 1, { pods: 4, duration: 10, annotations: { [`${K}/job-min-parallelism`]: '1' } });
+    const log = (await simulate({ east: plain(2) }, [elastic])).logUntil(30);
+    expect([log[0], log.at(-1)]).toEqual(['0s a runs on east', '20s a succeeded']);
+  });
+
   test('leaves topology to the worker', async () => {
     const topology = racks({}).filter(({ kind }) => kind === 'Topology' || kind === 'ResourceFlavor');
     const resourceGroups = racks({}).find(({ kind }) => kind === 'ClusterQueue').spec.resourceGroups;
