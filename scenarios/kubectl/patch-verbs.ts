@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { findApiResource, qualifiedPlural } from '../../sim/model/api-resources.ts';
 import { formatDuration } from '../../sim/model/duration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
-import { isFields } from '../../sim/model/same.ts';
+import { isFields, isSame } from '../../sim/model/same.ts';
 import { type PatchAction, StepRefusal, type Target } from '../../sim/model/steps.ts';
 import { parsePair } from './command-line.ts';
 import type { KubectlContext, Verb } from './context.ts';
 import { KubectlError } from './kubectl-error.ts';
 import { PATCH_TYPES, parsePatch } from './patches.ts';
+import { withServerDefaults } from './server-defaults.ts';
 import { strategicMerge } from './strategic-merge.ts';
 import { FILE_FLAGS, onlyKinds, SELECTOR_FLAGS, splitChanges, targetsOf } from './targets.ts';
 
@@ -62,11 +63,11 @@ export const patch: Verb = {
     return patchAction(targets, context, (live) => {
       if (type === 'strategic' && isCustomResource(live))
         throw new StepRefusal(`${qualifiedPlural(live.kind)} take no strategic merge patch: add --type=merge`);
-      const changed = change(live);
-      const templateText = (object: unknown) => JSON.stringify(valueAt(object, TEMPLATE));
-      if (!ROLLING_KINDS.includes(live.kind) || templateText(changed) === templateText(live)) return changed;
+      const changed = change(withServerDefaults(live));
+      const hasOldTemplate = (object: unknown) => isSame(valueAt(object, TEMPLATE), valueAt(live, TEMPLATE));
+      if (!ROLLING_KINDS.includes(live.kind) || hasOldTemplate(changed)) return changed;
       // Decoding drops fields such as `env`, yet a change to them still starts a rollout.
-      const isHidden = templateText(decodePatched(changed, context)) === templateText(live);
+      const isHidden = hasOldTemplate(decodePatched(changed, context));
       return isHidden ? annotateTemplate(changed, 'kubecast/patch', digest) : changed;
     });
   },

@@ -8,7 +8,7 @@ import { strategicMerge } from './strategic-merge.ts';
 export const PATCH_TYPES = ['strategic', 'merge', 'json'] as const;
 
 /** Returns a changed copy, which may no longer fit its schema. */
-export type Patch = (live: object) => unknown;
+export type Patch = (live: unknown) => unknown;
 
 // Few scenarios patch anything, so these libraries are loaded on first use.
 const require = createRequire(import.meta.url);
@@ -45,8 +45,10 @@ function jsonPatch(body: unknown): Patch {
   return (live) => {
     const copy = JSON.parse(JSON.stringify(live));
     for (const operation of body) {
-      const [error] = applyPatch(copy, [structuredClone(operation)]);
-      if (error) throw new StepRefusal(`the patch does not apply: cannot ${operation.op} ${operation.path}`);
+      const fails = (step: Operation) => applyPatch(copy, [structuredClone(step)])[0] !== null;
+      // The API server lets `replace` set a field that is not there yet.
+      if (fails(operation) && (operation.op !== 'replace' || fails({ ...operation, op: 'add' })))
+        throw new StepRefusal(`the patch does not apply: cannot ${operation.op} ${operation.path}`);
     }
     return copy;
   };

@@ -27,6 +27,7 @@ export class Drains {
     this.due = new WorkQueue(cluster.engine, Phase.Last, (drain) => drain.proceed());
     cluster.watch({
       podRemoved: (pod) => {
+        if (this.#byPod.size === 0) return;
         for (const drain of this.#byPod.get(pod) ?? []) drain.podRemoved(pod);
         this.#byPod.delete(pod);
       },
