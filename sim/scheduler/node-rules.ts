@@ -18,7 +18,6 @@ export function factsOf({ name, labels, taints }: NodeTable, node: number): Node
 interface Survey {
   nodes: number[];
   smallest: number[];
-  largest: number[];
 }
 
 /** The static plugins' answers for every node. All pods with the same selectors, tolerations and volumes share them. */
@@ -33,6 +32,8 @@ export class NodeRules extends NodeFollower {
   /** Whether a scorer tells any nodes apart. */
   hasScores = false;
   #lastSurvey: Survey | undefined = undefined;
+  /** By resource. It stands until its node changes, so an autoscaled cluster is not searched at each change. */
+  #largest: ({ node: number; amount: number } | undefined)[] = [];
 
   constructor(id: number, edits: ChangeLog, profile: Profile, needs: NodeNeeds) {
     super(edits);
@@ -65,22 +66,30 @@ export class NodeRules extends NodeFollower {
   }
 
   largest(resource: number): number {
-    return this.#survey().largest[resource] ?? 0;
+    this.sync();
+    const column = this.nodes.allocatable.at(resource);
+    if (!column) return 0;
+    const roomier = (best: { node: number; amount: number }, node: number) =>
+      column[node] > best.amount ? { node, amount: column[node] } : best;
+    this.#largest[resource] ??= this.list().reduce(roomier, { node: -1, amount: 0 });
+    return this.#largest[resource].amount;
   }
 
   #survey(): Survey {
     this.sync();
     if (this.#lastSurvey) return this.#lastSurvey;
     const nodes = this.nodes.list().filter((node) => hasNode(this.admitted, node));
-    const extremes = (pick: (a: number, b: number) => number, start: number) =>
-      this.nodes.allocatable.map((column) => nodes.reduce((extreme, node) => pick(extreme, column[node]), start));
-    this.#lastSurvey = { nodes, smallest: extremes(Math.min, Infinity), largest: extremes(Math.max, 0) };
+    const smallest = this.nodes.allocatable.map((column) =>
+      nodes.reduce((least, node) => Math.min(least, column[node]), Infinity),
+    );
+    this.#lastSurvey = { nodes, smallest };
     return this.#lastSurvey;
   }
 
   protected reset(): void {
     this.admitted = new Int32Array(this.nodes.capacity >> BLOCK_SHIFT);
     this.count = 0;
+    this.#largest = [];
     for (const scorer of this.scorers) scorer.clear();
   }
 
@@ -90,6 +99,11 @@ export class NodeRules extends NodeFollower {
     this.count += Number(isAdmitted) - Number(hasNode(this.admitted, node));
     setNode(this.admitted, node, isAdmitted);
     this.#lastSurvey = undefined;
+    this.#largest.forEach((largest, resource) => {
+      const amount = isAdmitted ? this.nodes.allocatable[resource][node] : 0;
+      if (largest && amount > largest.amount) this.#largest[resource] = { node, amount };
+      else if (largest?.node === node && amount < largest.amount) this.#largest[resource] = undefined;
+    });
     this.hasScores = false;
     for (const scorer of this.scorers) {
       const { plugin, args } = scorer.configured;

@@ -53,7 +53,7 @@ describe('a distributed job', () => {
       node('a'),
       training('MPIJob', 'mpiReplicaSpecs', { Launcher: role(1, { timing: minute }), Worker: role(2) }, {}),
     );
-    expect(at('59s').names('Pod')).toEqual(['d-launcher-0', 'd-worker-0', 'd-worker-1']);
+    expect(at('59s').names('Pod')).toEqual([expect.stringMatching(/^d-launcher-0-/), 'd-worker-0', 'd-worker-1']);
     expect(at('60s').running()).toEqual([]);
     expect(at('60s').status('MPIJob').conditions.at(-1).type).toBe('Succeeded');
   });

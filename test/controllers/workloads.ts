@@ -1,24 +1,16 @@
-import { Inspection } from '../../reports/objects/inspection.ts';
 import { parseScenario } from '../../scenarios/load.ts';
-import { parseDuration } from '../../sim/model/duration.ts';
-import { Simulation } from '../../sim/simulation.ts';
 import { summarize } from '../../studies/run.ts';
+import { play, yamlOf } from '../sim/play.ts';
 
-const textOf = (objects) =>
-  objects
-    .flat()
-    .map((object) => JSON.stringify(object))
-    .join('\n---\n');
 const annotationsOf = (timing) =>
   Object.fromEntries(Object.entries(timing).map(([name, value]) => [`kubecast/${name}`, String(value)]));
 
-export const summaryOf = (...objects) => summarize(parseScenario(textOf(objects)));
+export const summaryOf = (...objects) => summarize(parseScenario(yamlOf(...objects)));
 
 /** `at(time)` moves the clock on, and gives the objects as `get` would. */
 export function watch(...objects) {
-  const simulation = new Simulation(parseScenario(textOf(objects)));
-  const inspection = new Inspection(simulation.components, ['Pod', 'Job']);
-  const list = (kind) => JSON.parse(JSON.stringify([...inspection.select({ kind })]));
+  const view = play(...objects);
+  const list = (kind) => JSON.parse(JSON.stringify(view.list(kind)));
   const names = (kind) =>
     list(kind)
       .map(({ metadata }) => metadata.name)
@@ -26,7 +18,7 @@ export function watch(...objects) {
   const running = () =>
     list('Pod').filter(({ status, metadata }) => status.phase === 'Running' && !metadata.deletionTimestamp);
   return (time) => {
-    simulation.runTo(parseDuration(time));
+    view.at(time);
     return { list, names, running, status: (kind) => list(kind)[0].status };
   };
 }

@@ -45,6 +45,11 @@ export class ReplicaSetReconciler extends ServiceController<ReplicaSet> {
     this.parent?.requestSync();
   }
 
+  /** Whether its finished pods are kept, and when they go, must not change when it syncs. */
+  protected override follow(pod: number, change: PodChange | 'joined', previous: number): void {
+    if (change !== 'removed' || previous & (Mark.Active | Mark.Terminating)) super.follow(pod, change, previous);
+  }
+
   protected track(pod: number, change: PodChange | 'joined'): void {
     if (change === 'joined' || !this.loop.links.has(pod, Mark.Dismissed)) this.#ranked.length = 0;
   }

@@ -16,6 +16,7 @@ import {
 } from '../job/batch-controller.ts';
 import { failureBackoff } from '../job/failure-backoff.ts';
 import { Indexes } from '../job/indexes.ts';
+import { generatedName } from '../names.ts';
 import type { Place } from '../pod-controller.ts';
 import { Mark } from '../pod-links.ts';
 import type { Loop } from '../reconciler.ts';
@@ -101,7 +102,9 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
 
   override podName(pod: number): string {
     const { podSet, index } = this.cluster.pods;
-    return `${this.object.name}-${this.#layout.roles[podSet[pod]]?.name}-${index[pod]}`;
+    const role = this.#layout.roles.at(podSet[pod]);
+    const name = `${this.object.name}-${role?.name}-${index[pod]}`;
+    return role?.jobs ? generatedName(`${name}-`, this.cluster.pods.sequence[pod]) : name;
   }
 
   podLabels(pod: number): Labels {
@@ -157,7 +160,8 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
       progress.vacate(pods.index[pod]);
       if (!this.propagation) jobs.need(this.record, this.#needed);
     }
-    if (change !== 'joined' && change !== 'bound') this.requestSync();
+    const wasOver = change === 'removed' && !(previous & (Mark.Active | Mark.Terminating));
+    if (change !== 'joined' && change !== 'bound' && !wasOver) this.requestSync();
   }
 
   #countRestart(pod: number): void {
@@ -205,7 +209,7 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
     this.#restarts++;
     this.#containerRestarts = 0;
     this.#failure = undefined;
-    for (const pod of this.pods(Mark.Listed)) this.dismiss(pod);
+    for (const pod of this.pods(Mark.Active)) this.dismiss(pod);
     for (const progress of this.#progress) {
       progress.truncate(0);
       progress.failures.clear();
