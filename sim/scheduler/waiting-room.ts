@@ -215,7 +215,7 @@ function firmLimits({ limits, mayPreempt, demand }: Attempt): DomainLimit[] {
 
 function fenceOf(limit: DomainLimit): Fence[] {
   const { domains } = limit.counter.topology;
-  if (domains.limit > MOST_FENCED_DOMAINS) return [];
+  if (limit.isLocal || domains.limit > MOST_FENCED_DOMAINS) return [];
   const closed = [];
   for (let domain = NO_DOMAIN; domain < domains.limit; domain++) if (!limit.allows(domain)) closed.push(domain);
   return closed.length > 0 ? [{ domains, closed }] : [];
