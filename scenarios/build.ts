@@ -61,7 +61,7 @@ function specOf(documents: readonly Document[], decoder: Decoder): ScenarioSpec 
   return document && decoder.strictly(scenarioSchema, whole(document))?.spec;
 }
 
-export interface Built {
+interface Built {
   /** It is fit to run only if `findings` has no problems. */
   scenario: Scenario;
   findings: Findings;

@@ -1,4 +1,5 @@
 import { unsupportedFeatureGates } from '../sim/kueue/release.ts';
+import { parseDuration } from '../sim/model/duration.ts';
 import type { KueueConfiguration } from '../sim/model/kueue-configuration.ts';
 import {
   DEFAULT_PLUGINS,
@@ -53,6 +54,12 @@ export function decodeKueueConfiguration(decoder: Decoder, document: Document): 
   );
   for (const gate of unsupportedFeatureGates(configuration?.featureGates ?? {}))
     decoder.findings.unsupported(document, ['featureGates', gate], gate);
+  if (parseDuration(configuration?.waitForPodsReady?.timeout ?? 1) === 0)
+    decoder.findings.error(document, {
+      path: ['waitForPodsReady', 'timeout'],
+      message: 'is 0',
+      remedy: 'give a time above 0, such as 5m',
+    });
   const dispatcher = configuration?.multiKueue?.dispatcherName;
   if (dispatcher && !DISPATCHERS.test(dispatcher))
     decoder.findings.unsupported(document, ['multiKueue', 'dispatcherName'], 'dispatcherName');

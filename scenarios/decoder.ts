@@ -114,7 +114,9 @@ export class Decoder {
         formatPath(path) + message,
       );
     const messages = faults.map(({ path, apiMessage }) => `${formatPath(path)}: ${apiMessage}`);
-    const metadata = { ...objectMeta.safeParse(value.metadata).data, name: textAt(value, 'metadata', 'name') ?? '' };
+    // Without its creation time and owners, so that nothing tries to restore it as part of a dump.
+    const { namespace, labels, annotations } = objectMeta.loose().safeParse(value.metadata).data ?? {};
+    const metadata = { name: textAt(value, 'metadata', 'name') ?? '', namespace, labels, annotations };
     return { ...typeOf(value), metadata, invalid: messages.length > 1 ? `[${messages.join(', ')}]` : messages[0] };
   }
 

@@ -11,17 +11,13 @@ export interface Finding {
   remedy?: string | undefined;
 }
 
-interface Warning extends Finding {
-  document: Document;
-  /** How many more objects it applies to. */
-  others: number;
-}
+const ALIKE_SHOWN = 10;
 
 /** Collects what is wrong with the input, so that one pass reports it all. */
 export class Findings {
   readonly problems: Problem[] = [];
   readonly ignored = new Set<string>();
-  readonly #warnings = new Map<unknown, Warning>();
+  readonly #warnings = new Map<unknown, Map<Document, Finding>>();
   readonly #refused = new Set<string>();
   readonly #toIgnore: Set<string>;
 
@@ -48,11 +44,10 @@ export class Findings {
     }
   }
 
-  /** Of several warnings with the same key, the first stands for all. */
+  /** Warnings with the same key are alike, and only some of them are shown. */
   warn(document: Document, finding: Finding, key: unknown = finding.message): void {
-    const first = this.#warnings.get(key);
-    if (!first) this.#warnings.set(key, { ...finding, document, others: 0 });
-    else if (first.document !== document) first.others++;
+    const alike = this.#warnings.get(key) ?? new Map<Document, Finding>();
+    if (!alike.has(document)) this.#warnings.set(key, alike.set(document, finding));
   }
 
   /** Whether the run may go on without `name`. If so, every report will list it. */
@@ -84,19 +79,29 @@ export class Findings {
   }
 
   locatedWarnings(): Problem[] {
-    return [...this.#warnings.values()].map((warning) => locate(warning.document, counted(warning)));
+    return [...this.#warnings.values()].flatMap((alike) => {
+      const shown = [...alike].slice(0, ALIKE_SHOWN);
+      const hidden = alike.size - shown.length;
+      return shown.map(([document, finding], index) =>
+        locate(document, counted(finding, index === shown.length - 1 ? hidden : 0)),
+      );
+    });
   }
 
-  /** Without files and lines, so that a report does not depend on how the input was split. */
+  /** One of each kind, without files and lines, so that a report does not depend on how the input was split or ordered. */
   warningTexts(): string[] {
-    return [...this.#warnings.values()]
-      .map((warning) => formatProblem(name(warning.document, counted(warning))))
-      .sort();
+    const texts = [...this.#warnings.values()].map((alike) => {
+      const each = [...alike].map(([document, finding]) =>
+        formatProblem(name(document, counted(finding, alike.size - 1))),
+      );
+      return each.sort()[0];
+    });
+    return texts.sort();
   }
 }
 
-function counted(warning: Warning): Finding {
-  return warning.others > 0 ? { ...warning, message: `${warning.message} (also in ${warning.others} more)` } : warning;
+function counted(finding: Finding, others: number): Finding {
+  return others > 0 ? { ...finding, message: `${finding.message} (also in ${others} more)` } : finding;
 }
 
 function name({ value }: Document, { path = [], message, remedy }: Finding): Problem {

@@ -9,7 +9,7 @@ import { keepsStatus, SINGLE_KINDS } from './schemas/kinds.ts';
 
 type Step = { key: string | number } | { field: string; equals: string } | '*';
 
-export interface SettingPath {
+interface SettingPath {
   kind: string;
   namespace?: string;
   /** `*` for every one. */
@@ -39,7 +39,7 @@ export function splitAssignment(text: string): [path: string, value: string] {
   return [path.trim(), text.slice(path.length + 1)];
 }
 
-export function parseSettingPath(text: string): SettingPath {
+function parseSettingPath(text: string): SettingPath {
   const head = /^[^[]*/.exec(text)?.[0] ?? '';
   const firstDot = head.search(/\.|$/);
   const topField = head.slice(0, firstDot).includes('/') ? text.search(TOP_FIELD) : -1;

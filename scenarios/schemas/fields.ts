@@ -60,7 +60,7 @@ export function attempt<Value>(context: z.RefinementCtx, parse: () => Value, pat
 }
 
 /** Text or a number that `parse` turns into the model's value. */
-export function parsedBy<Value>(parse: (value: string | number) => Value) {
+function parsedBy<Value>(parse: (value: string | number) => Value) {
   return textOrNumber.transform((value, context) => attempt(context, () => parse(value)));
 }
 

@@ -59,7 +59,7 @@ const SET_UP: Record<string, Versions> = {
   WorkloadPriorityClass: inKueue(kueue.workloadPriorityClass),
 };
 
-export interface SimulatedKind {
+interface SimulatedKind {
   /** By apiVersion, the preferred one first. */
   schemas: Map<string, z.ZodType<Manifest>>;
   namespaced: boolean;

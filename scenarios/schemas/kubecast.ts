@@ -116,4 +116,3 @@ export const arrivals = z.lazy(() => {
 
 export type ScenarioSpec = z.output<typeof scenario>['spec'];
 export type NodePoolObject = z.output<typeof nodePool>;
-export type ArrivalsObject = z.output<typeof arrivals>;

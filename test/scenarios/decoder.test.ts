@@ -76,6 +76,7 @@ spec:
     ['a distribution outside an Arrivals', pod('p', podSpec({ cpu: 'choice(1, 2)' })), /into an Arrivals/],
     ['the old name of a field', kueue('ClusterQueue', 'q', { cohort: 'c' }), /did you mean "cohortName"/],
     ['the old switch of a section', kueueConfiguration({ fairSharing: { enable: true } }), /present is switched on/],
+    ['no time to become ready', kueueConfiguration({ waitForPodsReady: { timeout: '0s' } }), /above 0/],
     ['a misspelt integration', kueueConfiguration({ integrations: { frameworks: ['pods'] } }), /did you mean "pod"/],
     [
       'a step with two actions',
@@ -149,9 +150,12 @@ describe('what is not simulated', () => {
       report(yaml(crd, other('v1', 'Secret'), other('v1', 'ConfigMap'), other('networking.k8s.io/v1', 'Ingress'))),
     ).toEqual({ errors: [], warnings: [] });
     const widget = other('example.com/v1', 'Widget');
-    expect(warningsIn(widget, widget, other('autoscaling/v2', 'HorizontalPodAutoscaler'))).toEqual([
-      expect.stringMatching(/Widget\/x: skipped.*also in 1 more/),
+    expect(parseScenario(yaml(widget, widget, other('autoscaling/v2', 'HorizontalPodAutoscaler'))).warnings).toEqual([
       expect.stringMatching(/its target stays as it is/),
+      expect.stringMatching(/Widget\/x: skipped.*also in 1 more/),
+    ]);
+    expect(warningsIn(...Array(12).fill(widget)).slice(9)).toEqual([
+      expect.stringMatching(/^scenario.yaml:19: .*also in 2 more/),
     ]);
   });
 });
