@@ -103,7 +103,7 @@ export class Simulation {
   /** Background events matter only while a job waits: a repair may let it run. */
   #isAtRest(): boolean {
     const { waitingCount } = this.jobs;
-    if (waitingCount > 0 && this.engine.hasEvents) return false;
+    if (waitingCount > 0 && this.engine.hasBackgroundEvents) return false;
     const isStalled = waitingCount > 0 && this.jobs.live().some((job) => !job.isRunning && !job.isDeactivated);
     this.#end(isStalled ? 'stalled' : 'finished');
     return true;

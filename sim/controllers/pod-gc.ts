@@ -64,7 +64,7 @@ export class PodGarbageCollector {
     const collect = () => {
       for (const [index, pod] of orphans.entries()) if (pods.sequence[pod] === sequences[index]) this.#collect(pod);
     };
-    engine.call(this.#nextPass() + QUARANTINE, collect, active.length > 0 ? 'foreground' : 'background');
+    engine.call(this.#nextPass() + QUARANTINE, collect, active.length > 0 ? 'foreground' : 'housekeeping');
   }
 
   #collectIfUnclaimed(pod: number): void {

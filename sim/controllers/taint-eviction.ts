@@ -102,7 +102,7 @@ export class TaintEviction {
       this.#timers.delete(pod);
       lifecycle.delete(pod, { disruption: 'DeletionByTaintManager' });
     };
-    const timer = new Alarm(engine, evict, pods.isActive(pod) ? 'foreground' : 'background');
+    const timer = new Alarm(engine, evict, pods.isActive(pod) ? 'foreground' : 'housekeeping');
     this.#timers.set(pod, timer);
     timer.set(time);
   }

@@ -24,8 +24,13 @@ interface Runnable {
   run: () => void;
 }
 
-/** A `background` event, such as a node's next failure, does not keep a run going by itself. */
-export type Urgency = 'foreground' | 'background';
+/**
+ * A `foreground` event keeps a run going. A `background` one, such as a node's repair, does so only while something
+ * waits. `housekeeping`, the clearing away of what has finished, never does.
+ */
+export type Urgency = keyof typeof URGENCIES;
+
+const URGENCIES = { foreground: 0, background: 1, housekeeping: 2 } as const;
 
 export class EndlessInstantError extends Error {}
 
@@ -44,11 +49,13 @@ export class Engine {
   readonly #events = new EventQueue();
   readonly #inputs = new TinyQueue<Input>([], (a, b) => a.time - b.time || a.order - b.order);
   readonly #handlers: ((argument: number) => void)[] = [];
-  readonly #isForeground: number[] = [];
+  /** By handler. */
+  readonly #urgency: number[] = [];
   readonly #tasks: Runnable[][] = [];
   /** One bit for each phase that has a requested task. */
   #busyPhases = 0;
-  #foregroundEvents = 0;
+  /** How many events are pending, by urgency. */
+  readonly #pending = new Int32Array(3);
   #stepsAtInstant = 0;
   readonly #callbacks: ((() => void) | undefined)[] = [];
   readonly #callbackHandlers: Record<Urgency, number>;
@@ -60,7 +67,11 @@ export class Engine {
       this.#callbacks[event] = undefined;
       callback?.();
     };
-    this.#callbackHandlers = { foreground: this.handler(call), background: this.handler(call, 'background') };
+    this.#callbackHandlers = {
+      foreground: this.handler(call),
+      background: this.handler(call, 'background'),
+      housekeeping: this.handler(call, 'housekeeping'),
+    };
   }
 
   random(key: string): Random {
@@ -69,7 +80,7 @@ export class Engine {
 
   /** Registers what a kind of event does with its argument, such as a row, and returns its id for `schedule`. */
   handler(handle: (argument: number) => void, urgency: Urgency = 'foreground'): number {
-    this.#isForeground.push(urgency === 'foreground' ? 1 : 0);
+    this.#urgency.push(URGENCIES[urgency]);
     return this.#handlers.push(handle) - 1;
   }
 
@@ -77,7 +88,7 @@ export class Engine {
   schedule(time: number, handler: number, argument: number): number {
     if (!(time >= this.now)) throw new RangeError(`an event at ${time} is before the present, ${this.now}`);
     if (time === Infinity) return NO_EVENT;
-    this.#foregroundEvents += this.#isForeground[handler];
+    this.#pending[this.#urgency[handler]]++;
     return this.#events.push(Math.ceil(time), handler, argument);
   }
 
@@ -93,7 +104,7 @@ export class Engine {
 
   cancel(event: number): void {
     if (event === NO_EVENT) return;
-    this.#foregroundEvents -= this.#isForeground[this.#events.handler[event]];
+    this.#pending[this.#urgency[this.#events.handler[event]]]--;
     if (event < this.#callbacks.length) this.#callbacks[event] = undefined;
     this.#events.cancel(event);
   }
@@ -125,13 +136,13 @@ export class Engine {
     return this.#inputs.length > 0;
   }
 
-  /** Nothing is left but background events. */
+  /** No input, task or foreground event is left. */
   get isIdle(): boolean {
-    return this.#foregroundEvents === 0 && this.#busyPhases === 0 && this.#inputs.length === 0;
+    return this.#inputs.length === 0 && this.#busyPhases === 0 && this.#pending[URGENCIES.foreground] === 0;
   }
 
-  get hasEvents(): boolean {
-    return this.#events.peek() !== NO_EVENT;
+  get hasBackgroundEvents(): boolean {
+    return this.#pending[URGENCIES.background] > 0;
   }
 
   /** The time of the last foreground event now scheduled. This looks at them all. */
@@ -139,7 +150,8 @@ export class Engine {
     const { time, handler } = this.#events;
     return this.#events
       .pending()
-      .reduce((last, event) => (this.#isForeground[handler[event]] ? Math.max(last, time[event]) : last), this.now);
+      .filter((event) => this.#urgency[handler[event]] === URGENCIES.foreground)
+      .reduce((last, event) => Math.max(last, time[event]), this.now);
   }
 
   /** Does the next thing, and returns false if nothing is due by `limit`. */
@@ -160,7 +172,7 @@ export class Engine {
     const handler = events.handler[event];
     const argument = events.argument[event];
     events.drop();
-    this.#foregroundEvents -= this.#isForeground[handler];
+    this.#pending[this.#urgency[handler]]--;
     this.#handlers[handler](argument);
     return true;
   }

@@ -82,7 +82,7 @@ export class WorkloadObjects {
     const { config, gates, cluster } = this.#kueue;
     const period = config.objectRetentionPolicies?.workloads?.[policy];
     if (period !== undefined && gates.ObjectRetentionPolicies)
-      cluster.engine.call(cluster.engine.now + parseDuration(period), expire, 'background');
+      cluster.engine.call(cluster.engine.now + parseDuration(period), expire, 'housekeeping');
   }
 
   #updated(object: ApiObject<WorkloadManifest>, previous: WorkloadManifest): void {

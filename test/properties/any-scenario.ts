@@ -323,9 +323,10 @@ export const anyScenario = shaped({
   timeline: some(step, 0, 4),
   seed: int(1, 1000),
   controlPlane: maybe('instant', 1),
-}).map(({ setup: objects, works, timeline, seed, controlPlane }) => {
+  until: one('40m', '40m', '40m', undefined),
+}).map(({ setup: objects, works, timeline, seed, controlPlane, until }) => {
   const steps = timeline.filter((each) => hasTarget(each, works));
-  const scenario = object('kubecast/v1', 'Scenario', 'any', { seed, controlPlane, until: '40m', timeline: steps });
+  const scenario = object('kubecast/v1', 'Scenario', 'any', { seed, controlPlane, until, timeline: steps });
   return JSON.parse(
     JSON.stringify({ setup: objects.filter(Boolean), rest: [scenario, ...works.flatMap(manifestsOf)] }),
   );

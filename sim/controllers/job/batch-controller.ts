@@ -191,7 +191,7 @@ export abstract class BatchController<Type extends Manifest = Manifest>
     const { ttlSecondsAfterFinished } = this.runPolicy;
     if (ttlSecondsAfterFinished !== undefined) {
       const expiry = this.#endedAt + ttlSecondsAfterFinished * SECOND;
-      cluster.engine.call(expiry, () => cluster.deleteObject(object), 'background');
+      cluster.engine.call(expiry, () => cluster.deleteObject(object), 'housekeeping');
     } else if (cluster.forgetObject(object)) this.loop.reconcilers.delete(object);
   }
 
