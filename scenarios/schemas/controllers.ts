@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { JobSpec } from '../../sim/model/batch.ts';
+import { withDefaultLabels } from '../../sim/model/batch.ts';
 import {
   count,
   fields,
@@ -116,7 +117,7 @@ const jobStatus = z.lazy(() =>
   }),
 );
 
-export const job = z.lazy(() => manifest({ spec: jobSpec, status: jobStatus.optional() }));
+export const job = z.lazy(() => manifest({ spec: jobSpec, status: jobStatus.optional() }).transform(withDefaultLabels));
 
 export const cronJob = z.lazy(() =>
   manifest({

@@ -51,6 +51,13 @@ export interface JobTemplate {
   spec: JobSpec;
 }
 
+/** The API server gives a Job that has no labels those of its pod template. */
+export function withDefaultLabels<Type extends Pick<Job, 'metadata' | 'spec'>>(job: Type): Type {
+  const labels = job.spec.template.metadata?.labels;
+  const hasOwn = Object.keys(job.metadata.labels ?? {}).length > 0;
+  return hasOwn || !labels ? job : { ...job, metadata: { ...job.metadata, labels } };
+}
+
 export interface CronJob extends Manifest {
   kind: 'CronJob';
   spec: {

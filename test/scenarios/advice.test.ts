@@ -21,7 +21,7 @@ test.each([
   ['an integration that is off', pod('p', podSpec(), queued()), /integration for a Pod is off; add "pod"/],
   [
     'a queue label on the pod template',
-    { ...job('j'), spec: { template: { metadata: queued(), spec: podSpec() } } },
+    { ...job('j', podSpec(), { labels: { team: 'a' } }), spec: { template: { metadata: queued(), spec: podSpec() } } },
     /move it to the Job's/,
   ],
   ['a misspelt LocalQueue', job('j', podSpec(), queued('mian')), /did you mean "default\/main"/],

@@ -60,7 +60,7 @@ export class DeploymentReconciler extends Reconciler<Deployment> implements Repl
   protected reconcile(): void {
     this.replicaSets = this.replicaSets.filter(({ object }) => !object.isDeleted);
     const replicas = this.#replicas;
-    const isResized = (this.#scaledFor?.replicas ?? replicas) !== replicas;
+    const isResized = (this.#scaledFor?.replicas ?? replicas) !== replicas && sum(this.replicaSets, 'replicas') > 0;
     const current = this.#current();
     const old = this.replicaSets.filter((set) => set !== current);
     if (this.object.manifest.spec.paused || isResized) this.#resize(current);

@@ -3,7 +3,7 @@ import type { ApiObject } from '../../cluster/api-object.ts';
 import type { Propagation } from '../../cluster/object-store.ts';
 import { timestampOf } from '../../cluster/timestamps.ts';
 import { Alarm } from '../../engine/alarm.ts';
-import type { CronJob, Job } from '../../model/batch.ts';
+import { type CronJob, type Job, withDefaultLabels } from '../../model/batch.ts';
 import { drawerOf, type WorkTemplate } from '../../model/draws.ts';
 import { MILLISECOND, MINUTE, SECOND } from '../../model/duration.ts';
 import type { Manifest } from '../../model/meta.ts';
@@ -150,5 +150,5 @@ function jobTemplateOf(cronJob: ApiObject<CronJob>): WorkTemplate {
     metadata: { name, namespace, labels: metadata?.labels, annotations },
     spec,
   };
-  return { ...template, manifest };
+  return { ...template, manifest: withDefaultLabels(manifest) };
 }
