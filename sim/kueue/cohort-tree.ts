@@ -1,7 +1,7 @@
 import type { ClusterQueue } from './cluster-queue.ts';
 
-/** How many cycles in a row the heads that other queues are only passing over may hold up one that fits. */
-const PATIENCE = 10;
+/** While nothing changes, heads that are about to be parked hold up those that fit for this many turns of all queues. */
+const PATIENCE = 64;
 
 /** ClusterQueues that share quota: all under one root cohort, or one that has no cohort. */
 export class CohortTree {

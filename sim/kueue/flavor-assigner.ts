@@ -154,7 +154,7 @@ export class FlavorAssigner {
       const amount = plan.amounts[position][slot];
       if (this.#reasons && taken + amount > available(quotas[slot]))
         this.#reasons.push(shortageOf(quotas[slot], taken, amount));
-      const verdict = this.#judgeQuota(entry, quotas[slot], taken + amount);
+      const verdict = this.#judgeQuota(entry, quotas[slot], taken + amount, claim.options.length > 1);
       this.#height = Math.max(this.#height, heightOf(verdict));
       if (this.#isBetter(entry.queue, worst, verdict)) worst = verdict;
     }
@@ -171,13 +171,15 @@ export class FlavorAssigner {
     return taken;
   }
 
-  #judgeQuota({ workload, queue }: Entry, quota: Quota, amount: number): Verdict {
+  #judgeQuota({ workload, queue }: Entry, quota: Quota, amount: number, hasRivals: boolean): Verdict {
     if (amount > quota.potential) return Mode.NoFit;
     const { height, mayReclaim } = borrowingFor(queue, quota, amount);
     if (amount <= available(quota)) return verdictOf(Mode.Fit, height);
     const preemptsToBorrow =
       queue.borrowsWithinCohort || (this.#kueue.fairSharing !== undefined && queue.reclaimWithinCohort !== 'Never');
     if (amount > quota.nominal && !mayReclaim && !preemptsToBorrow) return Mode.NoFit;
+    // A trial only ranks this flavor among others, and lowers the height.
+    if (!hasRivals && height === 0) return verdictOf(Mode.Preempt, 0);
     const quotas = [quota];
     const targets = this.#targets(new Trial(workload, queue, { quotas, amounts: [amount] }, quotas));
     if (targets.length === 0) return verdictOf(Mode.NoCandidates, height);

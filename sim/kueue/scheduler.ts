@@ -127,6 +127,8 @@ export class Scheduler {
 
   /** Returns whether any of the tree's heads is viable. */
   #nominateHeads(tree: CohortTree, entries: Entry[]): boolean {
+    tree.dropEmptyQueues();
+    const isPatient = tree.patience >= tree.waiting.length;
     const firstEntry = entries.length;
     const earlierLosers = this.#losers.length;
     let hasViable = false;
@@ -148,13 +150,13 @@ export class Scheduler {
       if (head.isFresh) this.#kueue.cluster.emit.workloadPending(head);
       if (queue.isStrict) markStuck(queue, head);
       else this.#losers.push(head);
-      if (!queue.isStrict && tree.patience === 0) continue;
+      if (!queue.isStrict && !isPatient) continue;
       if (entry) entries.push(entry);
       else this.#untried.push(head);
     }
     if (!hasViable) return false;
     // If this cycle changes nothing, and no head is only passing through it, the next would be the same.
-    if (this.#losers.length > earlierLosers && tree.patience > 0) tree.patience--;
+    if (this.#losers.length > earlierLosers && isPatient) tree.patience -= tree.waiting.length;
     else {
       for (let i = firstEntry; i < entries.length; i++)
         if (entries[i].isViable) markStuck(entries[i].queue, entries[i].workload);

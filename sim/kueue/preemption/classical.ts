@@ -40,19 +40,25 @@ export function classicalTargets(trial: Trial): readonly Target[] {
 function attemptsFor({ queue, short }: Trial, borrowers: readonly Borrower[]): readonly boolean[] {
   if (borrowers.length === 0) return [true];
   if (queue.borrowsWithinCohort) return [true, false];
-  if (short.some((quota) => quota.usage >= quota.nominal)) return [true];
+  if (isAtNominal(short)) return [true];
   return borrowers.some(({ rank }) => rank === BY_RIGHT) ? [true, false] : [false, true];
+}
+
+function isAtNominal(short: readonly Quota[]): boolean {
+  return short.some((quota) => quota.usage >= quota.nominal);
 }
 
 function borrowersFor({ preemptor, queue, usage, short }: Trial): Borrower[] {
   const borrowers: Borrower[] = [];
   if (queue.reclaimWithinCohort === 'Never') return borrowers;
   const ceiling = ceilingOf(queue.reclaimWithinCohort, preemptor);
+  const hasCandidate = (other: ClusterQueue) => ceiling === Infinity || new Candidates(other, short, ceiling).head;
+  const needsRight = !queue.borrowsWithinCohort && isAtNominal(short);
   const collect = (cohort: Cohort, sharedAncestor: Cohort, rank: number, except?: QuotaNode) => {
     for (const child of cohort.cohorts)
       if (child !== except && child.borrowsAny(short)) collect(child, sharedAncestor, rank);
     for (const child of cohort.queues)
-      if (child !== except && child.borrowsAny(short) && new Candidates(child, short, ceiling).head)
+      if (child !== except && child.borrowsAny(short) && hasCandidate(child))
         borrowers.push({ queue: child, sharedAncestor, rank });
   };
   const levels: Quota[] = [...usage.quotas];
@@ -60,7 +66,7 @@ function borrowersFor({ preemptor, queue, usage, short }: Trial): Borrower[] {
   let hasRight = false;
   for (let side: QuotaNode = queue; side.parent; side = side.parent) {
     hasRight ||= levels.every((quota, i) => quota.usage + remaining[i] <= quota.subtree);
-    collect(side.parent, side.parent, hasRight ? BY_RIGHT : BY_PRIORITY, side);
+    if (hasRight || !needsRight) collect(side.parent, side.parent, hasRight ? BY_RIGHT : BY_PRIORITY, side);
     levels.forEach((quota, i) => {
       remaining[i] = Math.max(0, remaining[i] - localAvailable(quota));
       levels[i] = quota.parent ?? quota;
@@ -89,7 +95,7 @@ function sourcesFor({ preemptor, queue, short }: Trial, borrowers: readonly Borr
       mayBorrow && rank === BY_PRIORITY
         ? borrowingCeiling(queue, preemptor.priority)
         : ceilingOf(queue.reclaimWithinCohort, preemptor);
-    add(new Candidates(borrower, short, ceiling), rank, sharedAncestor);
+    if (ceiling !== -Infinity) add(new Candidates(borrower, short, ceiling), rank, sharedAncestor);
   }
   return sources;
 }
