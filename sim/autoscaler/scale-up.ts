@@ -163,7 +163,9 @@ export class ScaleUp {
   #review(planned: PlannedNode, node: number): void {
     const { nodes, pods } = this.#cluster;
     for (const pod of this.#awaiting.get(planned) ?? []) {
-      if (nodes.lacks(node, pods.shape[pod].requests) < 0) this.#misses.set(pod, (this.#misses.get(pod) ?? 0) + 1);
+      // A spot node may be given notice as it joins, which says nothing of the pod.
+      const wasOpen = nodes.lacks(node, pods.shape[pod].requests) < 0 && this.#scheduler.rulesOfPod(pod)?.admits(node);
+      if (wasOpen) this.#misses.set(pod, (this.#misses.get(pod) ?? 0) + 1);
       this.#scheduler.awaitNodes(pod, false);
       this.#notice(pod);
     }

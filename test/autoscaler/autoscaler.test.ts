@@ -217,6 +217,11 @@ describe('a spot pool', () => {
     ]);
   });
 
+  test('keeps getting nodes for a pod, however many are taken back as they join', () => {
+    const fleeting = elastic('p', {}, { spot: { every: 'choice(1s, 1s, 1s, 1s, 1s, 1s, 1s, 1s, 1s, 2h)' } });
+    expect(summaryOf(fleeting, work(5, 8)).jobs.succeeded).toBe(1);
+  });
+
   test('lets a job longer than any node finish only if it has checkpoints', () => {
     const run = (timing) =>
       summaryOf(scenario({ until: '1d' }), spot, work(1, 1, { timing: { duration: '80m', ...timing } }));

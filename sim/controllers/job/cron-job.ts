@@ -140,7 +140,7 @@ export class CronJobReconciler extends Reconciler<CronJob> {
   }
 }
 
-function jobTemplateOf(cronJob: ApiObject<CronJob>): WorkTemplate {
+export function jobTemplateOf(cronJob: ApiObject<CronJob>): WorkTemplate {
   const { name, namespace, template } = cronJob;
   const { metadata, spec } = cronJob.manifest.spec.jobTemplate;
   const annotations = { ...inheritedAnnotations(cronJob), ...metadata?.annotations };
