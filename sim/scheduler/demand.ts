@@ -1,10 +1,12 @@
 import type { Cluster } from '../cluster/cluster.ts';
-import type { ResourceVector } from '../cluster/resources.ts';
+import { CPU, MEMORY, type ResourceVector } from '../cluster/resources.ts';
 import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
 import type { ChangeLog } from './change-log.ts';
 import { DEFAULT_SCHEDULER } from './enabled-plugins.ts';
 import { NodeRules } from './node-rules.ts';
 import type { NodeNeeds } from './plugin.ts';
+import { balanceOf } from './plugins/node-resources-balanced-allocation.ts';
+import { percentOf } from './plugins/node-resources-fit.ts';
 import { BoundVolumes } from './plugins/volume-binding.ts';
 import { zonesOf } from './plugins/volume-zone.ts';
 import type { Profile } from './profile.ts';
@@ -22,22 +24,41 @@ export class Demand {
   lastSearch = 0;
   searchGap = 0;
   cacheSlot = -1;
+  readonly #cpu: number = Number.NaN;
+  readonly #memory: number = Number.NaN;
 
   constructor(rules: NodeRules, shape: Shape) {
     const { profile } = rules;
     this.rules = rules;
     this.profile = profile;
     this.shape = shape;
+    this.#cpu = shape.requests[CPU];
+    this.#memory = shape.requests[MEMORY];
     this.requests = profile.enforced(shape);
     this.priority = shape.admitted.priority;
     this.balanceWeight = profile.balance.appliesTo(shape.requests) ? profile.balanceWeight : 0;
   }
 
-  /** The weighted sum of the two resource scores. */
+  /** The weighted sum of the two resource scores. The usual case is spelt out, as it is the hottest code of a run. */
   score(node: number): number {
     const { profile, shape } = this;
-    const fit = profile.fitWeight * profile.fit.score(shape, node);
-    return fit + this.balanceWeight * profile.balance.score(shape.requests, node);
+    const { allocatable, requested, scoringCpu, scoringMemory } = this.rules.nodes;
+    const cpu = allocatable[CPU][node];
+    const memory = allocatable[MEMORY][node];
+    const cpuShare = (requested[CPU][node] + this.#cpu) / cpu;
+    const memoryShare = (requested[MEMORY][node] + this.#memory) / memory;
+    if (!(profile.isUsual && cpuShare <= 1 && memoryShare <= 1)) return this.#anyScore(node);
+    const cpuScore = percentOf(scoringCpu[node] + shape.scoringCpu, cpu, profile.spreads);
+    const fit = (cpuScore + percentOf(scoringMemory[node] + shape.scoringMemory, memory, profile.spreads)) >> 1;
+    return profile.fitWeight * fit + this.balanceWeight * balanceOf(cpuShare, memoryShare);
+  }
+
+  #anyScore(node: number): number {
+    const { profile, shape } = this;
+    return (
+      profile.fitWeight * profile.fit.score(shape, node) +
+      this.balanceWeight * profile.balance.score(shape.requests, node)
+    );
   }
 }
 

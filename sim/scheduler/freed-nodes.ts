@@ -80,10 +80,10 @@ export class FreedNodes {
     const { allocatable, requested } = this.#nodes;
     const room = [];
     for (let resource = 0; resource < allocatable.length; resource++) {
-      const free =
-        allocatable[resource][node] - requested[resource][node] - this.#nominations.kept(node, resource, priority);
-      room.push(mayPreempt ? free + this.#preemption.evictable(node, resource, priority) : free);
+      const free = allocatable[resource][node] - requested[resource][node];
+      room.push(free - this.#nominations.kept(node, resource, priority));
     }
+    if (mayPreempt) this.#preemption.addEvictable(room, node, priority);
     return room;
   }
 }

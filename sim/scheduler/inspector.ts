@@ -109,7 +109,7 @@ export class Inspector {
     const { rules, requests } = attempt.demand;
     const holds = (node: number) => rules.admits(node) && couldHold(nodes, node, requests);
     if (attempt.pinnedNode !== NO_NODE) return !holds(attempt.pinnedNode);
-    if (requests.some((amount, resource) => amount > rules.largest(resource))) return true;
+    if (requests.some((amount, resource) => rules.isOversize(resource, amount))) return true;
     for (let node = 0; node < nodes.rows; node++) if (holds(node)) return false;
     return true;
   }

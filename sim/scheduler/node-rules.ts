@@ -15,9 +15,10 @@ export function factsOf({ name, labels, taints }: NodeTable, node: number): Node
   return { name: name[node], labels: labels[node], taints: taints[node] };
 }
 
-interface Survey {
-  nodes: number[];
-  smallest: number[];
+interface Largest {
+  node: number;
+  /** A position in the log of edits. */
+  asOf: number;
 }
 
 /** The static plugins' answers for every node. All pods with the same selectors, tolerations and volumes share them. */
@@ -31,9 +32,8 @@ export class NodeRules extends NodeFollower {
   readonly scorers: readonly StaticScores[];
   /** Whether a scorer tells any nodes apart. */
   hasScores = false;
-  #lastSurvey: Survey | undefined = undefined;
-  /** By resource. It stands until its node changes, so an autoscaled cluster is not searched at each change. */
-  #largest: ({ node: number; amount: number } | undefined)[] = [];
+  /** By resource. */
+  readonly #largest: (Largest | undefined)[] = [];
 
   constructor(id: number, edits: ChangeLog, profile: Profile, needs: NodeNeeds) {
     super(edits);
@@ -41,6 +41,11 @@ export class NodeRules extends NodeFollower {
     this.profile = profile;
     this.needs = needs;
     this.scorers = profile.staticScores.map((configured) => new StaticScores(configured));
+  }
+
+  /** Changes whenever a node is edited. */
+  get version(): number {
+    return this.log.position;
   }
 
   /** Asking about one node does not make it look at them all. */
@@ -55,41 +60,27 @@ export class NodeRules extends NodeFollower {
     return true;
   }
 
-  /** The admitted nodes, in row order. */
-  list(): readonly number[] {
-    return this.#survey().nodes;
-  }
-
-  /** The least that an admitted node can hold of a resource. */
-  smallest(resource: number): number {
-    return this.#survey().smallest[resource] ?? 0;
-  }
-
-  largest(resource: number): number {
+  /** Whether no admitted node has this much of a resource in all. */
+  isOversize(resource: number, amount: number): boolean {
     this.sync();
-    const column = this.nodes.allocatable.at(resource);
-    if (!column) return 0;
-    const roomier = (best: { node: number; amount: number }, node: number) =>
-      column[node] > best.amount ? { node, amount: column[node] } : best;
-    this.#largest[resource] ??= this.list().reduce(roomier, { node: -1, amount: 0 });
-    return this.#largest[resource].amount;
-  }
-
-  #survey(): Survey {
-    this.sync();
-    if (this.#lastSurvey) return this.#lastSurvey;
-    const nodes = this.nodes.list().filter((node) => hasNode(this.admitted, node));
-    const smallest = this.nodes.allocatable.map((column) =>
-      nodes.reduce((least, node) => Math.min(least, column[node]), Infinity),
-    );
-    this.#lastSurvey = { nodes, smallest };
-    return this.#lastSurvey;
+    const column = this.nodes.allocatable[resource];
+    const isEnough = ({ node }: Largest) => hasNode(this.admitted, node) && column[node] >= amount;
+    const known = this.#largest[resource];
+    // One that was the largest is still proof enough, so that the nodes are rarely searched again.
+    if (known && (isEnough(known) || known.asOf === this.seen)) return !isEnough(known);
+    const largest = { node: 0, asOf: this.seen };
+    for (let node = 0, most = -1; node < this.nodes.rows; node++) {
+      if (column[node] <= most || !hasNode(this.admitted, node)) continue;
+      most = column[node];
+      largest.node = node;
+    }
+    this.#largest[resource] = largest;
+    return !isEnough(largest);
   }
 
   protected reset(): void {
     this.admitted = new Int32Array(this.nodes.capacity >> BLOCK_SHIFT);
     this.count = 0;
-    this.#largest = [];
     for (const scorer of this.scorers) scorer.clear();
   }
 
@@ -98,12 +89,6 @@ export class NodeRules extends NodeFollower {
     const isAdmitted = this.nodes.exists[node] === 1 && this.suits(facts);
     this.count += Number(isAdmitted) - Number(hasNode(this.admitted, node));
     setNode(this.admitted, node, isAdmitted);
-    this.#lastSurvey = undefined;
-    this.#largest.forEach((largest, resource) => {
-      const amount = isAdmitted ? this.nodes.allocatable[resource][node] : 0;
-      if (largest && amount > largest.amount) this.#largest[resource] = { node, amount };
-      else if (largest?.node === node && amount < largest.amount) this.#largest[resource] = undefined;
-    });
     this.hasScores = false;
     for (const scorer of this.scorers) {
       const { plugin, args } = scorer.configured;

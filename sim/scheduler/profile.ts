@@ -7,7 +7,7 @@ import { DEFAULT_SCHEDULER, enabledPlugins } from './enabled-plugins.ts';
 import type { DynamicPlugin, StaticPlugin } from './plugin.ts';
 import { STATIC_PLUGINS } from './plugins/index.ts';
 import { NodeResourcesBalancedAllocation } from './plugins/node-resources-balanced-allocation.ts';
-import { NodeResourcesFit } from './plugins/node-resources-fit.ts';
+import { isEvenCpuAndMemory, NodeResourcesFit } from './plugins/node-resources-fit.ts';
 
 export const FIT = 'NodeResourcesFit';
 export const BALANCE = 'NodeResourcesBalancedAllocation';
@@ -34,6 +34,9 @@ export class Profile {
   readonly fitWeight: number;
   readonly balance: NodeResourcesBalancedAllocation;
   readonly balanceWeight: number;
+  /** Whether both look at just CPU and memory, evenly; and whether the fit then prefers free nodes. */
+  readonly isUsual: boolean;
+  readonly spreads: boolean;
   /** DefaultPreemption's arguments, if it is enabled. */
   readonly preemption: PluginArgs | undefined;
   readonly #stated: SchedulerProfile;
@@ -58,6 +61,8 @@ export class Profile {
     this.fitWeight = this.weights.get(FIT) ?? 0;
     this.balance = new NodeResourcesBalancedAllocation(nodes, resources, this.argsOf(BALANCE));
     this.balanceWeight = this.weights.get(BALANCE) ?? 0;
+    this.isUsual = this.fit.isLinear && isEvenCpuAndMemory(this.balance.resources);
+    this.spreads = this.fit.type === 'LeastAllocated';
     const preempts = enabledPlugins(stated, 'postFilter', custom).has('DefaultPreemption');
     this.preemption = preempts ? this.argsOf('DefaultPreemption') : undefined;
     this.#enforcesFit = this.filterNames.includes(FIT);

@@ -84,7 +84,7 @@ export class ScoreCeilings {
     const { fit, fitWeight, balance, balanceWeight } = profile;
     // Where the fit is not enforced, shares can pass 1, and the scores clamp them.
     const isEnforced = requests.length > 0;
-    const isLinear = isEnforced && fit.type !== 'RequestedToCapacityRatio' && isEvenCpuAndMemory(fit.resources);
+    const isLinear = isEnforced && fit.isLinear;
     this.#nodes = nodes;
     this.#packs = isLinear && fit.type === 'MostAllocated';
     this.#slope = isLinear ? ((this.#packs ? 1 : -1) * fitWeight * MAX_SCORE) / 2 : 0;

@@ -7,18 +7,11 @@ import type { ChangeLog } from './change-log.ts';
 import type { Nominations } from './nominations.ts';
 import { byImportance, type Resident, Residents } from './residents.ts';
 
-/** Raises each priority above 0, so that more victims always make a larger sum. */
-const PRIORITY_OFFSET = 2 ** 31;
-
 export interface Candidate {
   readonly node: number;
   /** Most important first. */
   readonly victims: readonly Resident[];
   readonly violations: number;
-  readonly topPriority: number;
-  readonly prioritySum: number;
-  /** Of the first to start among the victims of the top priority. */
-  readonly topStart: number;
   /** Whether a budget had a say, so that it can change while the node does not. */
   readonly isBudgeted: boolean;
 }
@@ -124,19 +117,6 @@ function conclude(
   violations: number,
   isBudgeted: boolean,
 ): Candidate | undefined {
-  if (victims.length === 0) return undefined;
-  let prioritySum = 0;
-  for (const { pod, priority } of victims) {
-    prioritySum += priority + PRIORITY_OFFSET;
-    if (attempt.filters.length > 0) attempt.suppose(pod, node, 1);
-  }
-  return {
-    node,
-    victims,
-    violations,
-    topPriority: victims[0].priority,
-    prioritySum,
-    topStart: victims[0].start,
-    isBudgeted,
-  };
+  if (attempt.filters.length > 0) for (const { pod } of victims) attempt.suppose(pod, node, 1);
+  return victims.length > 0 ? { node, victims, violations, isBudgeted } : undefined;
 }

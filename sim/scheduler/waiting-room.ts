@@ -180,7 +180,7 @@ export class WaitingRoom {
       resources,
       fences: isInCrowd ? [] : firmLimits(attempt).flatMap(fenceOf),
       limits: isInCrowd ? attempt.limits : [],
-      oversize: resources.find((resource) => requests[resource] > rules.largest(resource) && rules.count > 0) ?? -1,
+      oversize: resources.find((resource) => rules.isOversize(resource, requests[resource]) && rules.count > 0) ?? -1,
       isPlain: attempt.isPlain,
     };
   }

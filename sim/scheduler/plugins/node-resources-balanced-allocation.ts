@@ -1,55 +1,43 @@
 import type { NodeTable } from '../../cluster/node-table.ts';
-import { amountIn, CPU, MEMORY, type ResourceIndex, type ResourceVector } from '../../cluster/resources.ts';
+import { amountIn, type ResourceIndex, type ResourceVector } from '../../cluster/resources.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import { MAX_SCORE } from '../plugin.ts';
-import { isEvenCpuAndMemory, type ScoredResource, scoredResources } from './node-resources-fit.ts';
+import { type ScoredResource, scoredResources } from './node-resources-fit.ts';
 
 export class NodeResourcesBalancedAllocation {
   readonly resources: readonly ScoredResource[];
   readonly #nodes: NodeTable;
   readonly #shares: Float64Array;
-  readonly #isCpuAndMemory: boolean;
 
   constructor(nodes: NodeTable, index: ResourceIndex, args: PluginArgs) {
     this.resources = scoredResources(index, args.resources);
     this.#nodes = nodes;
-    this.#isCpuAndMemory = isEvenCpuAndMemory(this.resources);
     this.#shares = new Float64Array(this.resources.length);
   }
 
   /** A pod that requests none of the resources gets no score. */
   appliesTo(requests: ResourceVector): boolean {
-    return this.resources.some(({ id }) => amountIn(requests, id) > 0);
+    for (const { id } of this.resources) if (amountIn(requests, id) > 0) return true;
+    return false;
   }
 
   /** 100 times (1 - the standard deviation of the shares in use with the pod on the node). */
   score(requests: ResourceVector, node: number): number {
-    const { allocatable } = this.#nodes;
-    const isUsual = this.#isCpuAndMemory && allocatable[CPU][node] > 0 && allocatable[MEMORY][node] > 0;
-    const spread = isUsual
-      ? deviationOfTwo(this.#share(CPU, requests[CPU], node), this.#share(MEMORY, requests[MEMORY], node))
-      : this.#spread(requests, node);
-    return ((1 - spread) * MAX_SCORE) | 0;
-  }
-
-  #share(id: number, amount: number, node: number): number {
-    return Math.min(1, (this.#nodes.requested[id][node] + amount) / this.#nodes.allocatable[id][node]);
-  }
-
-  #spread(requests: ResourceVector, node: number): number {
+    const { allocatable, requested } = this.#nodes;
     const shares = this.#shares;
     let count = 0;
     for (const { id, isOptional } of this.resources) {
       const amount = amountIn(requests, id);
-      if (this.#nodes.allocatable[id][node] > 0 && !(isOptional && amount === 0))
-        shares[count++] = this.#share(id, amount, node);
+      if (allocatable[id][node] > 0 && !(isOptional && amount === 0))
+        shares[count++] = Math.min(1, (requested[id][node] + amount) / allocatable[id][node]);
     }
-    return count === 2 ? deviationOfTwo(shares[0], shares[1]) : deviation(shares, count);
+    return count === 2 ? balanceOf(shares[0], shares[1]) : ((1 - deviation(shares, count)) * MAX_SCORE) | 0;
   }
 }
 
-function deviationOfTwo(a: number, b: number): number {
-  return Math.abs(a - b) * 0.5;
+/** The score for two shares, neither above 1. */
+export function balanceOf(a: number, b: number): number {
+  return ((1 - Math.abs(a - b) * 0.5) * MAX_SCORE) | 0;
 }
 
 function deviation(shares: Float64Array, count: number): number {

@@ -29,6 +29,12 @@ export function isEvenCpuAndMemory(resources: readonly ScoredResource[]): boolea
   return resources.length === 2 && first.id + second.id === CPU + MEMORY && first.weight === second.weight;
 }
 
+/** The share that is free, or else the share that is used, in whole percent. */
+export function percentOf(requested: number, capacity: number, isFree: boolean): number {
+  if (requested > capacity) return isFree ? 0 : MAX_SCORE;
+  return (((isFree ? capacity - requested : requested) * MAX_SCORE) / capacity) | 0;
+}
+
 export class NodeResourcesFit {
   readonly type: NonNullable<ScoringStrategy['type']>;
   readonly resources: readonly ScoredResource[];
@@ -37,19 +43,19 @@ export class NodeResourcesFit {
   readonly #args: PluginArgs;
   /** RequestedToCapacityRatio's score for each whole percentage of use. */
   readonly #curve: number[];
-  readonly #spreads: boolean;
-  /** The plain mean of CPU and memory, which needs no loop. */
-  readonly #isUsual: boolean;
 
   constructor(nodes: NodeTable, index: ResourceIndex, args: PluginArgs) {
     this.type = args.scoringStrategy?.type ?? 'LeastAllocated';
     this.resources = scoredResources(index, args.scoringStrategy?.resources);
-    this.#spreads = this.type === 'LeastAllocated';
-    this.#isUsual = this.type !== 'RequestedToCapacityRatio' && isEvenCpuAndMemory(this.resources);
     this.#nodes = nodes;
     this.#index = index;
     this.#args = args;
     this.#curve = curveOf(args.scoringStrategy?.requestedToCapacityRatio?.shape ?? []);
+  }
+
+  /** Whether it comes to the plain mean of `percentOf` for CPU and memory. */
+  get isLinear(): boolean {
+    return this.type !== 'RequestedToCapacityRatio' && isEvenCpuAndMemory(this.resources);
   }
 
   /** The requests that must fit. Only extended resources can be ignored. */
@@ -76,28 +82,13 @@ export class NodeResourcesFit {
 
   /** The weighted mean of the resources' scores with the pod on the node. */
   score(shape: Shape, node: number): number {
-    const { allocatable, scoringCpu, scoringMemory } = this.#nodes;
-    const cpu = allocatable[CPU][node];
-    const memory = allocatable[MEMORY][node];
-    if (!this.#isUsual || cpu === 0 || memory === 0) return this.#weightedScore(shape, node);
-    const cpuScore = this.#percent(scoringCpu[node] + shape.scoringCpu, cpu);
-    return (cpuScore + this.#percent(scoringMemory[node] + shape.scoringMemory, memory)) >> 1;
-  }
-
-  /** The share that is free when spreading, and otherwise the share that is used. */
-  #percent(requested: number, capacity: number): number {
-    const used = Math.min(requested, capacity);
-    return (((this.#spreads ? capacity - used : used) * MAX_SCORE) / capacity) | 0;
-  }
-
-  #weightedScore(shape: Shape, node: number): number {
     const isRatio = this.type === 'RequestedToCapacityRatio';
     let sum = 0;
     let weights = 0;
     for (const { id, weight, isOptional } of this.resources) {
       const capacity = this.#nodes.allocatable[id][node];
       if (capacity === 0 || (isOptional && amountIn(shape.requests, id) === 0)) continue;
-      const percent = this.#percent(this.#usedWith(shape, node, id), capacity);
+      const percent = percentOf(this.#usedWith(shape, node, id), capacity, this.type === 'LeastAllocated');
       const score = isRatio ? this.#curve[percent] : percent;
       if (isRatio && score === 0) continue;
       sum += score * weight;
