@@ -1,7 +1,6 @@
 import type { ApiObject } from '../cluster/api-object.ts';
 import type { JobRecord } from '../cluster/job-record.ts';
 import { Alarm } from '../engine/alarm.ts';
-import { samplerOf } from '../model/distribution.ts';
 import { numberOf } from '../model/draws.ts';
 import type { WorkloadManifest } from '../model/kueue.ts';
 import type { ObjectMeta } from '../model/meta.ts';
@@ -14,7 +13,6 @@ export class DirectWorkloads {
   readonly #kueue: Kueue;
   readonly #templates = new WeakMap<WorkloadManifest, WorkloadTemplate>();
   #work: Set<string> | undefined = undefined;
-  #remaining: (() => number) | undefined = undefined;
 
   constructor(kueue: Kueue) {
     const { cluster } = kueue;
@@ -31,40 +29,29 @@ export class DirectWorkloads {
     const { cluster, workloads } = this.#kueue;
     const { manifest, template: source, draws, index } = object;
     const isDumped = manifest.metadata.creationTimestamp !== undefined;
-    if (isDumped && this.#isSpent(manifest)) {
+    if (isDumped && this.#isOwned(manifest)) {
       cluster.objects.of('Workload').remove(object);
       return;
     }
     const template = this.#templateOf(manifest);
     const longest = (phase: 'startup' | 'duration') =>
       Math.max(...template.podSets.map((podSet) => numberOf(podSet.template.timing[phase], draws)));
-    const stated = longest('duration');
-    const duration = isDumped && stated === Infinity ? this.#remainingTime() : stated;
+    const duration = longest('duration');
     const name = index === NO_INDEX ? object.name : undefined;
     const job = cluster.jobs.open({ template: source, draws, index, name });
     job.duration = duration === Infinity ? 0 : duration;
     object.job = job;
-    const startup = isDumped || stated !== Infinity || longest('startup') > 0 ? longest('startup') : undefined;
+    const startup = isDumped || duration !== Infinity || longest('startup') > 0 ? longest('startup') : undefined;
     workloads.create(template, draws, new Runner(this.#kueue, object, job, startup, duration), manifest);
   }
 
-  /** It is over, or dropped, or its job is in the dump too and takes it over. */
-  #isSpent({ metadata, status }: WorkloadManifest): boolean {
-    const { spec, world } = this.#kueue.cluster;
-    this.#work ??= new Set(spec.objects.map(({ template: { manifest } }) => keyOf(manifest.kind, manifest.metadata)));
-    const owners = (metadata.ownerReferences ?? []).map(({ kind, name }) => keyOf(kind, { ...metadata, name }));
-    return (
-      world.scenario.snapshot?.jobs === 'drop' ||
-      owners.some((owner) => this.#work?.has(owner)) ||
-      (status?.conditions ?? []).some(({ type, status }) => type === 'Finished' && status === 'True')
+  /** Its job is in the dump too, and takes it over. */
+  #isOwned({ metadata }: WorkloadManifest): boolean {
+    const { objects } = this.#kueue.cluster.spec;
+    this.#work ??= new Set(objects.map(({ template: { manifest } }) => keyOf(manifest.kind, manifest.metadata)));
+    return (metadata.ownerReferences ?? []).some(({ kind, name }) =>
+      this.#work?.has(keyOf(kind, { ...metadata, name })),
     );
-  }
-
-  #remainingTime(): number {
-    const { world, engine } = this.#kueue.cluster;
-    const remaining = world.scenario.snapshot?.remaining;
-    this.#remaining ??= remaining ? samplerOf(remaining, engine.random('snapshot/Workload')) : () => Infinity;
-    return this.#remaining();
   }
 
   #templateOf(manifest: WorkloadManifest): WorkloadTemplate {
@@ -148,6 +135,7 @@ class Runner implements WorkloadOwner {
   #advance(workload: Workload): void {
     const { cluster, workloads } = this.#kueue;
     if (this.job.running > 0) {
+      if (cluster.lifecycle.kubelet.arePodsEndless) return;
       workloads.finish(workload, true);
       cluster.jobs.end(this.job, 'succeeded');
       return;

@@ -75,10 +75,6 @@ export class Kueue {
     this.reconfigure();
   }
 
-  isEnabled(gate: FeatureGate): boolean {
-    return this.gates[gate];
-  }
-
   /** Has the queues follow their objects, before anything else in this instant. */
   reconfigure(): void {
     this.#reconfiguration.request();

@@ -71,3 +71,27 @@ test('finished workloads are kept only as long as the retention policy says', ()
   const stored = (seconds) => run.runTo(seconds) ?? run.simulation.cluster.objects.of('Workload').all.size;
   expect([stored(69), stored(71)]).toEqual([1, 0]);
 });
+
+test('a victim that wins its quota back before its preemptor does not hang the run', () => {
+  // Both borrow, and without priority sorting across queues the older one goes first.
+  const run = start([
+    configuration({ featureGates: { PrioritySortingWithinCohort: false } }),
+    queue('lender', 2, { cohortName: 'all' }),
+    ...['a', 'b'].map((name) =>
+      queue(name, 0, {
+        cohortName: 'all',
+        preemption: {
+          withinClusterQueue: 'LowerPriority',
+          reclaimWithinCohort: 'Any',
+          borrowWithinCohort: { policy: 'LowerPriority' },
+        },
+      }),
+    ),
+    workload('small', 'a', 2),
+    workload('urgent', 'b', 2, { at: 10, priority: 1 }),
+  ]);
+  const warnings = [];
+  run.simulation.cluster.watch({ warned: (message) => warnings.push(message) });
+  expect(run.logUntil(20).at(-1)).toBe('10s admitted urgent');
+  expect(warnings).toEqual([expect.stringContaining('preemption loops')]);
+});

@@ -136,3 +136,23 @@ test('an update that Kueue would refuse leaves the object as it was', () => {
       .join(),
   ).not.toContain('admitted');
 });
+
+test('a dumped Workload without its job holds quota beyond the limit for its remaining time', () => {
+  const { spec, ...object } = workload('dumped', 'main', 4);
+  const since = '2025-01-01T00:00:00Z';
+  const dumped = {
+    ...object,
+    metadata: { name: 'dumped', namespace: 'default', creationTimestamp: since },
+    spec,
+    status: {
+      admission: {
+        clusterQueue: 'main',
+        podSetAssignments: [{ name: 'main', count: 1, flavors: { cpu: 'default' }, resourceUsage: { cpu: '4' } }],
+      },
+      conditions: ['QuotaReserved', 'Admitted'].map((type) => ({ type, status: 'True', lastTransitionTime: since })),
+    },
+  };
+  const scenario = timeline([], { snapshot: { jobs: 'keep', remaining: '1m' } });
+  const run = start([scenario, queue('main', 2), dumped, workload('next', 'main', 1, { at: 5 })]);
+  expect(run.logUntil(100)).toEqual(['0s admitted dumped', '60s admitted next']);
+});

@@ -61,7 +61,7 @@ export class Policy {
 
   hasDefaultQueue(namespace: string): boolean {
     const queue = this.#cluster.objects.of('LocalQueue').get(DEFAULT_QUEUE, namespace);
-    return queue !== undefined && this.#kueue.isEnabled('LocalQueueDefaulting');
+    return queue !== undefined && this.#kueue.gates.LocalQueueDefaulting;
   }
 
   /** The queue of a new object, as the webhook leaves it: empty if it is held without one, and absent if it is not held. */

@@ -32,8 +32,8 @@ export class TopologyCache implements Topologies {
     this.#cluster = kueue.cluster;
     this.room = new RoomCache(kueue.cluster, false);
     this.#roomIfEmpty = new RoomCache(kueue.cluster, true);
-    const byDefault = kueue.isEnabled('TASProfileMixed') ? 'unconstrained' : 'never';
-    this.#gapFilling = kueue.isEnabled('TASProfileLeastFreeCapacity') ? 'always' : byDefault;
+    const byDefault = kueue.gates.TASProfileMixed ? 'unconstrained' : 'never';
+    this.#gapFilling = kueue.gates.TASProfileLeastFreeCapacity ? 'always' : byDefault;
   }
 
   mismatch({ topologyRequest }: PodSet, flavor: ResourceFlavor, isQueueTopologyOnly: boolean): string | undefined {
