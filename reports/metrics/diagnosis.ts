@@ -84,7 +84,8 @@ export class Diagnosis implements Observer {
     const { pods, engine } = this.#components.cluster;
     const { object } = pods.owner[pod];
     if (!object) return;
-    if (pods.startup[pod] === 0 && pods.startedAt[pod] >= 0) this.#troubles.replacesInstantly = true;
+    const isInstant = pods.startup[pod] === 0 && pods.startedAt[pod] >= 0;
+    if (isInstant && object.kind !== 'DaemonSet') this.#troubles.replacesInstantly = true;
     const { disruption, reason = disruption } = pods.details(pod);
     if (reason === undefined && pods.has(pod, PodFlag.Deleted)) return;
     this.#losses.set(object, { pods: (this.#losses.get(object)?.pods ?? 0) + 1, lastAt: engine.now, reason });

@@ -2,7 +2,7 @@ import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { DAY, MILLISECOND } from '../model/duration.ts';
 
-const ROUNDS_UNTIL_NAMED = 3;
+const ROUNDS_ALLOWED = 3;
 const PODS_UNTIL_DAMPED = 1000;
 const DELAY_PER_POD = 10 * MILLISECOND;
 
@@ -15,7 +15,6 @@ export class FutileLoop {
   heldUntil = 0;
   #lostPods = 0;
   #lastLossAt = 0;
-  #isNamed = false;
 
   /** `size` is how many pods the owner has, and `fate` what happens to them. */
   count(cluster: Cluster, owner: ApiObject, pod: number, size: number, fate: string): void {
@@ -23,18 +22,14 @@ export class FutileLoop {
     if (now - this.#lastLossAt > DAY) this.#lostPods = 0;
     this.#lastLossAt = now;
     this.#lostPods++;
-    const named = ROUNDS_UNTIL_NAMED * size + 2;
-    const excess = this.#lostPods - named - PODS_UNTIL_DAMPED;
-    const wasDamped = this.heldUntil > 0;
+    const excess = this.#lostPods - ROUNDS_ALLOWED * size - PODS_UNTIL_DAMPED;
     const nextRound = cluster.pods.createdAt[pod] + excess * DELAY_PER_POD;
-    if (excess > 0 && nextRound > now) this.heldUntil = Math.max(this.heldUntil, nextRound);
-    if (this.#lostPods < named || (this.#isNamed && wasDamped === this.heldUntil > 0)) return;
+    if (excess <= 0 || nextRound <= now) return;
     const { kind, namespace, name } = owner.owner ?? owner;
-    cluster.warn(
-      this.#isNamed
-        ? `The loop of ${kind} ${namespace}/${name} was slowed down after ${PODS_UNTIL_DAMPED} pods, so it has fewer pods and more downtime than it would in a real cluster.`
-        : `${kind} ${namespace}/${name} is in a loop that Kubernetes never leaves: its pods are ${fate}, and replaced.`,
-    );
-    this.#isNamed = true;
+    if (this.heldUntil === 0)
+      cluster.warn(
+        `${kind} ${namespace}/${name} would replace its pods for ever, as they are ${fate}. It was slowed down after ${PODS_UNTIL_DAMPED} pods, so it has fewer pods and more downtime than in a real cluster.`,
+      );
+    this.heldUntil = Math.max(this.heldUntil, nextRound);
   }
 }

@@ -211,7 +211,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     const { disruption, reason } = pods.details(pod);
     const { nodeName } = pods.shape[pod].admitted.spec;
     if (disruption === 'DeletionByTaintManager' && this.loop.links.has(pod, Mark.Doomed))
-      return 'placed on a node with a NoExecute taint, evicted';
+      return 'placed on a node with a NoExecute taint and evicted';
     if (!nodeName || pods.boundAt[pod] >= 0) return undefined;
     if (reason) return `rejected by the kubelet of ${nodeName} (${reason})`;
     return disruption && `deleted because there is no node ${nodeName}`;

@@ -3,6 +3,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import type { PodRequest } from '../cluster/pod-lifecycle.ts';
 import type { PodTemplate } from '../cluster/pod-template.ts';
+import { timingOf } from '../cluster/timing.ts';
 import type { PodController } from '../controllers/pod-controller.ts';
 import { type Draws, numberOf } from '../model/draws.ts';
 import { MILLISECOND } from '../model/duration.ts';
@@ -84,6 +85,9 @@ export function restorePod(cluster: Cluster, dumped: DumpedPod): void {
   else {
     lifecycle.place(pod, node);
     lifecycle.bind(pod);
+    // Reports tell from this how long its replacement would take.
+    const { startup } = timingOf(manifest, controller?.object.manifest.metadata);
+    cluster.pods.startup[pod] = numberOf(startup, draws);
     const isUnready = manifest.status?.conditions?.some(({ type, status }) => type === 'Ready' && status !== 'True');
     if (isUnready && manifest.status?.phase === 'Running') lifecycle.setReady(pod, false);
   }

@@ -163,12 +163,14 @@ describe('a loop that Kubernetes never leaves', () => {
 
   test.each(Object.keys(loops))('is named and damped: %s', (name) => {
     const summary = summaryOf(scenario({ until: '7d', controlPlane: 'instant' }), loops[name]);
-    expect(summary.warnings.join()).toMatch(/default\/web is in a loop.*was slowed down/);
+    expect(summary.warnings.join()).toMatch(/default\/web would replace its pods for ever.*was slowed down/);
     expect(summary.pods.created).toBeLessThan(13_000);
   });
 
   test('ends a run without until after a day', () => {
-    expect(summaryOf(loops['eviction after 5 s']).endedBecause).toBe('retrying');
+    const { endedBecause, warnings } = summaryOf(loops['eviction after 5 s']);
+    expect(endedBecause).toBe('retrying');
+    expect(warnings.join()).toMatch(/in a loop: StatefulSet default\/web/);
   });
 
   test('is not seen in pods that a new taint evicts once', () => {

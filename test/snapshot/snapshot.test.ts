@@ -43,6 +43,7 @@ describe('a dump of a live cluster', () => {
     const summary = summaryOf(steps({ '1m': 'delete pod db-1' }), plain);
     expect(summary.by.service['default/db']).toMatchObject({ minReady: 1, secondsDegraded: 1 + 4 });
     expect(summary.by.service['default/web']).toMatchObject({ minReady: 3, secondsDegraded: 0 });
+    expect(summary.warnings.join()).not.toMatch(/start-up time of 0/);
   });
 
   test('rolls its pods once their template changes', () => {

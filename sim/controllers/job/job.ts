@@ -189,16 +189,6 @@ export class JobReconciler extends BatchController<Job> {
     this.#lastFailureAt = engine.now;
   }
 
-  protected override futileFate(pod: number): string | undefined {
-    const { spec } = this.#plan;
-    const { pods } = this.cluster;
-    // Without a policy that ignores them, its backoff limit ends any loop.
-    if (!spec.podFailurePolicy || pods.phase[pod] === PodPhase.Succeeded) return undefined;
-    if (applyFailurePolicy(spec.podFailurePolicy.rules, pods, pod) !== 'Ignore') return undefined;
-    const hasExited = pods.details(pod).deletedAt === undefined;
-    return super.futileFate(pod) ?? (hasExited ? 'excused by its podFailurePolicy each time they fail' : undefined);
-  }
-
   protected judge(): Verdict | undefined {
     if (this.#policyVerdict) return this.#policyVerdict;
     const { backoffLimit } = this.#plan;
