@@ -39,6 +39,8 @@ export function addWait(waits: Waits, cause: number, time: number): void {
  */
 export class WaitClock {
   cause: number;
+  /** The share of the time that goes to `Fragments` instead. */
+  #fragmentShare = 0;
   #since: number;
   readonly #totals: Waits = [];
 
@@ -47,10 +49,11 @@ export class WaitClock {
     this.#since = now;
   }
 
-  set(cause: number, now: number): void {
-    if (cause === this.cause) return;
-    if (now > this.#since) addWait(this.#totals, this.cause, now - this.#since);
+  set(cause: number, now: number, fragmentShare = 0): void {
+    if (cause === this.cause && fragmentShare === this.#fragmentShare) return;
+    if (now > this.#since) this.#addRecent(this.#totals, 1, now);
     this.cause = cause;
+    this.#fragmentShare = fragmentShare;
     this.#since = now;
   }
 
@@ -59,7 +62,14 @@ export class WaitClock {
     const totals = this.#totals;
     for (let cause = totals.length - 1; cause >= 0; cause--)
       if (totals[cause] !== 0) addWait(waits, cause, sign * totals[cause]);
-    if (now > this.#since) addWait(waits, this.cause, sign * (now - this.#since));
+    if (now > this.#since) this.#addRecent(waits, sign, now);
+  }
+
+  #addRecent(waits: Waits, sign: number, now: number): void {
+    const time = now - this.#since;
+    const inFragments = Math.round(time * this.#fragmentShare);
+    addWait(waits, this.cause, sign * (time - inFragments));
+    if (inFragments > 0) addWait(waits, Cause.Fragments, sign * inFragments);
   }
 }
 

@@ -27,6 +27,8 @@ export interface Topologies {
   place(requests: readonly PlacementRequest[], assumeEmpty: boolean): Placement | undefined;
   /** Why `place` finds nothing now. */
   explain(requests: readonly PlacementRequest[]): string;
+  /** How much of a resource the flavor's nodes have free in all; `Infinity` if it has no topology. */
+  freeIn(flavor: ResourceFlavor, resource: number): number;
   /** The room that a dump says it has, whether or not that fits today. */
   restore(assignment: Assignment, recorded: AdmissionStatus): Placement | undefined;
 }

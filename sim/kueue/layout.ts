@@ -1,4 +1,4 @@
-import { PODS, type ResourceIndex } from '../cluster/resources.ts';
+import { amountIn, PODS, type ResourceIndex } from '../cluster/resources.ts';
 import { satisfies } from '../cluster/selectors.ts';
 import { untoleratedTaint } from '../cluster/tolerations.ts';
 import type { PodSetTopologyRequest, ResourceFlavor } from '../model/kueue.ts';
@@ -60,6 +60,21 @@ export class Layout {
     this.hasTopology = inTopology.includes(true);
     this.isTopologyOnly = this.hasTopology && !inTopology.includes(false);
     this.#topologies = topologies;
+  }
+
+  /** A resource of which no flavor's topology has enough free, even in all its domains together. */
+  lackedResource(demand: Demand): number | undefined {
+    for (const { podSets, resources, options } of this.claimsOf(demand)) {
+      for (const resource of resources) {
+        let wanted = 0;
+        for (const index of podSets)
+          wanted += demand.podSets[index].count * amountIn(demand.podSets[index].requests, resource);
+        const hasRoom = ({ flavor, refusal }: FlavorOption) =>
+          refusal === undefined && (this.#topologies?.freeIn(flavor, resource) ?? Infinity) >= wanted;
+        if (!options.some(hasRoom)) return resource;
+      }
+    }
+    return undefined;
   }
 
   claimsOf({ template, podSets }: Demand): readonly Claim[] {

@@ -224,7 +224,9 @@ export class Scheduler {
     const first = queue.pending.first();
     if (first === queue.preemptor && isStuck(queue) && queue.tree.evictedHolders > 0) return Cause.Preempting;
     if (!first || !queue.outlook.hasQuotaFor(first)) return Cause.QueueQuota;
-    return isBlocked ? Cause.BlockedAdmission : queue.layout.hasTopology ? Cause.Topology : Cause.QueueQuota;
+    if (isBlocked || !queue.layout.hasTopology) return isBlocked ? Cause.BlockedAdmission : Cause.QueueQuota;
+    const lacked = queue.layout.lackedResource(first.demand);
+    return lacked === undefined ? Cause.Topology : Cause.NoRoom + lacked;
   }
 }
 

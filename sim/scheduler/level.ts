@@ -84,13 +84,15 @@ export class Level {
     return open;
   }
 
-  /** Fragments if all its pods would fit into the free room put together; otherwise the scarcest resource. */
-  cause(): number {
+  /** Its pods that would fit into the free room put together wait for fragments, and the rest for the scarcest resource. */
+  charge(clock: WaitClock, now: number): void {
     const { rules, resources, oversize } = this.traits;
     const pooled = this.#pooled;
     pooled.sync();
-    if (rules.count === 0) return noNodeCause(pooled.nodes, resources);
-    if (oversize >= 0) return Cause.NoRoom + oversize;
+    if (rules.count === 0 || oversize >= 0) {
+      clock.set(rules.count === 0 ? noNodeCause(pooled.nodes, resources) : Cause.NoRoom + oversize, now);
+      return;
+    }
     let cause: number = Cause.Fragments;
     let worst = 1;
     for (let index = 0; index < resources.length; index++) {
@@ -99,7 +101,8 @@ export class Level {
       worst = shortage;
       cause = Cause.NoRoom + resources[index];
     }
-    return cause;
+    // A pod that fits exactly must not be lost to rounding.
+    clock.set(cause, now, worst > 1 ? Math.floor(this.pods / worst + 1e-9) / this.pods : 0);
   }
 }
 

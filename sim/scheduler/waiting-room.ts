@@ -19,6 +19,8 @@ const MOST_FENCED_DOMAINS = 16;
 
 /** With this many groups on each of its counters, waking them one by one would be quadratic. */
 const CROWD = 8;
+/** Up to this many sums of free room outlast their levels, since a short queue comes and goes all the time. */
+const MOST_IDLE_POOLS = 64;
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -84,6 +86,9 @@ export class WaitingRoom {
     removeFrom(this.#levels, level);
     this.#levelsByKey.delete(level.key);
     this.#levelWatches.remove(level);
+    const { rules } = level.traits;
+    if (this.#pooled.size > MOST_IDLE_POOLS && !this.#levels.some(({ traits }) => traits.rules === rules))
+      this.#pooled.delete(rules);
   }
 
   /** The first group that a freed node could hold. Once there is none, those nodes are forgotten. */
@@ -122,7 +127,7 @@ export class WaitingRoom {
 
   updateCauses(): void {
     const { now } = this.#cluster.engine;
-    for (const level of this.#levels) if (level.traits.isPlain) level.clock.set(level.cause(), now);
+    for (const level of this.#levels) if (level.traits.isPlain) level.charge(level.clock, now);
   }
 
   #freeAll(): void {
@@ -144,7 +149,9 @@ export class WaitingRoom {
     if (!isInCrowd) this.#groupWatches.add(group, limits, group.level !== undefined);
     if (attempt.isPlain) group.clock = group.level?.clock;
     else group.clock ??= new WaitClock(Cause.Held, now);
-    group.clock?.set(this.#causeOf(group, attempt), now);
+    if (!group.clock) return;
+    if (group.level && nominatedNode === NO_NODE && !attempt.refusedBy) group.level.charge(group.clock, now);
+    else group.clock.set(this.#causeOf(attempt), now);
   }
 
   #readmit(): void {
@@ -195,10 +202,9 @@ export class WaitingRoom {
     return true;
   }
 
-  #causeOf({ level }: WaitingGroup, { refusedBy, nominatedNode, pinnedNode, demand }: Attempt): number {
+  #causeOf({ refusedBy, nominatedNode, pinnedNode, demand }: Attempt): number {
     if (nominatedNode !== NO_NODE) return Cause.Preempting;
     if (refusedBy) return refusedBy instanceof DomainLimit ? refusedBy.rule.cause : Cause.TaintsOrAffinity;
-    if (level) return level.cause();
     if (pinnedNode === NO_NODE || !demand.rules.admits(pinnedNode)) return Cause.TaintsOrAffinity;
     return Cause.NoRoom + Math.max(0, this.#cluster.nodes.lacks(pinnedNode, demand.requests));
   }

@@ -44,6 +44,8 @@ export class FlavorTopology {
   /** These two are replaced when domains come or go. Call `refresh` before reading them. */
   tree: DomainTree;
   leaves: Leaf[] = [];
+  /** By resource, what all leaves have free together, as of the last `refresh`. */
+  readonly pooledFree: number[] = [];
   readonly capacityChanges = new ChangeLog();
   /** Of capacity or of what is assigned. */
   readonly allChanges = new ChangeLog();
@@ -103,12 +105,14 @@ export class FlavorTopology {
 
   assign(leaf: Leaf, requests: readonly number[], pods: number): void {
     accumulate(leaf.assigned, requests, pods);
+    accumulate(this.pooledFree, requests, -pods);
     this.#log(this.allChanges, leaf);
   }
 
   /** As `assign`, but it counts even where all that is assigned is assumed to go. */
   setAside(leaf: Leaf, requests: readonly number[], pods: number): void {
     accumulate(leaf.capacity, requests, -pods);
+    accumulate(this.pooledFree, requests, -pods);
     this.#log(this.allChanges, leaf);
     this.#log(this.capacityChanges, leaf);
   }

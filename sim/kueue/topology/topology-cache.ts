@@ -62,6 +62,11 @@ export class TopologyCache implements Topologies {
     return explanation;
   }
 
+  freeIn({ metadata }: ResourceFlavor, resource: number): number {
+    const topology = this.#topologies.get(metadata.name);
+    return topology ? (topology.pooledFree[resource] ?? 0) : Infinity;
+  }
+
   restore({ podSets }: Assignment, recorded: AdmissionStatus): TopologyPlacement | undefined {
     const parts = podSets.flatMap(({ podSet, flavors: [flavor] }, index) => {
       const { podSetAssignments } = recorded;
