@@ -1,5 +1,5 @@
 import type { Argv } from 'yargs';
-import { checkAssertions, parseAssertion } from '../reports/assertions.ts';
+import { checkAssertions, parseSummaryAssertion } from '../reports/assertions.ts';
 import type { PrometheusMetrics } from '../reports/exports/prometheus.ts';
 import { renderMarkdown } from '../reports/markdown.ts';
 import { renderJson } from '../reports/saved-summary.ts';
@@ -31,7 +31,7 @@ export default defineCommand(flags, async (args) => {
   const { output = 'text', out, detail } = args;
   if (detail && !out)
     throw new InputError({ file: '--detail', message: 'it adds files to --out', remedy: 'add --out DIR' });
-  const assertions = (args.assert ?? []).map(parseAssertion);
+  const assertions = (args.assert ?? []).map(parseSummaryAssertion);
   const plugins = await loadPlugins(args.plugin);
   const scenario = await loadScenario(pathsOf(args), { ...buildOptionsOf(args), plugins });
   const prometheus = output === 'prometheus' ? await import('../reports/exports/prometheus.ts') : undefined;

@@ -1,7 +1,8 @@
 import { parseDuration, SECOND } from '../sim/model/duration.ts';
 import { ValueError } from '../sim/model/value-error.ts';
-import type { GroupSummary, Summary } from './summary.ts';
-import { formatPath, lookUp, type Match, type PathStep, parsePath } from './summary-path.ts';
+import { endsShort, type GroupSummary, type Summary } from './summary.ts';
+import { summaryOutline } from './summary-outline.ts';
+import { ANY_KEY, formatPath, lookUp, type Match, type PathStep, parsePath } from './summary-path.ts';
 import { counted, formatNumber, formatSeconds, formatShare, listed, plain } from './text.ts';
 
 const OPERATORS = {
@@ -67,6 +68,24 @@ function parseTarget(text: string, canBeWord: boolean): Pick<Assertion, 'target'
   return { target: (sign * parseDuration(plain(digits))) / SECOND, unit: 'duration' };
 }
 
+/**
+ * Throws the `ValueError` that `checkAssertions` would throw for any run at all, so that none is wasted on it.
+ * Which queues, resources and the like there are is known only afterwards.
+ */
+export function refuseUncheckable(assertion: Assertion): void {
+  const outline = summaryOutline();
+  const matches = lookUp(outline, assertion.path);
+  const refusals = matches.flatMap((match) => refusalOf(assertion, match) ?? []);
+  if (refusals.length === matches.length) throw refusals[0];
+}
+
+/** `parseAssertion` for one that is about a summary. */
+export function parseSummaryAssertion(text: string): Assertion {
+  const assertion = parseAssertion(text);
+  refuseUncheckable(assertion);
+  return assertion;
+}
+
 /** Whether a value meets the assertion's target. */
 export function holds({ operator, target }: Assertion, value: number | string | boolean): boolean {
   if (typeof value === 'number' && typeof target === 'number') return OPERATORS[operator](value, target);
@@ -108,22 +127,26 @@ function check(summary: Summary, assertion: Assertion): Verdict {
   return verdict(failures.length === 0, listed(shown));
 }
 
-function comparable(summary: Summary, assertion: Assertion, { keys, value }: Match): number | string | boolean | null {
-  const path = formatPath(keys);
-  const refusal = (reason: string) => new ValueError(`'${assertion.text}': ${path} ${reason}`);
-  if (typeof value === 'string' || typeof value === 'boolean') {
-    if (assertion.unit !== 'word') throw refusal('is not a number: compare it to a word with == or !=');
-    return value;
-  }
+function comparable(summary: Summary, assertion: Assertion, match: Match): number | string | boolean | null {
+  const { keys, value } = match;
+  const refusal = refusalOf(assertion, match);
+  if (refusal) throw refusal;
+  if (keys[0] === 'services' && keys[1].startsWith('seconds') && summary.services.count === 0) return null;
+  return typeof value === 'number' || typeof value === 'string' || typeof value === 'boolean' ? value : null;
+}
+
+/** Why the assertion's target cannot be compared to what its path leads to. */
+function refusalOf(assertion: Assertion, { keys, value }: Match): ValueError | undefined {
+  const refusal = (reason: string) => new ValueError(`'${assertion.text}': ${formatPath(keys)} ${reason}`);
+  if (typeof value === 'string' || typeof value === 'boolean')
+    return assertion.unit === 'word' ? undefined : refusal('is not a number: compare it to a word with == or !=');
   if (value !== null && typeof value !== 'number') {
     const part = Array.isArray(value) ? 'length' : Object.keys(Object(value)).find((key) => key !== 'count');
-    throw refusal(`is not one figure: name a part of it, such as ${formatPath([...keys, part ?? '*'])}`);
+    return refusal(`is not one figure: name a part of it, such as ${formatPath([...keys, part ?? ANY_KEY])}`);
   }
   const unit = unitOf(keys);
-  if (assertion.unit !== 'number' && assertion.unit !== unit) {
-    throw refusal(`is a ${unit === 'percentage' ? 'share' : unit}: compare it to a ${unit}`);
-  }
-  return keys[0] === 'services' && keys[1].startsWith('seconds') && summary.services.count === 0 ? null : value;
+  if (assertion.unit === 'number' || assertion.unit === unit) return undefined;
+  return refusal(`is a ${unit === 'percentage' ? 'share' : unit}: compare it to a ${unit}`);
 }
 
 export function unitOf(keys: readonly string[]): Assertion['unit'] {
@@ -153,8 +176,11 @@ export function whyTargetIsMissed(summary: Summary, { path, operator }: Assertio
 
 function runMisses(summary: Summary, keys: readonly string[]): string | undefined {
   const { neverUp } = summary.services;
-  if (keys[0] === 'services' && keys[1]?.startsWith('seconds') && neverUp > 0) {
-    return `${counted(neverUp, 'service')} never came up`;
+  if (keys[0] === 'services' && keys[1]?.startsWith('seconds')) {
+    if (neverUp > 0) return `${counted(neverUp, 'service')} never came up`;
+    return Object.keys(summary.by.service)
+      .map((name) => serviceMisses(summary, name, keys[1]))
+      .find(Boolean);
   }
   const reason = jobsMiss(summary, keys);
   if (reason || keys[0] !== 'schedulingWait' || keys[1] === 'count' || summary.neverScheduled === 0) return reason;
@@ -162,15 +188,20 @@ function runMisses(summary: Summary, keys: readonly string[]): string | undefine
 }
 
 function groupMisses(summary: Summary, [, by, name, ...rest]: readonly string[], isEvery: boolean): string | undefined {
-  if (by === 'service') {
-    const isNeverUp = rest[0]?.startsWith('seconds') && summary.by.service[name].minReady === null;
-    return isNeverUp ? `${plain(name)} never came up` : undefined;
-  }
+  if (by === 'service') return rest[0]?.startsWith('seconds') ? serviceMisses(summary, name, rest[0]) : undefined;
   // A job whose LocalQueue is missing is in no ClusterQueue, yet "every queue" must not pass over it.
   if (isEvery) return jobsMiss(summary, rest);
   const { service: _, ...groupings } = summary.by;
   const group = new Map(Object.entries(groupings)).get(by)?.[name];
   return group && jobsMiss(group, rest);
+}
+
+/** Without `until`, the end of the run stops the clock of an outage that would go on. */
+function serviceMisses({ by, endedBecause }: Summary, name: string, figure: string): string | undefined {
+  const service = by.service[name];
+  if (service.minReady === null) return `${plain(name)} never came up`;
+  if (endedBecause === 'until' || endedBecause === 'hopeless' || !endsShort(service, figure)) return undefined;
+  return `${plain(name)} does not recover: ${service.ready} of ${service.desired} pods are ready at the end`;
 }
 
 function jobsMiss({ jobs, neverStarted, stuck }: GroupSummary, [figure, part]: readonly string[]): string | undefined {

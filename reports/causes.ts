@@ -39,8 +39,6 @@ export const EVICTION_REASONS = [
     'DeletionByPodGC',
     'ScaleDown',
     'SpotReclaim',
-    'ScaleDown',
-    'SpotReclaim',
   ],
 ];
 
@@ -54,8 +52,10 @@ export function causeKey(cause: number, resources: readonly string[]): string {
   return (cause < Cause.NoRoom && KEYS.get(cause)) || NO_ROOM + resources[cause - Cause.NoRoom];
 }
 
+export const CAUSE_KEYS = [...KEYS.values()].map((key) => (key === 'noRoom' ? `${NO_ROOM}RESOURCE` : key));
+
 export function isCauseKey(key: string): boolean {
-  return key.startsWith(NO_ROOM) || (WORDS_BY_KEY.has(key) && key !== 'noRoom');
+  return key.startsWith(NO_ROOM) || CAUSE_KEYS.includes(key);
 }
 
 export function causeInWords(key: string): string {

@@ -1,8 +1,9 @@
 import type { JobRecord } from '../sim/cluster/job-record.ts';
+import { Cause } from '../sim/cluster/wait-clock.ts';
 import type { Simulation } from '../sim/simulation.ts';
 import { causeInWords, causeKey } from './causes.ts';
 import { describeJob, type Troubles } from './metrics/diagnosis.ts';
-import type { Finding, GroupSummary, Summary } from './summary.ts';
+import { endsShort, type Finding, type GroupSummary, type ServiceSummary, type Summary } from './summary.ts';
 import { counted, formatNumber, formatSeconds, formatShare, listed, plain } from './text.ts';
 
 const SEVERITIES = ['problem', 'caution', 'note'];
@@ -79,31 +80,45 @@ function starvation(summary: Summary, troubles: Troubles, resources: readonly st
         `The backlog${whose} was still growing when arrivals ended, so a longer run would show longer waits.`,
       ),
     stillWaiting > 0 &&
-      finding(
-        'caution',
-        'still-waiting',
-        `${counted(stillWaiting, 'job')} still waiting at the end ${stillWaiting === 1 ? 'counts' : 'count'} with the wait so far, which understates it.`,
-      ),
+      finding('caution', 'still-waiting', describeStillWaiting(stillWaiting, troubles.waitingSinceWarmup)),
   ];
 }
 
+function describeStillWaiting(jobs: number, fromWarmup: number): string {
+  const who = `${counted(jobs, 'job')} still waiting at the end`;
+  if (fromWarmup === 0) return `${who} ${jobs === 1 ? 'counts' : 'count'} with the wait so far, which understates it.`;
+  return `The waits are understated: of ${who}, ${formatNumber(fromWarmup)} came in the warm-up and are left out, and any others count with the wait so far.`;
+}
+
 function fateOf(job: JobRecord, resources: readonly string[]): string {
-  return job.isDeactivated ? 'was deactivated' : `waits for ${causeInWords(causeKey(job.cause, resources))}`;
+  if (job.isDeactivated) return 'was deactivated';
+  const hasHold = job.queueHold !== undefined || job.pending > 0 || job.cause !== Cause.Held;
+  if (job.hasStarted && !hasHold) return 'lost pods that nothing replaces, or that a failed node cannot stop';
+  return `waits for ${causeInWords(causeKey(job.cause, resources))}`;
 }
 
 function describeLoop({ name, lostPods, reason }: Troubles['loops'][number]): string {
   return `${name} (${formatNumber(lostPods)} so far${reason ? `, ${reason}` : ''})`;
 }
 
+/** The graver kind of outage that a service had, if any. */
+function outageOf(service: ServiceSummary): string | undefined {
+  return (['secondsDown', 'secondsDegraded'] as const).find(
+    (figure) => service[figure] > 0 || endsShort(service, figure),
+  );
+}
+
 function availability({ services, by, drains }: Summary, { replacesInstantly }: Troubles): Maybe[] {
   const all = Object.entries(by.service);
   const worst = (figure: 'secondsDown' | 'secondsDegraded') =>
     all
-      .filter(([, service]) => service[figure] > 0 && (figure === 'secondsDown' || service.secondsDown === 0))
+      .filter(([, service]) => outageOf(service) === figure)
       .sort(([, a], [, b]) => b[figure] - a[figure])
       .map(([name, service]) => {
         const least = figure === 'secondsDown' ? '' : ` (down to ${service.minReady} of ${service.desired} ready)`;
-        return `${name} for ${formatSeconds(service[figure])}${least}`;
+        const time = formatSeconds(service[figure]);
+        if (!endsShort(service, figure)) return `${name} for ${time}${least}`;
+        return `${name} ${service[figure] > 0 ? `for ${time} and still` : 'from'} when the run ended${least}`;
       });
   const [down, degraded] = [worst('secondsDown'), worst('secondsDegraded')];
   const neverUp = all.filter(([, service]) => service.minReady === null).map(([name]) => name);

@@ -63,7 +63,7 @@ export function facts(summary: Summary): [label: string, text: string][] {
       window.to > window.from && `${pace}${summary.makespan ? `; makespan ${formatSeconds(summary.makespan)}` : ''}`,
     ],
     ['Allocation', allocation !== '' && `${allocation} (averages cover ${span})`],
-    ['Goodput', goodput !== allocation && goodput],
+    ['Goodput', goodput !== allocation && (goodput || '0%')],
     ['Evictions', [tallies(evictions, 4), requeues > 0 && counted(requeues, 'requeue')].filter(Boolean).join('; ')],
     ['Services', services.count > 0 && `${formatNumber(services.count)}, with ${outages} in all`],
     ['Cost', cost > 0 && `${formatNumber(cost)}, of which ${formatNumber(summary.idleCost)} idle`],

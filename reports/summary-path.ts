@@ -13,6 +13,9 @@ export interface Match {
   value: unknown;
 }
 
+/** In an outline of a summary, the key that stands for any name or index. */
+export const ANY_KEY = '\0';
+
 const STEP = /\.?(?:\[\s*(?:"([^"]*)"|'([^']*)'|([^\]"'\s]+))\s*\]|"([^"]*)"|'([^']*)'|([^.[\]"'\s]+))/gy;
 
 /** Reads `by.queue.*.wait.p95`, `allocation["nvidia.com/gpu"]` or `drains[0].seconds`. */
@@ -28,7 +31,8 @@ export function parsePath(text: string): PathStep[] {
 
 /** The inverse of `parsePath`. */
 export function formatPath(keys: readonly string[]): string {
-  const steps = keys.map((key) => (/^[\w/-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(plain(key))}]`));
+  const quoted = (key: string) => (/^[\w/-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(plain(key))}]`);
+  const steps = keys.map((key) => (key === ANY_KEY ? '.*' : quoted(key)));
   return steps.join('').replace(/^\./, '');
 }
 
@@ -37,10 +41,11 @@ export function lookUp(summary: Summary, path: readonly PathStep[]): Match[] {
   const deadEnds: Match[] = [];
   const matches = walk({ keys: [], value: summary }, path, deadEnds);
   if (matches.length > 0) return matches;
-  const { keys, value } = deadEnds[0];
+  // A name with dots can be split in several ways; the one that led furthest is the likeliest.
+  const { keys, value } = deadEnds.reduce((best, next) => (next.keys.length > best.keys.length ? next : best));
   const choices = isRecord(value) ? Object.keys(value).map(plain) : [];
   const place = keys.length > 0 ? formatPath(keys) : 'the summary';
-  const asked = formatPath(path.map((step) => (step === '*' ? step : step.key))).replaceAll('["*"]', '.*');
+  const asked = formatPath(path.map((step) => (step === '*' ? ANY_KEY : step.key)));
   throw new ValueError(`${asked} matches nothing: ${place} has ${listed(choices, 40) || 'nothing in it'}`);
 }
 
@@ -65,9 +70,16 @@ function stepsFrom({ keys, value }: Match, path: readonly PathStep[]) {
     if (step === '*') break;
     key += index === 0 ? step.key : `.${step.key}`;
     if (Object.hasOwn(value, key)) found.push({ key, value: value[key], length: index + 1 });
+    else if (ANY_KEY in value && isNameSoFar(value[ANY_KEY], path, index))
+      found.push({ key, value: value[ANY_KEY], length: index + 1 });
   }
   const rest = path.map((step) => (step === '*' ? step : step.key)).join('.');
   return found.length === 0 && isUncounted(keys, rest) ? [{ key: rest, value: 0, length: path.length }] : found;
+}
+
+/** Whether the steps up to `index` can be one name. A name with dots does not take in what must be a field. */
+function isNameSoFar(item: unknown, path: readonly PathStep[], index: number): boolean {
+  return !isRecord(item) || index === 0 || index < path.length - 1;
 }
 
 /** Tallies list only what happened, so a known reason or cause that is missing from one counts 0. */

@@ -66,11 +66,19 @@ export interface GroupSummary {
 }
 
 export interface ServiceSummary {
+  /** These two are as at the end. */
   desired: number;
+  ready: number;
   /** The fewest ready pods since it was first up, or null if it never was. */
   minReady: number | null;
   secondsDown: number;
   secondsDegraded: number;
+}
+
+/** Whether a service that had been up was down, or degraded, at the end. */
+export function endsShort(service: ServiceSummary, figure: string): boolean {
+  const { ready, desired, minReady } = service;
+  return minReady !== null && ready < desired && (ready === 0 || figure === 'secondsDegraded');
 }
 
 export interface DrainSummary {

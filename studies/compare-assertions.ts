@@ -2,6 +2,8 @@ import {
   type Assertion,
   checkAssertions,
   holds,
+  parseAssertion,
+  refuseUncheckable,
   unfinishedDrains,
   type Verdict,
   whyTargetIsMissed,
@@ -24,8 +26,14 @@ export function judgeComparison(
   });
 }
 
-function judge(baseline: ComparedScenario, scenario: ComparedScenario, written: Assertion): Verdict {
-  const verdict = (passed: boolean, message: string) => ({ assertion: written.text, passed, message });
+/** Reads an assertion whose path may start with `delta`, and refuses one that no comparison could check. */
+export function parseComparison(text: string): Assertion {
+  const written = parseAssertion(text);
+  refuseUncheckable(withoutDelta(written).assertion);
+  return written;
+}
+
+function withoutDelta(written: Assertion) {
   const [first, ...rest] = written.path;
   const isDelta = first !== '*' && first.key === 'delta';
   if (isDelta && (rest.length === 0 || written.unit === 'word'))
@@ -39,6 +47,12 @@ function judge(baseline: ComparedScenario, scenario: ComparedScenario, written: 
     path: isDelta ? rest : written.path,
     unit: isRelative ? 'number' : written.unit,
   };
+  return { assertion, isDelta, isRelative };
+}
+
+function judge(baseline: ComparedScenario, scenario: ComparedScenario, written: Assertion): Verdict {
+  const verdict = (passed: boolean, message: string) => ({ assertion: written.text, passed, message });
+  const { assertion, isDelta, isRelative } = withoutDelta(written);
   const checked = scenario.summaries.map((summary) => checkAssertions(summary, [assertion])[0]);
   if (assertion.unit === 'word') return checked.find(({ passed }) => !passed) ?? checked[0];
   const missed = scenario.summaries.map((summary) => whyTargetIsMissed(summary, assertion)).find(Boolean);

@@ -1,11 +1,10 @@
-import { parseAssertion } from '../reports/assertions.ts';
 import { estimateOf, isWithinNoise } from '../reports/studies/estimate.ts';
 import { estimatesOf, type Figures, figureIn, figuresOf, pathsIn } from '../reports/studies/figures.ts';
 import type { ComparedScenario, Comparison, Difference } from '../reports/studies/results.ts';
 import { SCHEMA_VERSION, type Summary } from '../reports/summary.ts';
 import { listed } from '../reports/text.ts';
 import { InputError, type Inputs } from '../scenarios/load.ts';
-import { judgeComparison } from './compare-assertions.ts';
+import { judgeComparison, parseComparison } from './compare-assertions.ts';
 import type { Variation } from './executor.ts';
 import { intervalNotes } from './interval-notes.ts';
 import { DEFAULT_SEEDS, Runner, type StudyOptions, seedsFrom } from './runner.ts';
@@ -26,7 +25,7 @@ export async function compare(contenders: readonly Contender[], options: StudyOp
       message: 'there is nothing to compare',
       remedy: 'name two scenarios, or add --variant NAME=OVERLAY',
     });
-  const assertions = (options.assert ?? []).map(parseAssertion);
+  const assertions = (options.assert ?? []).map(parseComparison);
   const { seeds, runs } = await runAll(contenders, options);
   const figures = runs.map((summaries) => summaries.map(figuresOf));
   const scenarios = contenders.map(

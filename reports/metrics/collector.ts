@@ -97,7 +97,7 @@ export class Collector {
 
   /** Counts in what outlived the run. */
   #close(): void {
-    const { engine, endedBecause, jobs } = this.simulation;
+    const { engine, endedBecause, jobs, scenario } = this.simulation;
     const { hopeless, loops, refusedForGood } = this.#troubles;
     const isFinal = endedBecause === 'retrying' || (engine.isIdle && (endedBecause !== 'until' || !engine.hasEvents));
     this.#window.close(engine.now, endedBecause === 'until');
@@ -109,6 +109,8 @@ export class Collector {
       else if (isFinal || job.isDeactivated || (job.creationHold !== undefined && refusedForGood.has(job)))
         hopeless.add(job);
       this.jobs.addLive(job, hopeless.has(job));
+      if (!job.hasStarted && !job.isDeactivated && job.submittedAt < scenario.warmup)
+        this.#troubles.waitingSinceWarmup++;
       const reason = this.jobs.lastEviction.get(job)?.reason;
       if (isLooping(job, isFinal || reason === 'PodsReadyTimeout'))
         loops.push({ name: describeJob(job), lostPods: job.setbacks, reason });

@@ -36,6 +36,8 @@ export class Troubles {
   readonly explanations = new Map<JobRecord, () => string | undefined>();
   readonly endless = new Set<JobRecord>();
   readonly loops: { name: string; lostPods: number; reason: string | undefined }[] = [];
+  /** Jobs of the warm-up that had not started, and so are in no figure of time. */
+  waitingSinceWarmup = 0;
   neverScheduled = 0;
   /** Pending pods that are no job's, and why the first is. */
   unplacedPods = 0;

@@ -134,7 +134,8 @@ export class PodMetrics implements Observer {
   #addSchedulingWait(pod: number): void {
     const { pods, engine } = this.cluster;
     const since = pods.schedulableAt[pod];
-    if (since >= this.#warmup) this.schedulingWait.add(engine.now - since);
+    const submittedAt = this.#warmup > 0 ? (pods.job[pod]?.submittedAt ?? since) : since;
+    if (since >= 0 && submittedAt >= this.#warmup) this.schedulingWait.add(engine.now - since);
   }
 
   #allocate(requests: ResourceVector, sign: number): void {

@@ -32,13 +32,14 @@ class Availability {
   /** It was deleted, and is missed by nobody. */
   retire(now: number): void {
     this.#advance(now);
-    this.#since = Infinity;
+    if (this.#stage !== 'never up') this.ready = this.desired = 0;
   }
 
   summary(end: number): ServiceSummary {
     this.#advance(end);
     return {
       desired: this.desired,
+      ready: this.ready,
       minReady: this.#stage === 'never up' && this.desired > 0 ? null : this.#minReady,
       secondsDown: this.#down / SECOND,
       secondsDegraded: this.#degraded / SECOND,

@@ -1,4 +1,4 @@
-import { type Assertion, checkAssertions, parseAssertion } from '../../reports/assertions.ts';
+import { type Assertion, checkAssertions, parseSummaryAssertion } from '../../reports/assertions.ts';
 import { estimatesOf, figuresOf } from '../../reports/studies/figures.ts';
 import type { Sweep, SweepPoint, SweepRun, Values } from '../../reports/studies/results.ts';
 import { SCHEMA_VERSION } from '../../reports/summary.ts';
@@ -46,7 +46,7 @@ export async function sweep(
 ): Promise<Sweep> {
   const inputs = 'files' in scenarios ? [scenarios] : [...scenarios.values()];
   const grid = gridOf('files' in scenarios ? undefined : [...scenarios.keys()], options);
-  const assertions = (options.assert ?? []).map(parseAssertion);
+  const assertions = (options.assert ?? []).map(parseSummaryAssertion);
   if (options.out !== undefined && options.plugins?.length)
     throw new InputError({
       message: 'saved runs cannot tell when a plugin object has changed',

@@ -41,6 +41,10 @@ test.each([
   expect(run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
 
+test('a bad assertion is refused before the scenario is even read', () => {
+  expect(run(['--assert', 'wait.p97 < 1m'], { input: '{' }).stderr).toContain('wait.p97 matches nothing');
+});
+
 test('--plugin gives the scheduler a policy', () => {
   const file = path.join(temporaryFolder(), 'shortest.mjs');
   fs.writeFileSync(file, "export default { name: 'Shortest', queueSort: (a, b) => a.duration - b.duration };");

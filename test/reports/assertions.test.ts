@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkAssertions, parseAssertion } from '../../reports/assertions.ts';
+import { checkAssertions, parseAssertion, parseSummaryAssertion } from '../../reports/assertions.ts';
+import { formatPath } from '../../reports/summary-path.ts';
 import { ValueError } from '../../sim/model/value-error.ts';
 import { summarize } from '../../studies/run.ts';
 import {
   arrivals,
+  deployment,
   flavor,
   job,
   passes,
@@ -54,6 +56,33 @@ test.each([
   ['wait.p95 < 5%', /is a duration/],
 ])('%s is bad usage', (text, message) => {
   expect(() => passes(summary, text)).toThrow(message);
+});
+
+test.each([
+  ['wiat.p95 < 5m', /the summary has jobs, wait, /],
+  ['by.queue.*.wait.p97 < 5m', /by.queue.\*.wait has count, mean/],
+  ['by.queue.a.b.wiat.p95 < 5m', /matches nothing/],
+  ['by.queue.main.wiat < 5m', /by.queue.main has jobs, wait/],
+  ['by.team.*.wait.p95 < 5m', /by has queue, namespace/],
+  ['by.service.*.minredy > 1', /has desired, ready, minReady/],
+  ['evictions.Prempted == 0', /evictions has Preempted/],
+  ['waitByCause.quota < 1s', /queueQuota.*noRoom:RESOURCE/],
+  ['by.queue.main.wait < 5m', /such as by.queue.main.wait.mean/],
+  ['allocation.cpu < 5m', /is a share/],
+])('%s is refused before any run', (text, message) => {
+  expect(() => parseSummaryAssertion(text)).toThrow(message);
+});
+
+test('no figure of a summary is refused before the run', () => {
+  const timeline = [{ at: '1m', kubectl: 'drain pool-0 --force' }];
+  const rich = summaryOf(settings({ timeline }), pool(2), deployment('web.v1', 1), pod('a'), pod('b'));
+  const figures = (value, keys) =>
+    Object(value) === value
+      ? Object.keys(value).flatMap((key) => figures(value[key], [...keys, key]))
+      : [[keys, value]];
+  for (const [keys, value] of [...figures(summary, []), ...figures(rich, [])])
+    for (const path of [formatPath(keys), keys.join('.')])
+      expect(parseSummaryAssertion(`${path} != ${Number.isFinite(value ?? 0) ? 1 : 'word'}`).operator).toBe('!=');
 });
 
 test('any text gives a verdict or a clear error', () => {

@@ -133,6 +133,12 @@ test("users' names stay text in the terminal, CSV and Markdown", async () => {
   expect(read('summary.md')).toContain('&#60;img src=x&#62; \\| @<!-- -->team');
 });
 
+test('the terminal summary shows a goodput of 0', () => {
+  const failing = pod('a');
+  failing.metadata.annotations['kubecast/exit-code'] = '1';
+  expect(renderTerminal(summaryOf(pool(1), failing))).toMatch(/^Goodput +0%$/m);
+});
+
 test('the terminal summary fits one screen, however many queues there are', () => {
   const queues = Array.from({ length: 40 }, (_, at) => [
     ...queue(`team-${at}`, { cpu: 1 }),

@@ -153,6 +153,28 @@ test('a Job with no duration is named, with the annotation to add', () => {
   );
 });
 
+test('the warm-up leaves out its jobs whole, and says so of those that still wait', () => {
+  const jobs = ['a', 'b', 'c'].map((name) => job(name, { queue: 'main' }));
+  const summary = summaryOf(
+    settings({ warmup: '30s', until: '90s' }),
+    pool(1),
+    flavor,
+    queue('main', { cpu: 1 }),
+    jobs,
+  );
+  expect(summary.schedulingWait.count).toBe(0);
+  expect(findingOf(summary, 'still-waiting')).toContain('1 came in the warm-up');
+});
+
+test('a Job whose pod a failed node cannot stop is explained', () => {
+  const summary = summaryOf(
+    settings({ timeline: [{ at: '30s', fail: 'pool-0' }] }),
+    pool(2),
+    job('a', { pods: 2, duration: '20m' }),
+  );
+  expect(findingOf(summary, 'stuck')).toContain('a failed node cannot stop');
+});
+
 describe('services', () => {
   const outage = (startup) => [
     settings({
@@ -168,7 +190,7 @@ describe('services', () => {
   test('are down from their eviction until replacements are ready, but not while first starting', () => {
     const summary = summaryOf(outage('20s'));
     expect(summary.by.service).toEqual({
-      'default/web': { desired: 2, minReady: 0, secondsDown: 320, secondsDegraded: 320 },
+      'default/web': { desired: 2, ready: 2, minReady: 0, secondsDown: 320, secondsDegraded: 320 },
     });
     expect(summary.pods.evicted).toBe(2);
     expect(findingOf(summary, 'zero-startup')).toBeUndefined();
@@ -182,6 +204,30 @@ describe('services', () => {
     const summary = summaryOf(pool(1), deployment('web', 1, { cpu: 2 }));
     expect(summary.services).toMatchObject({ count: 1, neverUp: 1, secondsDown: 0 });
     expect(passes(summary, 'services.secondsDown == 0')).toBe(false);
+  });
+
+  test('that are down when a run with no stated end stops do not pass as briefly down', () => {
+    const left = (spec) =>
+      summaryOf(settings({ timeline: [{ at: '1m', fail: 'pool-0' }], ...spec }), pool(1), deployment('web', 1));
+    expect(findingOf(left(), 'service-down')).toContain('default/web from when the run ended');
+    expect(passes(left(), 'services.secondsDown < 1h')).toBe(false);
+    expect(passes(left(), 'by.service.*.secondsDegraded < 1h')).toBe(false);
+    expect(passes(left({ until: '10m' }), 'services.secondsDown < 1h')).toBe(true);
+  });
+
+  test('that are deleted are not missed', () => {
+    const summary = summaryOf(
+      settings({ timeline: [{ at: '1m', kubectl: 'delete deploy web' }], until: '5m' }),
+      pool(1),
+      deployment('web', 1),
+    );
+    expect(summary.by.service['default/web']).toEqual({
+      desired: 0,
+      ready: 0,
+      minReady: 1,
+      secondsDown: 0,
+      secondsDegraded: 0,
+    });
   });
 
   test('that block a drain are named, and fail any assertion', () => {
