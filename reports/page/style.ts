@@ -70,8 +70,8 @@ td { border-top: 1px solid var(--grid); }
 .facts tr:first-child td { border: 0; }
 .facts tr + tr th { border-top: 1px solid var(--grid); }
 .figure { text-align: right; white-space: nowrap; }
-.bars { display: grid; grid-template-columns: fit-content(25%) 1fr auto; align-items: center; gap: 7px 14px; margin-bottom: 12px; font-size: 13px; }
-.bars + .scroll td, .bars + .scroll th { padding-block: 2px; }
+.causes { display: grid; grid-template-columns: fit-content(25%) 1fr auto; align-items: center; gap: 7px 14px; margin-bottom: 12px; font-size: 13px; }
+.causes + .scroll td, .causes + .scroll th { padding-block: 2px; }
 .bar { display: flex; gap: 1px; height: 16px; min-width: 2px; border-radius: 4px; overflow: hidden; }
 @media print {
   body { max-width: none; padding: 0; background: none; }

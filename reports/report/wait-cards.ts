@@ -160,7 +160,7 @@ export function causeCard(record: RunRecord): Content {
   return card(
     'Wait by cause',
     note,
-    html`<div class="bars">${bars}</div>${table(['All jobs waited for', 'per job', 'share'], causes)}`,
+    html`<div class="causes">${bars}</div>${table(['All jobs waited for', 'per job', 'share'], causes)}`,
     false,
   );
 }
