@@ -99,7 +99,8 @@ export class Collector {
   #close(): void {
     const { engine, endedBecause, jobs, scenario } = this.simulation;
     const { hopeless, loops, refusedForGood } = this.#troubles;
-    const isFinal = endedBecause === 'retrying' || (engine.isIdle && (endedBecause !== 'until' || !engine.hasEvents));
+    const isFinal =
+      endedBecause === 'retrying' || (engine.isIdle && (endedBecause !== 'until' || !engine.hasBackgroundEvents));
     this.#window.close(engine.now, endedBecause === 'until');
     for (const diagnosis of this.#diagnoses) diagnosis.conclude(isFinal);
     for (const pods of this.pods) pods.addLive();
