@@ -35,7 +35,7 @@ export class Residents extends NodeFollower {
   }
 
   protected reset(): void {
-    this.#lists = Array.from({ length: this.nodes.capacity });
+    this.#lists = new Array(this.nodes.capacity).fill(undefined);
   }
 
   protected update(node: number): void {
@@ -44,12 +44,16 @@ export class Residents extends NodeFollower {
 
   #list(node: number): Resident[] {
     const pods = this.#pods;
-    const list = [];
+    const list: Resident[] = [];
     for (let pod = this.nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod]) {
       const { admitted, requests } = pods.shape[pod];
       const start = Number.isNaN(pods.startedAt[pod]) ? NOT_STARTED : pods.startedAt[pod];
-      list.push({ pod, priority: admitted.priority, start, sequence: pods.sequence[pod], requests });
+      const resident = { pod, priority: admitted.priority, start, sequence: pods.sequence[pod], requests };
+      // A node lists its newest pod first, which is nearly the reverse of the order wanted, so inserting beats sorting.
+      let at = list.push(resident) - 1;
+      for (; at > 0 && byImportance(resident, list[at - 1]) > 0; at--) list[at] = list[at - 1];
+      list[at] = resident;
     }
-    return list.sort(byImportance);
+    return list.reverse();
   }
 }

@@ -101,10 +101,9 @@ export class Scheduler {
   }
 
   #dequeue(pod: number): void {
-    if (!this.#queue.hasGroups) return;
     this.#queue.remove(pod);
     this.#nominations.clear(pod);
-    this.#task.request();
+    if (this.#queue.hasGroups) this.#task.request();
   }
 
   #requeue(pod: number): void {
