@@ -8,6 +8,7 @@ import {
 import { PodFlag, PodPhase, type PodTable } from '../cluster/pod-table.ts';
 import type { ChangeLog } from './change-log.ts';
 import { setNode } from './node-bits.ts';
+import type { Likeness } from './node-classes.ts';
 import { Topologies, type Topology } from './topology.ts';
 
 /** With fewer pods than this share of the domains, counting afresh is cheaper than keeping an array. */
@@ -85,6 +86,14 @@ export class DomainCounter implements SelectionListener {
     for (const node of this.#nodeOf.values()) if (topology.isIncluded[node]) counts[topology.domains.of[node]] = 0;
     topology.spares.push({ counts, occupiedNodes: occupiedNodes.fill(0) });
     this.counts = CLOSED;
+  }
+
+  /** Says which nodes have the same open count, and returns false if it cannot. */
+  describe(likeness: Likeness): boolean {
+    const { domains } = this.topology;
+    if (this.occupiedNodes.length === 0 || !domains.isComplete) return likeness.splitBy(domains.classes());
+    likeness.exceptions.push(this.occupiedNodes);
+    return true;
   }
 
   /** Changes an open count, and tells nobody. */

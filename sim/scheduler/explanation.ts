@@ -2,7 +2,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import type { Attempt } from './attempt.ts';
 import { factsOf } from './node-rules.ts';
-import type { NodeSample } from './node-search.ts';
+import type { NodeSample } from './node-sample.ts';
 import { namedNodes } from './plugins/node-affinity.ts';
 import { BALANCE, FIT } from './profile.ts';
 

@@ -1,6 +1,7 @@
 import type { NodeTable } from '../cluster/node-table.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import { BLOCK_SHIFT, hasNode, setNode } from './node-bits.ts';
+import { type Classes, classify, type Likeness } from './node-classes.ts';
 import {
   MAX_SCORE,
   type NodeFacts,
@@ -104,6 +105,8 @@ class StaticScores implements NodeScorer {
   /** Made only when some node's is not 0. */
   #raw: Int32Array | undefined = undefined;
   #nonZero = 0;
+  /** `null` until they are asked for. */
+  #classes: Classes | undefined | null = null;
 
   constructor(configured: Configured<StaticPlugin>) {
     this.plugin = configured.name;
@@ -120,10 +123,17 @@ class StaticScores implements NodeScorer {
     this.#raw ??= new Int32Array(capacity);
     this.#nonZero += Number(score !== 0) - Number(this.#raw[node] !== 0);
     this.#raw[node] = score;
+    this.#classes = null;
   }
 
   isConstant(): boolean {
     return this.#nonZero === 0;
+  }
+
+  describe(likeness: Likeness): boolean {
+    if (!this.#raw) return true;
+    if (this.#classes === null) this.#classes = classify(this.#raw, this.#raw.length);
+    return likeness.splitBy(this.#classes);
   }
 
   addScores({ nodes, size, totals }: Sample, weight: number): void {

@@ -3,46 +3,15 @@ import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
-import {
-  BLOCK_SHIFT,
-  BLOCK_SIZE,
-  bitOf,
-  blockOf,
-  countBits,
-  dropBits,
-  firstNodeOf,
-  withoutFirst,
-} from './node-bits.ts';
+import { BLOCK_SHIFT, bitOf, blockOf, countBits, dropBits, firstNodeOf, withoutFirst } from './node-bits.ts';
+import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
-import type { NodeFilter, NodeScorer, Sample } from './plugin.ts';
+import type { NodeFilter, NodeScorer } from './plugin.ts';
 import type { ResourceScans } from './resource-scans.ts';
+import { SampleScoring } from './sample-scoring.ts';
 import { Winners } from './winners.ts';
 
 const NO_SCORERS: readonly NodeScorer[] = [];
-
-export class NodeSample implements Sample {
-  nodes = new Int32Array(0);
-  totals = new Int32Array(0);
-  scratch = new Float64Array(0);
-  size = 0;
-
-  clear(capacity: number): void {
-    this.size = 0;
-    if (this.nodes.length >= capacity) return;
-    this.nodes = new Int32Array(capacity);
-    this.totals = new Int32Array(capacity);
-    this.scratch = new Float64Array(capacity);
-  }
-
-  add(block: number, bits: number): void {
-    const { nodes } = this;
-    let { size } = this;
-    const first = block << BLOCK_SHIFT;
-    if (bits === -1) for (let node = first; node < first + BLOCK_SIZE; node++) nodes[size++] = node;
-    else for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) nodes[size++] = firstNodeOf(block, rest);
-    this.size = size;
-  }
-}
 
 /** Finds a pod's node: filters from where the last search stopped until there are enough, and takes the best. */
 export class NodeSearch {
@@ -52,12 +21,15 @@ export class NodeSearch {
   readonly #random: Random;
   readonly #winners = new Winners();
   readonly #sample = new NodeSample();
+  readonly #scoring = new SampleScoring(this.#sample, this.#winners);
+  readonly #usesCaches: boolean;
   #start = 0;
 
   constructor(cluster: Cluster, nominations: Nominations, scans: ResourceScans) {
     this.#nodes = cluster.nodes;
     this.#nominations = nominations;
     this.#scans = scans;
+    this.#usesCaches = cluster.world.usesCaches;
     this.#random = cluster.engine.random(`scheduler/${cluster.spec.clusterName}`);
   }
 
@@ -82,7 +54,8 @@ export class NodeSearch {
     else {
       this.#sample.clear(this.#nodes.capacity);
       this.#start = this.#walk(attempt, scan, wanted, this.#sample);
-      this.#score(attempt, scan, scorers);
+      if (!(this.#usesCaches && this.#scoring.byClass(profile, scorers, scan)))
+        this.#scoring.byNode(profile, scorers, scan);
     }
     return this.#winners.pick(this.#random);
   }
@@ -94,7 +67,7 @@ export class NodeSearch {
     const known = this.shortcut(attempt);
     sample.clear(this.#nodes.capacity);
     demand.rules.sync();
-    if (known !== NO_NODE) sample.add(blockOf(known), bitOf(known));
+    if (known !== NO_NODE) sample.add(blockOf(known), bitOf(known), 1);
     else if (attempt.pinnedNode === NO_NODE)
       this.#walk(
         attempt,
@@ -102,16 +75,21 @@ export class NodeSearch {
         demand.profile.nodesToFind(this.#nodes.count),
         sample,
       );
-    return sample;
+    return sample.listAll();
   }
 
   #findAmong(attempt: Attempt, among: readonly number[]): number {
     const sample = this.#sample;
     sample.clear(this.#nodes.capacity);
     for (const node of among)
-      if (attempt.demand.rules.admits(node) && attempt.fits(node)) sample.nodes[sample.size++] = node;
-    if (sample.size <= 1) return sample.size === 0 ? NO_NODE : sample.nodes[0];
-    this.#score(attempt, new ExactScan(attempt.demand, this.#nominations), attempt.scorers().filter(tellsApart));
+      if (attempt.demand.rules.admits(node) && attempt.fits(node)) sample.add(blockOf(node), bitOf(node), 1);
+    if (sample.found <= 1) return sample.found === 0 ? NO_NODE : firstNodeOf(sample.blocks[0], sample.bits[0]);
+    const { demand } = attempt;
+    this.#scoring.byNode(
+      demand.profile,
+      attempt.scorers().filter(tellsApart),
+      new ExactScan(demand, this.#nominations),
+    );
     return this.#winners.pick(this.#random);
   }
 
@@ -131,7 +109,7 @@ export class NodeSearch {
       if (bits !== 0) {
         const count = countBits(bits);
         if (count > left) bits ^= dropBits(bits, left);
-        if (sample) sample.add(block, bits);
+        if (sample) sample.add(block, bits, Math.min(count, left));
         else scan.offer(block, bits, this.#winners);
         left -= count;
         if (left <= 0) return ((block << BLOCK_SHIFT) + 32 - Math.clz32(bits)) % rows;
@@ -153,23 +131,6 @@ export class NodeSearch {
       if (!attempt.fits(node)) passing ^= bitOf(node);
     }
     return passing;
-  }
-
-  #score(attempt: Attempt, scan: ResourceScan, scorers: readonly NodeScorer[]): void {
-    const winners = this.#winners;
-    const { nodes, totals, size } = this.#sample;
-    totals.fill(0, 0, size);
-    if (size > 1)
-      for (const scorer of scorers)
-        scorer.addScores(this.#sample, attempt.demand.profile.weights.get(scorer.plugin) ?? 0);
-    let best = -1;
-    for (let index = 0; index < size; index++) {
-      const node = nodes[index];
-      const total = totals[index] + scan.score(node, best - totals[index]);
-      if (total < best) continue;
-      best = total;
-      winners.offer(blockOf(node), bitOf(node), total);
-    }
   }
 }
 

@@ -6,6 +6,7 @@ import type { PersistentVolume } from '../model/placement.ts';
 import type { PodSpec } from '../model/pod.ts';
 import type { PluginArgs } from '../model/scheduler-configuration.ts';
 import type { DomainCounter, DomainCounters } from './domain-counter.ts';
+import type { Likeness } from './node-classes.ts';
 
 export const MAX_SCORE = 100;
 
@@ -47,8 +48,10 @@ export interface NodeFilter {
   suppose?(pod: number, node: number, sign: number): void;
 }
 
-/** The feasible nodes that are to be scored. */
+/** The feasible nodes that are to be scored. One may stand for others that the scorers treat alike. */
 export interface Sample {
+  /** How many they stand for. */
+  readonly found: number;
   readonly nodes: Int32Array;
   readonly size: number;
   readonly totals: Int32Array;
@@ -63,6 +66,8 @@ export interface NodeScorer {
   readonly counters?: readonly DomainCounter[];
   /** Whether all nodes are sure to get the same score. */
   isConstant(): boolean;
+  /** Says which nodes it treats alike, and returns false if it cannot. */
+  describe?(likeness: Likeness): boolean;
   /** Adds each node's score, from 0 to 100, times `weight`. */
   addScores(sample: Sample, weight: number): void;
 }

@@ -4,6 +4,7 @@ import { labelOf } from '../model/meta.ts';
 import type { PodSpec, Toleration } from '../model/pod.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import { blockOf } from './node-bits.ts';
+import { type Classes, classify } from './node-classes.ts';
 
 export const NO_DOMAIN = -1;
 
@@ -21,6 +22,8 @@ export class Domains extends NodeFollower {
   /** By domain plus one, for telling which a walk has met. */
   marks = new Float64Array(0);
   #mark = 0;
+  #classes: Classes | undefined = undefined;
+  #classesAt = 0;
   readonly #ids = new Map<string, number>();
   #values: string[] = [];
   #sizes: number[] = [];
@@ -38,6 +41,13 @@ export class Domains extends NodeFollower {
   /** Whether no two nodes share a domain. */
   get isPerNode(): boolean {
     return this.labelled === this.#ids.size;
+  }
+
+  /** The nodes by domain, if there are few. */
+  classes(): Classes | undefined {
+    if (this.#classesAt !== this.seen) this.#classes = classify(this.of, this.nodes.rows);
+    this.#classesAt = this.seen;
+    return this.#classes;
   }
 
   nextMark(): number {

@@ -8,6 +8,7 @@ import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import type { DomainCounter, MatchCounter } from '../domain-counter.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
 import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
+import type { Likeness } from '../node-classes.ts';
 import {
   type DynamicPlugin,
   MAX_SCORE,
@@ -224,6 +225,10 @@ class AffinityScorer implements NodeScorer {
 
   isConstant(): boolean {
     return this.counters.every(({ total }) => total === 0);
+  }
+
+  describe(likeness: Likeness): boolean {
+    return this.counters.every((counter) => counter.describe(likeness));
   }
 
   addScores({ nodes, size, totals, scratch }: Sample, weight: number): void {

@@ -1,5 +1,6 @@
 import { HOSTNAME_LABEL } from '../../model/node.ts';
 import type { DomainCounter } from '../domain-counter.ts';
+import type { Likeness } from '../node-classes.ts';
 import { MAX_SCORE, type NodeScorer, type Sample } from '../plugin.ts';
 import { type Domains, NO_DOMAIN } from '../topology.ts';
 
@@ -34,9 +35,18 @@ export class SpreadScorer implements NodeScorer {
     );
   }
 
+  /** The nodes that stand for the sample must also show how many domains it has, and how many nodes are ignored. */
+  describe(likeness: Likeness): boolean {
+    return this.#constraints.every(({ topologyKey, counter }) => {
+      const { domains } = counter.topology;
+      if (this.#needsAllLabels && !domains.isComplete) return false;
+      return topologyKey === HOSTNAME_LABEL ? counter.describe(likeness) : likeness.splitBy(domains.classes());
+    });
+  }
+
   addScores(sample: Sample, weight: number): void {
     sample.scratch.fill(0, 0, sample.size);
-    const scored = this.#needsAllLabels ? sample.size - this.#ignoreUnlabelled(sample) : sample.size;
+    const scored = sample.found - (this.#needsAllLabels ? this.#ignoreUnlabelled(sample) : 0);
     for (const { topologyKey, maxSkew, counter } of this.#constraints) {
       const { domains } = counter.topology;
       const perPod = Math.log(2 + (topologyKey === HOSTNAME_LABEL ? scored : domainsIn(sample, domains)));

@@ -1,0 +1,42 @@
+import { firstNodeOf, withoutFirst } from './node-bits.ts';
+import type { Sample } from './plugin.ts';
+
+/** The feasible nodes that a search found, by block. `nodes` lists all of them, or some that stand for the rest. */
+export class NodeSample implements Sample {
+  blocks = new Int32Array(0);
+  bits = new Int32Array(0);
+  blockCount = 0;
+  found = 0;
+  nodes = new Int32Array(0);
+  totals = new Int32Array(0);
+  scratch = new Float64Array(0);
+  size = 0;
+
+  clear(capacity: number): void {
+    this.size = this.blockCount = this.found = 0;
+    if (this.nodes.length >= capacity) return;
+    this.blocks = new Int32Array(capacity);
+    this.bits = new Int32Array(this.blocks.length);
+    this.nodes = new Int32Array(capacity);
+    this.totals = new Int32Array(capacity);
+    this.scratch = new Float64Array(capacity);
+  }
+
+  add(block: number, bits: number, count: number): void {
+    this.blocks[this.blockCount] = block;
+    this.bits[this.blockCount++] = bits;
+    this.found += count;
+  }
+
+  list(block: number, bits: number): void {
+    const { nodes } = this;
+    let { size } = this;
+    for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) nodes[size++] = firstNodeOf(block, rest);
+    this.size = size;
+  }
+
+  listAll(): this {
+    for (let index = 0; index < this.blockCount; index++) this.list(this.blocks[index], this.bits[index]);
+    return this;
+  }
+}
