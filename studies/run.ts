@@ -5,7 +5,7 @@ import type { Summary } from '../reports/summary.ts';
 import { SECOND } from '../sim/model/duration.ts';
 import type { Scenario } from '../sim/model/scenario.ts';
 import { Simulation, type SimulationOptions } from '../sim/simulation.ts';
-import { isHopeless } from './hopeless.ts';
+import { Hopelessness } from './hopeless.ts';
 
 export interface SummarizeOptions extends Pick<SimulationOptions, 'seed' | 'plugins' | 'caches'> {
   /** Gives up, with `endedBecause: 'hopeless'`, once one of these can no longer be met. Default: never. */
@@ -39,11 +39,12 @@ const MILLISECONDS_BETWEEN_PAUSES = 100;
 export function summarize(scenario: Scenario, { giveUpOn, ...options }: SummarizeOptions = {}): Summary {
   const simulation = new Simulation(scenario, options);
   const collector = new Collector(simulation);
-  if (!giveUpOn) simulation.run();
+  const hopelessness = giveUpOn && new Hopelessness(collector, giveUpOn);
+  if (!hopelessness) simulation.run();
   // A check looks at every job so far, so they grow further apart.
-  for (let steps = STEPS_AT_A_TIME; giveUpOn; steps *= 1.5) {
+  for (let steps = STEPS_AT_A_TIME; hopelessness; steps *= 1.5) {
     simulation.advance(Infinity, steps);
-    if (simulation.endedBecause || isHopeless(collector, giveUpOn)) break;
+    if (simulation.endedBecause || hopelessness.isCertain()) break;
   }
   return collector.finish();
 }

@@ -1,4 +1,4 @@
-import { type Assertion, checkAssertions, parseAssertion, type Verdict } from '../../reports/assertions.ts';
+import { type Assertion, checkAssertions, parseSummaryAssertion, type Verdict } from '../../reports/assertions.ts';
 import { assertedEstimates, formatEstimate, formatValues } from '../../reports/studies/figures.ts';
 import type { Plan } from '../../reports/studies/results.ts';
 import { SCHEMA_VERSION, type Summary } from '../../reports/summary.ts';
@@ -20,7 +20,7 @@ export interface PlanOptions extends StudyOptions {
 /** Finds the least value, or for several the cheapest mix, at which every assertion holds. */
 export async function plan(inputs: Inputs, options: PlanOptions): Promise<Plan> {
   const parameters = parseParameters(options.vary).map(ascending);
-  const assertions = options.assert.map(parseAssertion);
+  const assertions = options.assert.map(parseSummaryAssertion);
   if (parameters.length === 0 || assertions.length === 0) {
     const remedy = "add --vary 'NodePool/NAME.spec.count=LOW..HIGH' and --assert 'wait.p95 < 5m'";
     throw new InputError({ message: 'a plan needs something to vary and a target', remedy });
@@ -36,8 +36,8 @@ export async function plan(inputs: Inputs, options: PlanOptions): Promise<Plan> 
     const trials = new Trials(runner, parameters, seeds, assertions.filter(isHelpedByCapacity), onRun);
     const search = new CheapestPoint(trials, sizes, (point, runs) => priceOf(scenario, parameters, point, runs));
     const found = await search.find();
-    const summary = await trials.runWhole(found ?? largest);
-    const summaries = trials.summariesAt(found ?? largest);
+    const summaries = await trials.runWhole(found ?? largest);
+    const [summary] = summaries;
     const verdicts = assertions.map((assertion) => verdictOf(summaries, assertion, summaries.length === seeds.length));
     const isMet = found !== undefined && verdicts.every(({ passed }) => passed);
     const notes = [

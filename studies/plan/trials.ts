@@ -1,4 +1,4 @@
-import { type Assertion, checkAssertions, holds } from '../../reports/assertions.ts';
+import { type Assertion, checkAssertions, holds, parseAssertion, whyTargetIsMissed } from '../../reports/assertions.ts';
 import { estimateOf } from '../../reports/studies/estimate.ts';
 import { assertedEstimates, formatFigure } from '../../reports/studies/figures.ts';
 import type { Trial } from '../../reports/studies/results.ts';
@@ -11,6 +11,10 @@ export type Point = readonly number[];
 
 /** Seeds are run this many at a time on any machine, so that what was tried does not depend on its cores. */
 const SEEDS_AT_A_TIME = 2;
+const ANY_WAIT = parseAssertion('wait.p95 < 1');
+
+/** Its summary is of a part of the run, which may lack a queue or a class that the targets name. */
+const isGivenUp = ({ endedBecause }: Summary) => endedBecause === 'hopeless';
 
 /** Why these runs, a seed each, do not meet the targets: each must, and so must the unfavourable end of the interval. */
 export function failuresOf(
@@ -19,9 +23,10 @@ export function failuresOf(
   isComplete: boolean,
 ): string[] {
   for (const summary of summaries) {
-    const failed = checkAssertions(summary, targets).filter(({ passed }) => !passed);
-    if (failed.length > 0) return failed.map(({ message }) => `${message} (seed ${summary.seed})`);
-    if (summary.endedBecause === 'hopeless') return [`too many jobs had waited too long (seed ${summary.seed})`];
+    const failures = isGivenUp(summary)
+      ? [whyTargetIsMissed(summary, ANY_WAIT) ?? 'too many jobs had waited too long']
+      : checkAssertions(summary, targets).flatMap(({ passed, message }) => (passed ? [] : message));
+    if (failures.length > 0) return failures.map((message) => `${message} (seed ${summary.seed})`);
   }
   if (!isComplete) return [];
   return targets.flatMap((target) =>
@@ -64,12 +69,12 @@ export class Trials {
     return this.#passes(point, this.#seeds.length);
   }
 
-  /** One seed run to its end, however badly it goes. */
-  async runWhole(point: Point): Promise<Summary> {
+  /** The seeds that were tried there, or else the first, each run to its end however badly it goes. */
+  async runWhole(point: Point): Promise<Summary[]> {
     const summaries = this.summariesAt(point);
-    if (summaries.length === 0 || summaries[0].endedBecause === 'hopeless')
-      summaries[0] = await this.#run(point, this.#seeds[0]);
-    return summaries[0];
+    for (const [index, seed] of this.#seeds.slice(0, summaries.length || 1).entries())
+      if (!summaries[index] || isGivenUp(summaries[index])) summaries[index] = await this.#run(point, seed);
+    return summaries;
   }
 
   summariesAt(point: Point): Summary[] {
@@ -85,12 +90,12 @@ export class Trials {
       .sort((a, b) => byPoint(a.point, b.point))
       .map(({ point, summaries }) => {
         const failures = failuresOf(summaries, assertions, summaries.length === this.#seeds.length);
+        const gaveUp = summaries.some(isGivenUp);
+        const named = assertions.filter(({ path: [first] }) => !gaveUp || (first !== '*' && first.key === 'wait'));
         const metrics = Object.assign(
           { cost: estimateOf(summaries.map(({ cost }) => cost)) },
-          ...assertions.map((assertion) => assertedEstimates(summaries, assertion)),
-          assertedEstimates(summaries, { path: [{ key: 'wait' }, { key: 'p95' }] }),
+          ...[...named, ANY_WAIT].map((assertion) => assertedEstimates(summaries, assertion)),
         );
-        const gaveUp = summaries.some(({ endedBecause }) => endedBecause === 'hopeless');
         const { values } = pointAt(this.#parameters, point);
         return { values, passed: failures.length === 0, seeds: summaries.length, gaveUp, metrics, failures };
       });

@@ -87,3 +87,23 @@ test.each([
 test.each(['5..1', '1..5:0', '1m..2h', '1..x', '1,,2', '1..999999999999'])('--vary refuses %s', (text) => {
   expect(() => parseParameter(`Kind/a.spec.b=${text}`)).toThrow('--vary');
 });
+
+test('a bad start is not given up when far more jobs follow than their mean interval suggests', async () => {
+  // The one busy hour is not typical of the cycle of rates, which would bring 1,440 jobs in that time.
+  const later = arrivals('later', '0.1s', undefined, pod('', { duration: '0s' }));
+  Object.assign(later.spec, {
+    from: '10h',
+    until: '11h',
+    hourlyRate: Array.from({ length: 25 }, (_, hour) => +(hour === 10)),
+  });
+  const objects = [pool(1), burst(9000, pod('', { duration: '1s' })), later];
+  const { values } = await planOf(objects, [`${COUNT}=1`], ['wait.mean < 20m'], { seeds: 1 });
+  expect(values).toEqual({ [COUNT]: 1 });
+});
+
+test('a target may name a class that has not arrived when a run is given up', async () => {
+  const objects = [pool(1), arrivals('early', '1s', 20_000, pod('', { duration: '2s' })), pod('last', { at: '1d' })];
+  const targets = ['wait.max < 1s', 'by.class.Pod.wait.max < 1s'];
+  const { values, tried } = await planOf(objects, [`${COUNT}=1..3`], targets, { seeds: 1 });
+  expect([values, tried[0].gaveUp]).toEqual([{ [COUNT]: 2 }, true]);
+});
