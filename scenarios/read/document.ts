@@ -6,7 +6,7 @@ export type RawObject = Record<string, unknown>;
 /** A stretch of a file that was parsed in one go. The items of a List share one. */
 export interface Source {
   file: string;
-  /** Where the stretch starts. Not known inside a streamed JSON file. */
+  /** Where the stretch starts, if that is known. */
   line?: number;
   /** Kept for small files only, to find a field's line when there is something to report. */
   text?: string;

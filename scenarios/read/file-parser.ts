@@ -133,7 +133,8 @@ export class FileParser {
 }
 
 function syntaxRemedy(reason: string, text: string): string {
-  if (/non-printable|null byte/.test(reason)) return 'save the file as UTF-8 text, or name it .gz if it is zipped';
+  if (/non-printable|null byte/.test(reason))
+    return 'save the file as UTF-8 text; if it is zipped, name it .gz or unzip it';
   if (/^```/m.test(text)) return 'remove the ``` lines of the Markdown fence';
   if (text.includes('\u00a0')) return 'replace the non-breaking spaces, which come from a web page, with plain ones';
   if (/^ *\/[/*]/m.test(text)) return 'remove the // or /* comments: JSON has none, and those of YAML start with #';

@@ -2,6 +2,7 @@ import { createReadStream, existsSync, readdirSync, readFileSync, statSync } fro
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
+import type { TextDecoder } from 'node:util';
 import { createGunzip, gunzipSync } from 'node:zlib';
 import { compareText } from '../../sim/model/meta.ts';
 import { InputError } from '../input-error.ts';
@@ -9,6 +10,7 @@ import { LIMITS } from '../limits.ts';
 import { nearestName } from '../nearest-name.ts';
 import type { SourceFile } from './document.ts';
 import { JSON_START, parseText } from './file-parser.ts';
+import { decoderFor } from './text-decoder.ts';
 
 /** What `-` is called among the files. */
 export const STANDARD_INPUT = '(standard input)';
@@ -68,7 +70,8 @@ export async function readSourceFile(file: string): Promise<SourceFile> {
     }
     const { parseJsonStream, parseYamlStream } = await import('./parse-stream.ts');
     const isJson = JSON_START.test(head) && !/^---/m.test(head);
-    return await (isJson ? parseJsonStream : parseYamlStream)(resume(head, chunks), file);
+    const text = resume(head, chunks);
+    return await (isJson ? parseJsonStream(text, file, head) : parseYamlStream(text, file));
   } catch (error) {
     return unreadable(file, error);
   }
@@ -81,7 +84,7 @@ export function readSourceFileSync(file: string): SourceFile {
       throw new InputError({ file, message: 'cannot be read from here', remedy: 'give it on the command line' });
     const bytes = readFileSync(file);
     const plain = file.endsWith('.gz') ? gunzipSync(bytes, { maxOutputLength: LIMITS.objectSize }) : bytes;
-    return parseText(new TextDecoder().decode(plain), file);
+    return parseText(decoderFor(plain).decode(plain), file);
   } catch (error) {
     return unreadable(file, error);
   }
@@ -93,9 +96,11 @@ async function* textChunks(file: string): AsyncGenerator<string> {
   // A failure anywhere in the pipeline surfaces in the loop below.
   if (file.endsWith('.gz')) stream = pipeline(stream, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
   let size = 0;
-  for await (const chunk of stream.setEncoding('utf8')) {
-    yield size === 0 ? chunk.replace(/^\uFEFF/, '') : chunk;
-    size += chunk.length;
+  let decoder: TextDecoder | undefined;
+  for await (const bytes of stream) {
+    decoder ??= decoderFor(bytes);
+    yield decoder.decode(bytes, { stream: true });
+    size += bytes.length;
     if (size > LIMITS.fileSize)
       throw new InputError({ file, message: `over the limit of ${LIMITS.fileSize / 2 ** 30} GiB`, remedy: 'split it' });
   }

@@ -1,8 +1,9 @@
 import { parseChunked } from '@discoveryjs/json-ext';
 import { InputError } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
-import { listAt, type Source, type SourceFile } from './document.ts';
+import { listAt, type SourceFile } from './document.ts';
 import { asItemOf, countLines, FileParser } from './file-parser.ts';
+import { ObjectLines } from './object-lines.ts';
 
 const BEFORE_DOCUMENT_OR_ITEMS = /\n(?=---\s|items:\s*?\n *-\s)/;
 const LIST_OPENING = /^items:\s*?\n( *)-\s/;
@@ -22,8 +23,9 @@ function checkSize({ problems }: SourceFile, file: string, objects: number, obje
 }
 
 /** The parser adds a chunk's items to their List only once it is inside the next one, so a chunk ends just there. */
-async function* cutInsideItems(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+async function* cutInsideItems(chunks: AsyncIterable<string>, lines: ObjectLines): AsyncGenerator<string> {
   for await (const chunk of chunks) {
+    lines.scan(chunk);
     const cut = chunk.indexOf('{') + 1;
     yield* [chunk.slice(0, cut), chunk.slice(cut)];
   }
@@ -36,38 +38,40 @@ function openDepth(root: unknown): number {
   return depth;
 }
 
-/** The objects in a JSON file of any size. Each item of a List is cut down as soon as it is whole. */
-export async function parseJsonStream(chunks: AsyncIterable<string>, file: string): Promise<SourceFile> {
+/** The objects in a JSON file of any size, which starts with `head`. Each item of a List is cut down as soon as it is whole. */
+export async function parseJsonStream(chunks: AsyncIterable<string>, file: string, head = ''): Promise<SourceFile> {
   const parser = new FileParser();
   const { parsed } = parser;
-  const source: Source = { file };
-  let objects = 0;
+  const lines = new ObjectLines(head);
+  let items = 0;
+  let roots = 0;
+  const source = () => ({ file, line: lines.lineOf(items, roots) });
   let isList = false;
   let pendingSize = 0;
 
   function takeItems(root: unknown, unfinished: number): void {
-    const items = itemsOf(root);
-    for (const item of items.splice(0, items.length - unfinished)) {
-      parser.addValue(asItemOf(root, item), source, ['items', objects++]);
+    const waiting = itemsOf(root);
+    for (const item of waiting.splice(0, waiting.length - unfinished)) {
+      parser.addValue(asItemOf(root, item), source(), ['items', items++]);
       isList = true;
       pendingSize = 0;
     }
   }
 
   try {
-    await parseChunked(cutInsideItems(chunks), {
+    await parseChunked(cutInsideItems(chunks, lines), {
       mode: 'auto',
       onChunk(_parsedLength, chunk, _pending, { currentRootValue }) {
         pendingSize += chunk?.length ?? 0;
         takeItems(currentRootValue, 1);
-        checkSize(parsed, file, objects, pendingSize);
+        checkSize(parsed, file, items + roots, pendingSize);
         if (openDepth(currentRootValue) > 2 * LIMITS.nesting)
           throw new InputError({ file, message: `nested more than ${LIMITS.nesting} deep`, remedy: 'simplify it' });
       },
       onRootValue(root) {
         takeItems(root, 0);
-        if (!isList) parser.addValue(root, source);
-        objects++;
+        if (!isList) parser.addValue(root, source());
+        roots++;
         isList = false;
         pendingSize = 0;
       },
@@ -76,7 +80,7 @@ export async function parseJsonStream(chunks: AsyncIterable<string>, file: strin
     if (!(error instanceof SyntaxError)) throw error;
     // The parser's own message quotes the file, which may hold secrets.
     const message = `not valid JSON after ${parsed.documents.length} objects`;
-    parsed.problems.push({ file, message, remedy: 'the dump may be cut short: take it again' });
+    parsed.problems.push({ ...source(), message, remedy: 'the dump may be cut short: take it again' });
   }
   return parsed;
 }

@@ -3,6 +3,7 @@ import { dump } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { loadScenario, parseScenario } from '../../../scenarios/load.ts';
 import { parseText } from '../../../scenarios/read/file-parser.ts';
+import { placeOf } from '../../../scenarios/read/locate.ts';
 import { parseJsonStream, parseYamlStream } from '../../../scenarios/read/parse-stream.ts';
 import { parseYaml } from '../../../scenarios/read/yaml.ts';
 import { DUMPED, errorsIn, folderWith, manifestsOf, namesIn, node, pod, podSpec, yaml } from '../input.ts';
@@ -30,6 +31,8 @@ describe('every way of saving the same objects gives the same scenario', () => {
       'list.yaml': dump(list),
       'list.json': JSON.stringify(list, null, '\t'),
       'marked.json': `\uFEFF${JSON.stringify(list)}`,
+      'powershell.json': Buffer.from(`\uFEFF${JSON.stringify(list)}`, 'utf16le'),
+      'big-endian.yaml': Buffer.from(`\uFEFF${dump(list)}`, 'utf16le').swap16(),
       'array.json': JSON.stringify(items),
       'lines.json': items.map((item) => JSON.stringify(item, null, 2)).join('\n'),
       'nested.json': JSON.stringify({ kind: 'List', items: [list] }),
@@ -72,6 +75,21 @@ describe('a stream gives the objects of the whole text, wherever it is cut', () 
       expect(values(await parse(chunks(text, size), 'big'))).toEqual(values(parseText(text, 'big')));
   });
 
+  test.each([
+    ['a List', JSON.stringify(list, null, 4)],
+    ['an array with CRLF', JSON.stringify(items, null, '\t').replaceAll('\n', '\r\n')],
+    ['objects in a row', items.map((item) => JSON.stringify(item, null, 2)).join('\n')],
+    ['Lists on a line each', [list, list].map((one) => JSON.stringify(one)).join('\n')],
+  ])('the objects of %s in JSON know their lines', async (_name, text) => {
+    const lines = parseText(text, 'big').documents.map((document) => placeOf(document, []).line);
+    for (const size of [1, 2, 3, 7, 64, 1e6]) {
+      const { documents } = await parseJsonStream(chunks(text, size), 'big', text);
+      // A small file's object is placed at its first field, which is on the line after its brace.
+      const offset = text.includes('{"') ? 0 : 1;
+      expect(documents.map(({ source }) => source.line + offset)).toEqual(lines);
+    }
+  });
+
   test('a List that arrives one whole item at a time is not held until its end', async () => {
     const item = `${JSON.stringify({ kind: 'Secret', data: { key: 'x'.repeat(2 ** 20) } })},`;
     async function* oneByOne() {
@@ -112,7 +130,7 @@ describe('text that is no manifest', () => {
     ['a table from kubectl', 'NAME   STATUS\nnode1  Ready', /:\d: not a Kubernetes object.*-o json/],
     ['a Markdown fence', '```yaml\nkind: Pod\n```', /remove the ``` lines/],
     ['a JSON comment', '// pods\n{\n"kind": "Pod"\n}', /remove the \/\//],
-    ['UTF-16', Buffer.from('kind: Pod', 'utf16le').toString(), /save the file as UTF-8/],
+    ['UTF-16 without its mark', Buffer.from('kind: Pod', 'utf16le').toString(), /save the file as UTF-8/],
     ['a template block', 'kind: Pod\n{{- if .Values.on }}\nspec: {}\n{{- end }}', /:2: this is an unrendered template/],
     [
       'a template value',
