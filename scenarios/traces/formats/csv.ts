@@ -129,8 +129,8 @@ function requestsReader(cells: Cells, units: Map<string, string>): () => Record<
 }
 
 function readAmount(cells: Cells, column: Column, resource: string, unit = ''): number {
-  const [, digits = '', suffix = ''] = /^(.*\d)\s*([a-zA-Z]*)$/.exec(cells.text(column) ?? '') ?? [];
-  const number = cells.toNumber(digits, column);
+  const [, digits, suffix = ''] = /^(.*\d)\s*([a-zA-Z]*)$/.exec(cells.text(column) ?? '') ?? [];
+  const number = digits ? cells.toNumber(digits, column) : undefined;
   if (number === undefined || number < 0) cells.fail(column, 'is not a quantity', 'write it like 2, 500m or 16Gi');
   const quantity = `${number}${(suffix || unit).replace(/(?<=i)B$/, '')}`;
   const amount = amountOrUndefined(resource, quantity);
@@ -169,7 +169,7 @@ function profileReader(cells: Cells): () => Profile {
     namespace: cells.text(namespace),
     queue: cells.text(queue),
     priority: readPriority(cells, priority),
-    class: cells.text(className),
+    class: cells.text(className)?.normalize(),
     gang: readBoolean(cells, gang),
     nodeSelector: cells.value(nodeSelector),
   });
