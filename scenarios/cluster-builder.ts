@@ -15,13 +15,12 @@ import type { Inputs } from './inputs.ts';
 import { LIMITS } from './limits.ts';
 import { decodeNodePool } from './node-pool.ts';
 import { applyPriorityExpander } from './priority-expander.ts';
-import type { Document } from './read/document.ts';
+import { type Document, valueAt } from './read/document.ts';
 import { isOwnKind, SIMULATED_KINDS } from './schemas/kinds.ts';
-
 import { creationTime } from './schemas/meta.ts';
 import { parseTimeline } from './timeline.ts';
 import { addTrace } from './traces/add-trace.ts';
-import { checkWork } from './work.ts';
+import { checkWork, podsOnArrival } from './work.ts';
 
 /** What all the clusters of a scenario share while they are built. */
 export interface BuildContext {
@@ -48,6 +47,7 @@ export class ClusterBuilder {
   kueue: KueueConfiguration | undefined;
   readonly context: BuildContext;
   #nodeCount = 0;
+  readonly #podsByTime = new Map<number, number>();
 
   constructor(context: BuildContext, documents: readonly Document[]) {
     this.context = context;
@@ -75,7 +75,11 @@ export class ClusterBuilder {
     const time = creationTime(metadata);
     const isWork = SIMULATED_KINDS.get(kind)?.isWork;
     this.parts.set(manifest, part);
-    if (isWork) checkWork(decoder, part, manifest);
+    if (isWork) {
+      checkWork(decoder, part, manifest);
+      this.#countPods(document, time, podsOnArrival(manifest));
+      this.#checkCompletions(document);
+    }
     if (isNode(manifest)) this.#countNodes(document, 1);
     if (!isWork && time === 0 && !manifest.invalid) return void this.setup.push(manifest);
     const template = isWork ? templateOf(manifest, kind) : { manifest, variables: [], className: kind };
@@ -124,6 +128,25 @@ export class ClusterBuilder {
         break;
       }
     }
+  }
+
+  #countPods(document: Document, time: number, count: number): void {
+    // An object that is too large by itself has been reported.
+    if (count > LIMITS.podsAtOnce) return;
+    const before = this.#podsByTime.get(time) ?? 0;
+    this.#podsByTime.set(time, before + count);
+    if (before > LIMITS.podsAtOnce || before + count <= LIMITS.podsAtOnce) return;
+    const message = `with it ${before + count} pods are asked for at once, which is over the limit of ${LIMITS.podsAtOnce}`;
+    this.context.decoder.findings.error(document, { message, remedy: 'ask for fewer pods' });
+  }
+
+  /** A huge count is a fair way to say "for ever", but only in a run that has an end. */
+  #checkCompletions(document: Document): void {
+    const { decoder, until } = this.context;
+    const path = ['spec', 'completions'];
+    if (until !== undefined || !(Number(valueAt(document.value, ...path)) > LIMITS.arrivals)) return;
+    const message = `is over the limit of ${LIMITS.arrivals}`;
+    decoder.findings.error(document, { path, message, remedy: 'lower it, or pass --until' });
   }
 
   #countNodes(document: Document, count: number): void {

@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts';
 import { type Document, isRecord, listAt, textAt, valueAt } from './read/document.ts';
 import { arrivals as schema } from './schemas/kubecast.ts';
 import { AT_ANNOTATION, creationTime } from './schemas/meta.ts';
-import { decodeTemplate } from './work.ts';
+import { decodeTemplate, podsOnArrival } from './work.ts';
 
 interface Surroundings {
   order: number;
@@ -73,6 +73,11 @@ function templatePart(document: Document, index: number, name: string, namespace
   return { document, path, value: { ...value, metadata: { namespace, ...metadata, name } } };
 }
 
+function meanPods({ templates }: Arrivals): number {
+  const total = templates.reduce((sum, { weight }) => sum + weight, 0);
+  return templates.reduce((sum, { template, weight }) => sum + (podsOnArrival(template.manifest) * weight) / total, 0);
+}
+
 function mistakeIn(arrivals: Arrivals, runUntil: number): Finding | undefined {
   const { count, from, hourlyRate, interval } = arrivals;
   const at = (field: string, message: string, remedy: string) => ({ path: ['spec', field], message, remedy });
@@ -82,8 +87,12 @@ function mistakeIn(arrivals: Arrivals, runUntil: number): Finding | undefined {
   if (arrivals.until < from) return at('until', 'is before "from"', 'both count from time 0, so raise it');
   if (meanInterval(arrivals) < 1) {
     if (count === Infinity) return at('interval', 'is 0 with no count, which is endless at one instant', 'add a count');
-    if (count > LIMITS.podsAtOnce)
-      return at('count', `is over the limit of ${LIMITS.podsAtOnce} at one instant`, 'lower it, or add an interval');
+    if (count * meanPods(arrivals) > LIMITS.podsAtOnce)
+      return at(
+        'count',
+        `makes more than the limit of ${LIMITS.podsAtOnce} pods at one instant`,
+        'lower it, or add an interval',
+      );
   }
   const expected = expectedCount({ ...arrivals, until: Math.min(arrivals.until, runUntil) });
   if (expected === Infinity) return at('count', 'the arrivals never end', 'give count or until here, or pass --until');

@@ -1,3 +1,4 @@
+import { KueueLabel } from '../sim/kueue/integrations/labels.ts';
 import { looksLikeDistribution, parseDistribution } from '../sim/model/distribution.ts';
 import { Drawn, drawnUnitAt, templateOf, type WorkTemplate } from '../sim/model/draws.ts';
 import { annotationOf, labelOf, type Manifest } from '../sim/model/meta.ts';
@@ -53,11 +54,23 @@ export function checkWork({ findings }: Decoder, { document, path }: Part, manif
     findings.unsupported(document, [...path, 'metadata', 'labels', PREBUILT_WORKLOAD], 'prebuilt-workload-name');
   if (annotationOf(metadata, ELASTIC_JOB) === 'true')
     findings.unsupported(document, [...path, 'metadata', 'annotations', ELASTIC_JOB], 'elastic-job');
-  const pods = manifest.kind === 'Pod' ? 1 : podsAskedBy(valueAt(manifest, 'spec'));
+  const pods = podsOf(manifest);
   if (pods > LIMITS.podsAtOnce) {
     const message = `asks for ${pods} pods at once, which is over the limit of ${LIMITS.podsAtOnce}`;
     findings.error(document, { path: [...path, 'spec'], message, remedy: 'lower its count of pods' });
   }
+}
+
+const podsOf = (manifest: Manifest) => (manifest.kind === 'Pod' ? 1 : podsAskedBy(valueAt(manifest, 'spec')));
+
+/** Queued work has no pods until it is admitted, so any amount of it can wait. */
+export function isQueued({ kind, metadata }: Manifest): boolean {
+  return kind === 'Workload' || labelOf(metadata.labels, KueueLabel.Queue) !== undefined;
+}
+
+/** The pods that an object makes when it is submitted, counting itself as one if it makes none. */
+export function podsOnArrival(manifest: Manifest): number {
+  return isQueued(manifest) ? 1 : Math.max(1, podsOf(manifest));
 }
 
 /** How many pods an object's spec asks for at once. Counts multiply on the way down to each pod template. */

@@ -100,7 +100,8 @@ export class CommandLine {
   /** kubectl takes a negative number to mean that the flag was not given. */
   count(name: string): number | undefined {
     const text = this.text(name) ?? '-1';
-    if (!/^[-+]?\d{1,9}$/.test(text)) throw new KubectlError(`--${name}=${text}: write a whole number`);
+    if (!/^[-+]?\d{1,9}$/.test(text))
+      throw new KubectlError(`--${name}=${text}: write a whole number of at most 9 digits`);
     return Number(text) < 0 ? undefined : Number(text);
   }
 

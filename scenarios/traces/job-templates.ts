@@ -1,3 +1,4 @@
+import { KueueLabel } from '../../sim/kueue/integrations/labels.ts';
 import type { Drawn, WorkTemplate } from '../../sim/model/draws.ts';
 import type { LabelSelector } from '../../sim/model/meta.ts';
 import { ValueError } from '../../sim/model/value-error.ts';
@@ -10,8 +11,6 @@ import type { JobKind, Place, RecordedPodSet } from './history.ts';
 import { toDnsLabel } from './job-names.ts';
 import type { TraceObject } from './schema.ts';
 
-const QUEUE_LABEL = 'kueue.x-k8s.io/queue-name';
-const PRIORITY_LABEL = 'kueue.x-k8s.io/priority-class';
 const POD_CLASSES = [
   { field: 'priorityClassName', kind: 'PriorityClass' },
   { field: 'runtimeClassName', kind: 'RuntimeClass' },
@@ -49,13 +48,16 @@ export class JobTemplates {
   templateOf(kind: JobKind): WorkTemplate | undefined {
     const { metadata, spec } = this.#trace;
     const { profile, resources, place } = kind;
-    const queue = profile.queue ?? spec.queue ?? textAt(spec.template, 'metadata', 'labels', QUEUE_LABEL);
+    const queue = profile.queue ?? spec.queue ?? textAt(spec.template, 'metadata', 'labels', KueueLabel.Queue);
     const { priorityClassName, workloadClass } = this.#priorityOf(kind, queue !== undefined);
     const variables = variablesOf(profile.podSets ? [] : resources);
     const filling = {
       name: metadata.name,
       namespace: this.namespaceOf(kind),
-      labels: { ...(queue && { [QUEUE_LABEL]: queue }), ...(workloadClass && { [PRIORITY_LABEL]: workloadClass }) },
+      labels: {
+        ...(queue && { [KueueLabel.Queue]: queue }),
+        ...(workloadClass && { [KueueLabel.PriorityClass]: workloadClass }),
+      },
       gang: profile.gang,
       priorityClassName,
       nodeSelector: profile.nodeSelector === undefined ? undefined : selectorOf(profile.nodeSelector, place),

@@ -4,6 +4,7 @@ import type { WorkSource } from '../../sim/model/scenario.ts';
 import { InputError } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
 import { creationTime } from '../schemas/meta.ts';
+import { isQueued } from '../work.ts';
 import { accountOf, sentencesOf } from './account.ts';
 import type { History } from './history.ts';
 import { jobNames } from './job-names.ts';
@@ -40,8 +41,9 @@ export function traceSource(
     if (!templates[id]) return undefined;
   }
   const mostPods = replay.rows.reduce((most, row) => Math.max(most, history.pods[row]), 0);
-  if (mostPods > LIMITS.podsAtOnce) {
-    const message = `a job has ${mostPods} pods, which is over the limit of ${LIMITS.podsAtOnce}`;
+  const atOnce = Math.max(mostPods, mostPodsAtOnce(history, replay, templates));
+  if (atOnce > LIMITS.podsAtOnce) {
+    const message = `it asks for ${atOnce} pods at once, which is over the limit of ${LIMITS.podsAtOnce}`;
     throw new InputError({ field: 'spec.file', message, remedy: 'check its column of pods' });
   }
   if (spec.template?.kind === 'Pod' && mostPods > 1)
@@ -66,6 +68,19 @@ export function traceSource(
     open: (seed) =>
       new TraceCursor({ history, templates, names, key, order, startsAt }, scaled(replay, spec.scale, seed, key), seed),
   };
+}
+
+/** Of the jobs that arrive at one instant and are not queued. */
+function mostPodsAtOnce(history: History, { rows, at }: Replay, templates: (WorkTemplate | undefined)[]): number {
+  const queued = templates.map((template) => template && isQueued(template.manifest));
+  let most = 0;
+  let pods = 0;
+  rows.forEach((row, index) => {
+    if (index > 0 && at[index] > at[index - 1]) pods = 0;
+    if (!queued[history.kind[row]]) pods += history.pods[row];
+    most = Math.max(most, pods);
+  });
+  return most;
 }
 
 /** `spec.from`, on the history's own clock. */

@@ -128,6 +128,14 @@ describe('Arrivals', () => {
     [{ interval: '1m' }, /never end/],
     [{ interval: 0, until: '1h' }, /endless at one instant/],
     [{ interval: 'exponential(0s)', count: 50_000_000 }, /at one instant/],
+    [
+      {
+        interval: 0,
+        count: 1e6,
+        templates: [{ object: { ...job('j'), spec: { ...job('j').spec, parallelism: 1000 } } }],
+      },
+      /pods at one instant/,
+    ],
     [{ interval: '1us', until: '365d' }, /over the limit/],
     [{ interval: 1, count: 1, hourlyRate: [0] }, /every rate is 0/],
     [{ interval: 'normal(1, 2)', count: 1 }, /not a distribution/],

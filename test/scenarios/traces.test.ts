@@ -57,6 +57,7 @@ describe('csv', () => {
   ];
   test.each([
     ['plain', 'submit,duration,cpu\n0,1250.5,1.5\n3600,60,2\n'],
+    ['UTF-16', Buffer.from('\uFEFFsubmit\tduration\tcpu\r\n0\t1250.5\t1.5\r\n3600\t60\t2', 'utf16le')],
     ['a BOM and CRLF', '\uFEFFsubmit,duration,cpu\r\n0,1250.5,1.5\r\n3600,60,2'],
     ['tabs and capitals', 'Submit\tDURATION\t CPU \n0\t1250.5\t1.5\n3600\t60\t2\n'],
     ['semicolons and decimal commas', 'submit;duration;cpu\n0;1.250,5;1,5\n3.600;60;2\n'],
@@ -88,6 +89,9 @@ describe('csv', () => {
   test.each([
     ['submit,duration,memory\n0,1,1Gi\n0,1,16384\n', /:3: memory: "16384" is too small to be bytes.*units/],
     ['submit,duration,memory\n0,1,16GB\n', /:2: memory: "16GB" has the unknown unit/],
+    ['submit,duration,memory\n0,1,unlimited\n', /:2: memory: "unlimited" is not a quantity/],
+    ['submit,duration,cpu\n0,1,50%\n', /:2: cpu: "50%" is not a quantity/],
+    ['submit,duration,pods\n0,1,3000000\n0,1,3000000\n', /6000000 pods at once/],
     ['submit,duration,gpu\n0,1,0.5\n', /:2: gpu: "0.5" is not a whole number/],
     ['submit,duration\n01/02/2025,1\n03/02/2025,1\n', /:2: submit: .*dateOrder/],
     ['submit,duration\n2025-02-30,1\n', /:2: submit: "2025-02-30" is not a time/],
@@ -100,7 +104,7 @@ describe('csv', () => {
     ['submit_time,duration\n0,1\n', /:1: .*no "submit" column.*columns: \{submit: submit_time\}/],
     ['submit,duration,priority\n0,1,urgent\n', /:2: priority: there is no PriorityClass "urgent"/],
     ['submit,duration\n', /no job that can be replayed/],
-    [Buffer.from('\uFEFFsubmit,duration\n0,1\n', 'utf16le'), /save it as UTF-8/],
+    [Buffer.from('submit,duration\n0,1\n', 'utf16le'), /save it as UTF-8/],
   ])('explains what is wrong with %j', (text, message) => expect(() => scenarioOf(text)).toThrow(message));
 
   test('takes the answers to what a file leaves open', () => {
