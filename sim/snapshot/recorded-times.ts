@@ -1,6 +1,6 @@
 import { HOUR, MILLISECOND } from '../model/duration.ts';
 import type { Manifest } from '../model/meta.ts';
-import type { Pod } from '../model/pod.ts';
+import { isPod, type Pod } from '../model/pod.ts';
 import type { Dump } from './dump.ts';
 
 /** A pod that became ready later than this has more likely recovered from something than started. */
@@ -21,7 +21,10 @@ export function boundSince(pod: Pod): number {
   return trueSince(pod, 'PodScheduled') || timeOf(pod.status?.startTime);
 }
 
-/** For each owner, the median time from binding to ready of the pods below it. */
+/**
+ * For each owner, the median time from binding to ready of the pods below it. One with no ready pod yet, such as the
+ * new ReplicaSet of a rollout, has that of its own owner.
+ */
 export function recordedStartups(dump: Dump, pods: readonly Pod[]): Map<Manifest, number> {
   const samples = new Map<Manifest, number[]>();
   for (const pod of pods) {
@@ -32,5 +35,12 @@ export function recordedStartups(dump: Dump, pods: readonly Pod[]): Map<Manifest
       samples.get(owner)?.push(startup);
     }
   }
-  return new Map([...samples].map(([owner, times]) => [owner, times.sort((a, b) => a - b)[(times.length - 1) >> 1]]));
+  const startups = new Map<Manifest, number>();
+  for (const [owner, times] of samples) startups.set(owner, times.sort((a, b) => a - b)[(times.length - 1) >> 1]);
+  for (const manifest of dump.templates.keys()) {
+    if (isPod(manifest) || startups.has(manifest)) continue;
+    const inherited = dump.ancestors(manifest).flatMap((owner) => startups.get(owner) ?? []);
+    if (inherited.length > 0) startups.set(manifest, inherited[0]);
+  }
+  return startups;
 }

@@ -46,6 +46,16 @@ describe('a dump of a live cluster', () => {
     expect(summary.warnings.join()).not.toMatch(/start-up time of 0/);
   });
 
+  test("gives a ReplicaSet with no ready pod its Deployment's start-up time", () => {
+    const newest = plain.find(({ kind, spec }) => kind === 'ReplicaSet' && spec.replicas > 0);
+    const oldest = plain.find(({ kind, spec }) => kind === 'ReplicaSet' && spec.replicas === 0);
+    const startupOf = (sets, { metadata }) =>
+      sets.find((set) => set.metadata.name === metadata.name).metadata.annotations['kubecast/startup'];
+    const sets = watch(plain)('1s').list('ReplicaSet');
+    expect(startupOf(sets, oldest)).toMatch(/^[1-9]/);
+    expect(startupOf(sets, oldest)).toBe(startupOf(sets, newest));
+  });
+
   test('rolls its pods once their template changes', () => {
     const changes = steps({ '10s': 'set image deployment/web statefulset/db daemonset/logs main=next' });
     const updated = watch(
