@@ -16,10 +16,12 @@ function list(names: string[]): void {
 }
 
 /** An example comes with the files that it names, such as its trace, or the scenario that it is an overlay for. */
-function filesOf(example: string, all: string[]): Set<string> {
+function filesOf(example: string): Set<string> {
+  const entries = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' });
+  const all = entries.filter((entry) => path.extname(entry)).map((file) => file.replaceAll(path.sep, '/'));
   const files = new Set([example]);
   for (const file of files)
-    for (const word of textOf(file).split(/[^\w.-]+|\.(?!\w)/)) if (all.includes(word)) files.add(word);
+    for (const word of textOf(file).split(/[^\w./-]+|\.(?!\w)/)) if (all.includes(word)) files.add(word);
   return files;
 }
 
@@ -32,10 +34,10 @@ function copy(files: Set<string>, folder: string): void {
       message: 'already exists',
       remedy: 'move it, or name another folder',
     });
-  mkdirSync(folder, { recursive: true });
   for (const file of files) {
     const target = path.join(folder, file);
     const exists = existsSync(target);
+    mkdirSync(path.dirname(target), { recursive: true });
     if (!exists) copyFileSync(path.join(FOLDER, file), target, constants.COPYFILE_EXCL);
     console.log(exists ? `Kept ${target}, which was already there` : `Wrote ${target}`);
   }
@@ -47,11 +49,12 @@ export default defineCommand(
       .positional('name', { type: 'string', describe: 'The example to copy out' })
       .positional('folder', { type: 'string', default: '.', describe: 'Where to put it' }),
   ({ name, folder }) => {
-    const all = readdirSync(FOLDER).sort();
-    const names = all.filter((file) => file.endsWith('.yaml')).map((file) => path.basename(file, '.yaml'));
+    // Subfolders hold the parts that are no examples by themselves.
+    const files = readdirSync(FOLDER).filter((file) => file.endsWith('.yaml'));
+    const names = files.sort().map((file) => path.basename(file, '.yaml'));
     const wanted = name?.replace(/\.yaml$/, '');
     if (wanted === undefined) list(names);
-    else if (names.includes(wanted)) copy(filesOf(`${wanted}.yaml`, all), folder);
+    else if (names.includes(wanted)) copy(filesOf(`${wanted}.yaml`), folder);
     else throw new InputError({ message: `there is no example "${name}"`, remedy: suggest(wanted, names) });
   },
 );

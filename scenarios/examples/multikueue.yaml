@@ -7,71 +7,71 @@
 #   kubecast run multikueue.yaml --set 'Scenario/multikueue.spec.timeline=[]'
 apiVersion: kubecast/v1
 kind: Scenario
-metadata: {name: multikueue}
+metadata: { name: multikueue }
 spec:
   clusters:
-    central: [multikueue-worker.yaml]
-    east: [multikueue-worker.yaml]
-    west: [multikueue-worker.yaml]
+    central: [workers/multikueue-worker.yaml]
+    east: [workers/multikueue-worker.yaml]
+    west: [workers/multikueue-worker.yaml]
   timeline:
-    - {at: 24h, fail: cluster/east}
-    - {at: 30h, recover: cluster/east}
+    - { at: 24h, fail: cluster/east }
+    - { at: 30h, recover: cluster/east }
 ---
 apiVersion: config.kueue.x-k8s.io/v1beta2
 kind: Configuration
-multiKueue: {workerLostTimeout: 15m}
+multiKueue: { workerLostTimeout: 15m }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: MultiKueueCluster
-metadata: {name: central}
-spec: {clusterSource: {kubeConfig: {locationType: Secret, location: central}}}
+metadata: { name: central }
+spec: { clusterSource: { kubeConfig: { locationType: Secret, location: central } } }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: MultiKueueCluster
-metadata: {name: east}
-spec: {clusterSource: {kubeConfig: {locationType: Secret, location: east}}}
+metadata: { name: east }
+spec: { clusterSource: { kubeConfig: { locationType: Secret, location: east } } }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: MultiKueueCluster
-metadata: {name: west}
-spec: {clusterSource: {kubeConfig: {locationType: Secret, location: west}}}
+metadata: { name: west }
+spec: { clusterSource: { kubeConfig: { locationType: Secret, location: west } } }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: MultiKueueConfig
-metadata: {name: workers}
-spec: {clusters: [central, east, west]}
+metadata: { name: workers }
+spec: { clusters: [central, east, west] }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: AdmissionCheck
-metadata: {name: dispatch}
+metadata: { name: dispatch }
 spec:
   controllerName: kueue.x-k8s.io/multikueue
-  parameters: {apiGroup: kueue.x-k8s.io, kind: MultiKueueConfig, name: workers}
+  parameters: { apiGroup: kueue.x-k8s.io, kind: MultiKueueConfig, name: workers }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: ResourceFlavor
-metadata: {name: gpu}
+metadata: { name: gpu }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: ClusterQueue
-metadata: {name: research}
+metadata: { name: research }
 spec:
   namespaceSelector: {}
   admissionChecksStrategy:
-    admissionChecks: [{name: dispatch}]
+    admissionChecks: [{ name: dispatch }]
   resourceGroups:
     - coveredResources: [nvidia.com/gpu]
       flavors:
-        - {name: gpu, resources: [{name: nvidia.com/gpu, nominalQuota: 384}]}
+        - { name: gpu, resources: [{ name: nvidia.com/gpu, nominalQuota: 384 }] }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: LocalQueue
-metadata: {name: main}
-spec: {clusterQueue: research}
+metadata: { name: main }
+spec: { clusterQueue: research }
 ---
 apiVersion: kubecast/v1
 kind: Arrivals
-metadata: {name: training}
+metadata: { name: training }
 spec:
   interval: exponential(3m20s)
   until: 3d
@@ -80,11 +80,11 @@ spec:
         apiVersion: batch/v1
         kind: Job
         metadata:
-          labels: {kueue.x-k8s.io/queue-name: main}
-          annotations: {kubecast/duration: exponential(2h)}
+          labels: { kueue.x-k8s.io/queue-name: main }
+          annotations: { kubecast/duration: exponential(2h) }
         spec:
           template:
             spec:
               restartPolicy: Never
               containers:
-                - {name: main, image: trainer, resources: {limits: {nvidia.com/gpu: 8}}}
+                - { name: main, image: trainer, resources: { limits: { nvidia.com/gpu: 8 } } }

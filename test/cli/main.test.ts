@@ -48,7 +48,9 @@ test.runIf(fs.existsSync('/dev/full'))('a full disk is an error without a stack 
 
 describe('examples', () => {
   test('lists each by its question', () => {
-    expect(kubecast(['examples']).stdout).toMatch(/^quota-surprise +Why is a pod/m);
+    const { stdout } = kubecast(['examples']);
+    expect(stdout).toMatch(/^quota-surprise +Why is a pod/m);
+    expect(stdout).not.toMatch(/^multikueue-worker/m);
   });
 
   test('copies one out with the files that it needs, and overwrites nothing', () => {

@@ -36,8 +36,9 @@ test.each([
 });
 
 const examples = fs.readdirSync(EXAMPLES).flatMap((file) => {
+  if (!file.endsWith('.yaml')) return [];
   const [first] = fs.readFileSync(path.join(EXAMPLES, file), 'utf8').match(/(?<=^# +)kubecast .*/gm) ?? [];
-  return file.endsWith('.yaml') && first && !first.includes('shared-cluster') ? [[path.parse(file).name, first]] : [];
+  return first && !first.includes('shared-cluster') ? [[path.parse(file).name, first]] : [];
 });
 
 test.each(examples)('the example %s answers its first command', (name, command) => {

@@ -3,27 +3,27 @@
 # 16 GPU nodes and one queue, under the name of the LocalQueue that the manager's jobs use. It has no work of its own.
 apiVersion: kubecast/v1
 kind: NodePool
-metadata: {name: gpu}
+metadata: { name: gpu }
 spec:
   count: 16
   template:
-    status: {allocatable: {cpu: 96, memory: 1Ti, nvidia.com/gpu: 8}}
+    status: { allocatable: { cpu: 96, memory: 1Ti, nvidia.com/gpu: 8 } }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: ResourceFlavor
-metadata: {name: gpu}
+metadata: { name: gpu }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: ClusterQueue
-metadata: {name: worker}
+metadata: { name: worker }
 spec:
   namespaceSelector: {}
   resourceGroups:
     - coveredResources: [nvidia.com/gpu]
       flavors:
-        - {name: gpu, resources: [{name: nvidia.com/gpu, nominalQuota: 128}]}
+        - { name: gpu, resources: [{ name: nvidia.com/gpu, nominalQuota: 128 }] }
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: LocalQueue
-metadata: {name: main}
-spec: {clusterQueue: worker}
+metadata: { name: main }
+spec: { clusterQueue: worker }
