@@ -7,7 +7,7 @@ import type { Cluster } from './cluster.ts';
 import { type PodSelection, queryOf, removeFrom, type Selection, type SelectionListener } from './pod-selection.ts';
 import { PodFlag, PodPhase, type PodTable } from './pod-table.ts';
 
-export interface BudgetStatus {
+interface BudgetStatus {
   expectedPods: number;
   currentHealthy: number;
   desiredHealthy: number;

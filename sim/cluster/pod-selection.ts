@@ -3,7 +3,7 @@ import type { Cluster } from './cluster.ts';
 import { matchesSelector, requirementsOf, satisfies } from './selectors.ts';
 
 /** The namespaces that are listed, and those that the selector matches. */
-export interface NamespaceScope {
+interface NamespaceScope {
   names: readonly string[];
   selector?: LabelSelector | undefined;
 }

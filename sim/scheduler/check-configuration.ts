@@ -9,7 +9,7 @@ import {
 import type { SchedulerPlugin } from './custom-plugin.ts';
 import { DEFAULT_SCHEDULER, enabledPlugins, extendsPoint } from './enabled-plugins.ts';
 
-export interface ConfigurationProblem {
+interface ConfigurationProblem {
   path: (string | number)[];
   message: string;
 }

@@ -1,3 +1,4 @@
+import type { TopologySpreadConstraint } from '../model/pod.ts';
 import type { DomainCounter } from './domain-counter.ts';
 import type { NodeFilter } from './plugin.ts';
 import { NO_DOMAIN } from './topology.ts';
@@ -16,6 +17,7 @@ export interface DomainRule {
 
 interface Range {
   readonly key: string;
+  readonly spread?: TopologySpreadConstraint;
   set(limit: DomainLimit): void;
 }
 
@@ -42,6 +44,11 @@ export class DomainLimit implements NodeFilter {
   /** The same for limits that always answer alike. */
   get key(): string {
     return `${this.counter.id}${this.isOwnKind ? '+' : '-'}${this.#range?.key ?? ''}`;
+  }
+
+  /** The constraint that it stands for, if it is one on spreading. */
+  get spread(): TopologySpreadConstraint | undefined {
+    return this.#range?.spread;
   }
 
   /** Whether evicting pods below this priority cannot get round it. */

@@ -6,6 +6,7 @@ import { Cause } from '../cluster/wait-clock.ts';
 import { labelsOfNode, type Node } from '../model/node.ts';
 import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
+import type { DomainLimit } from './domain-limit.ts';
 import { type Explanation, explain } from './explanation.ts';
 import { fitError } from './fit-error.ts';
 import type { Framework } from './framework.ts';
@@ -99,6 +100,11 @@ export class Inspector {
   /** The same for pods that do not exist yet. */
   rulesOfShape({ admitted }: Shape): NodeRules | undefined {
     return this.#framework.demands.rulesOf(admitted);
+  }
+
+  /** What affinity, anti-affinity and spreading ask of the domains that a pod goes to. */
+  limitsOf(pod: number): readonly DomainLimit[] {
+    return this.#framework.attempt(pod)?.limits ?? [];
   }
 
   /** Whether no node would take the pod even if it were empty. */

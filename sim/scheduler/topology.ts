@@ -103,7 +103,7 @@ export interface Tally {
 }
 
 /** Which nodes take part in spreading. */
-export interface Inclusion {
+interface Inclusion {
   /** They have all these labels. */
   labels: readonly string[];
   /** This spec's selector and required node affinity match them. */

@@ -69,7 +69,7 @@ export class PodTopologySpread implements DynamicPlugin {
         limit.most = least + stated.maxSkew - Number(limit.isOwnKind);
       };
       const key = `${stated.maxSkew}/${stated.minDomains}`;
-      filters.push(new DomainLimit(SKEW, counter, isEmpty || counter.includes(pod), { key, set }));
+      filters.push(new DomainLimit(SKEW, counter, isEmpty || counter.includes(pod), { key, set, spread: stated }));
     }
   }
 
