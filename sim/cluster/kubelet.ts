@@ -5,6 +5,7 @@ import { refusalByKubelet } from './kubelet-admission.ts';
 import { NO_NODE } from './node-table.ts';
 import type { PodLifecycle } from './pod-lifecycle.ts';
 import { PodFlag, PodPhase, type PodTable } from './pod-table.ts';
+import { prefetchPods } from './prefetch.ts';
 import { Progress } from './progress.ts';
 
 export const KILLED = 137;
@@ -33,10 +34,14 @@ export class Kubelet {
     this.#engine = cluster.engine;
     this.#pods = cluster.pods;
     this.#lifecycle = lifecycle;
-    this.#stepHandler = cluster.engine.handler((pod) => {
-      this.#pods.event[pod] = NO_EVENT;
-      this.#step(pod);
-    });
+    this.#stepHandler = cluster.engine.handler(
+      (pod) => {
+        this.#pods.event[pod] = NO_EVENT;
+        this.#step(pod);
+      },
+      'foreground',
+      (upcoming) => prefetchPods(this.#pods, upcoming),
+    );
     this.progress = new Progress(cluster, (pod, time) => this.#stepAt(pod, time));
   }
 

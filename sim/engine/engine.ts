@@ -32,6 +32,12 @@ export type Urgency = keyof typeof URGENCIES;
 
 const URGENCIES = { foreground: 0, background: 1, housekeeping: 2 } as const;
 
+/**
+ * Reads what a handler will need for the arguments of its next events, and returns any number that depends on it all.
+ * In a tight loop, the reads wait for memory together rather than one after another.
+ */
+export type Prefetcher = (upcoming: readonly number[]) => number;
+
 export class EndlessInstantError extends Error {}
 
 const MOST_STEPS_AT_ONE_INSTANT = 50_000_000;
@@ -46,9 +52,12 @@ export class Engine {
   /** When an input was last delivered. */
   lastInputAt = 0;
   readonly seed: number;
-  readonly #events = new EventQueue();
+  /** Stored only so that the compiler keeps the prefetchers' reads. */
+  prefetched = 0;
+  readonly #events = new EventQueue((batch) => this.#prefetch(batch));
   readonly #inputs = new TinyQueue<Input>([], (a, b) => a.time - b.time || a.order - b.order);
   readonly #handlers: ((argument: number) => void)[] = [];
+  readonly #prefetchers: [handler: number, Prefetcher][] = [];
   /** By handler. */
   readonly #urgency: number[] = [];
   readonly #tasks: Runnable[][] = [];
@@ -79,7 +88,8 @@ export class Engine {
   }
 
   /** Registers what a kind of event does with its argument, such as a row, and returns its id for `schedule`. */
-  handler(handle: (argument: number) => void, urgency: Urgency = 'foreground'): number {
+  handler(handle: (argument: number) => void, urgency: Urgency = 'foreground', prefetcher?: Prefetcher): number {
+    if (prefetcher) this.#prefetchers.push([this.#handlers.length, prefetcher]);
     this.#urgency.push(URGENCIES[urgency]);
     return this.#handlers.push(handle) - 1;
   }
@@ -96,7 +106,7 @@ export class Engine {
   call(time: number, callback: () => void, urgency: Urgency = 'foreground'): number {
     const event = this.schedule(time, this.#callbackHandlers[urgency], 0);
     if (event === NO_EVENT) return event;
-    this.#events.argument[event] = event;
+    this.#events.setArgument(event, event);
     while (this.#callbacks.length < event) this.#callbacks.push(undefined);
     this.#callbacks[event] = callback;
     return event;
@@ -104,7 +114,7 @@ export class Engine {
 
   cancel(event: number): void {
     if (event === NO_EVENT) return;
-    this.#pending[this.#urgency[this.#events.handler[event]]]--;
+    this.#pending[this.#urgency[this.#events.handlerOf(event)]]--;
     if (event < this.#callbacks.length) this.#callbacks[event] = undefined;
     this.#events.cancel(event);
   }
@@ -147,18 +157,18 @@ export class Engine {
 
   /** The time of the last foreground event now scheduled. This looks at them all. */
   horizon(): number {
-    const { time, handler } = this.#events;
-    return this.#events
+    const events = this.#events;
+    return events
       .pending()
-      .filter((event) => this.#urgency[handler[event]] === URGENCIES.foreground)
-      .reduce((last, event) => Math.max(last, time[event]), this.now);
+      .filter((event) => this.#urgency[events.handlerOf(event)] === URGENCIES.foreground)
+      .reduce((last, event) => Math.max(last, events.timeOf(event)), this.now);
   }
 
   /** Does the next thing, and returns false if nothing is due by `limit`. */
   step(limit: number): boolean {
     const events = this.#events;
     const event = events.peek();
-    const eventTime = event === NO_EVENT ? Infinity : events.time[event];
+    const eventTime = event === NO_EVENT ? Infinity : events.timeOf(event);
     if (this.#busyPhases !== 0 && eventTime > this.now) {
       this.#runTask();
       return true;
@@ -169,12 +179,21 @@ export class Engine {
     if (eventTime > this.now) this.#stepsAtInstant = 0;
     else this.#countStep();
     this.now = eventTime;
-    const handler = events.handler[event];
-    const argument = events.argument[event];
+    const handler = events.handlerOf(event);
+    const argument = events.argumentOf(event);
     events.drop();
     this.#pending[this.#urgency[handler]]--;
     this.#handlers[handler](argument);
     return true;
+  }
+
+  #prefetch(batch: readonly number[]): void {
+    const events = this.#events;
+    for (const [handler, prefetch] of this.#prefetchers) {
+      const upcoming = [];
+      for (const event of batch) if (events.handlerOf(event) === handler) upcoming.push(events.argumentOf(event));
+      this.prefetched = prefetch(upcoming);
+    }
   }
 
   #deliver(input: Input, limit: number): boolean {
