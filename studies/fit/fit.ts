@@ -1,16 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import { causeKey } from '../../reports/causes.ts';
+import { causeInWords, causeKey } from '../../reports/causes.ts';
 import type { Fit, FittedWork } from '../../reports/studies/results.ts';
 import { SCHEMA_VERSION } from '../../reports/summary.ts';
 import { type BuildOptions, buildScenario, type Inputs } from '../../scenarios/load.ts';
 import { Cause } from '../../sim/cluster/wait-clock.ts';
 import { whyPending } from '../../sim/kueue/status/messages.ts';
-import { DAY, HOUR, MINUTE, parseDuration, SECOND } from '../../sim/model/duration.ts';
+import { DAY, HOUR, parseDuration, SECOND } from '../../sim/model/duration.ts';
 import { compareText } from '../../sim/model/meta.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { Simulation } from '../../sim/simulation.ts';
-import { type AddedWork, addedWorkOf } from './added-work.ts';
-import { type Fate, Probe } from './probe.ts';
+import { type AddedWork, addedWorkOf, withoutDeadlines } from './added-work.ts';
+import type { Fate } from './fate.ts';
+import { Probe } from './probe.ts';
 
 export interface FitOptions extends BuildOptions {
   /** When the work is submitted, such as `2h`. Default: the time of a dump, or else once the work of time 0 is in. */
@@ -89,23 +90,21 @@ class Question {
   async countCopies(): Promise<
     Pick<Fit, 'copies' | 'copiesWithPreemption' | 'moreCopiesFit'> & { first: FirstCopy[] }
   > {
-    const { simulation, probe } = await this.#reach(0);
+    const { simulation, probe } = await this.#reach(withoutDeadlines(this.#work), 0);
     const { engine } = simulation;
     simulation.freeze();
     let first: FirstCopy[] = [];
     let [placed, withoutVictims] = [0, Infinity];
     for (; placed < MOST_COPIES; placed++) {
-      const submittedAt = engine.now;
-      probe.lastActiveAt = -Infinity;
-      probe.hasAskedForNodes = false;
       const fates = probe.submit(placed);
-      const isDone = () => probe.hasAskedForNodes || fates.every(({ isPlaced }) => isPlaced);
-      // Once it is under way, victims may take their grace period and admission checks their time.
-      while (!isDone() && engine.step(Math.max(submittedAt + MINUTE, probe.lastActiveAt + HOUR)))
+      const latest = engine.now + DAY;
+      const isPlaced = () => fates.every((fate) => fate.isPlaced);
+      const isOver = () => probe.hasAskedForNodes || fates.some(({ isLost }) => isLost);
+      while (!isPlaced() && !isOver() && engine.step(Math.min(probe.hopefulUntil, latest)))
         if (this.#isPauseDue()) await this.#pause(undefined, `${placed} copies so far`);
-      if (placed === 0) first = fates.map((fate) => ({ isPlaced: fate.isPlaced, reason: reasonOf(simulation, fate) }));
+      if (placed === 0) first = fates.map((fate) => firstCopyOf(simulation, probe, fate));
       if (fates.some(({ victims }) => victims.size > 0)) withoutVictims = Math.min(withoutVictims, placed);
-      if (!fates.every(({ isPlaced }) => isPlaced)) break;
+      if (!isPlaced()) break;
     }
     return {
       first,
@@ -117,29 +116,23 @@ class Question {
 
   /** Submits the work into the run as it goes on, and follows it until it starts or the run ends. */
   async follow(first: readonly FirstCopy[]): Promise<FittedWork[]> {
-    const { simulation, probe } = await this.#reach(0.5);
+    const { simulation, probe } = await this.#reach(this.#work, 0.5);
     const fates = probe.submit(0);
-    const isRejected = fates.map(({ refusal }) => refusal !== undefined);
-    while (
-      !simulation.endedBecause &&
-      !fates.every((fate, index) => isRejected[index] || fate.startedAt !== undefined || fate.job?.outcome)
-    ) {
+    while (!simulation.endedBecause && !fates.every(({ isSettled }) => isSettled)) {
       simulation.advance(Infinity, 1);
       if (this.#isPauseDue()) await this.#pause(undefined, 'waiting for the work to start');
     }
     return fates.map((fate, index) => fittedOf(simulation, fate, first[index], this.#at));
   }
 
-  async #reach(shareDone: number): Promise<{ simulation: Simulation; probe: Probe }> {
+  async #reach(work: AddedWork, shareDone: number): Promise<{ simulation: Simulation; probe: Probe }> {
     const simulation = new Simulation(this.#scenario, { plugins: this.#options.plugins });
     const { engine } = simulation;
     simulation.runTo(0);
     while (engine.step(this.#at))
       if (this.#isPauseDue()) await this.#pause(shareDone + engine.now / this.#at / 2, 'running up to that time');
     simulation.runTo(this.#at);
-    const probe = new Probe(simulation, this.#work);
-    probe.begin();
-    return { simulation, probe };
+    return { simulation, probe: new Probe(simulation, work) };
   }
 
   #isPauseDue(): boolean {
@@ -153,19 +146,26 @@ class Question {
   }
 }
 
-function reasonOf({ components: { kueue, scheduler } }: Simulation, fate: Fate): string | undefined {
-  if (fate.isPlaced) return undefined;
-  const isOwn = (job: unknown) => fate.jobs.some((own) => own === job);
-  const pending = kueue?.workloads.live().find(({ owner, phase }) => phase === 'Pending' && isOwn(owner.job));
+function firstCopyOf({ allComponents, cluster: { resources } }: Simulation, probe: Probe, fate: Fate): FirstCopy {
+  if (fate.isPlaced) return { isPlaced: true, reason: undefined };
+  const { scheduler } =
+    allComponents.find(({ cluster }) => cluster.spec.clusterName === (fate.job?.clusterName ?? '')) ?? allComponents[0];
   const [pod] = fate.unplaced;
-  if (kueue && pending) return whyPending(pending, kueue).message;
-  return fate.refusal ?? (pod === undefined ? undefined : scheduler.unschedulableMessage(pod));
+  const [queueing] = allComponents.flatMap(({ kueue }) => {
+    const pending = kueue?.workloads.live().find((each) => each.phase === 'Pending' && probe.fatesOf(each).has(fate));
+    return kueue && pending ? whyPending(pending, kueue).message : [];
+  });
+  const reason = queueing ?? fate.refusal ?? (pod === undefined ? undefined : scheduler.unschedulableMessage(pod));
+  const hold = fate.job && `it waits for ${causeInWords(causeKey(fate.job.cause, resources.names))}`;
+  return { isPlaced: false, reason: reason ?? hold };
 }
 
 function fittedOf({ cluster, engine }: Simulation, fate: Fate, first: FirstCopy, at: number): FittedWork {
   const { kind, metadata } = fate.template.manifest;
-  const { startedAt, assignment } = fate;
-  const waits = startedAt === undefined ? (fate.job?.waits(engine.now) ?? []) : fate.waits;
+  const { startedAt } = fate;
+  const assignments = [...fate.assignments.values()];
+  const flavors = assignments.flatMap(({ podSets }) => podSets.flatMap((podSet) => podSet.flavors));
+  const waits = fate.waits ?? fate.job?.waits(engine.now) ?? [];
   const causes = [...waits.entries()].filter(([, time]) => time > 0).sort((a, b) => b[1] - a[1]);
   const nodes = new Map<string, number>();
   for (const node of startedAt === undefined ? [] : fate.placed.values()) nodes.set(node, (nodes.get(node) ?? 0) + 1);
@@ -179,8 +179,8 @@ function fittedOf({ cluster, engine }: Simulation, fate: Fate, first: FirstCopy,
       causes.map(([cause, time]) => [causeKey(cause, cluster.resources.names), time / SECOND]),
     ),
     reason: first.reason ?? null,
-    clusterQueue: assignment?.queue.name ?? fate.job?.queue ?? null,
-    flavors: [...new Set(assignment?.podSets.flatMap(({ flavors }) => flavors.map((flavor) => flavor.metadata.name)))],
+    clusterQueue: assignments.at(0)?.queue.name ?? fate.job?.queue ?? null,
+    flavors: [...new Set(flavors.map((flavor) => flavor.metadata.name))],
     nodes: Object.fromEntries([...nodes].sort(([a], [b]) => compareText(a, b))),
     preempts: [...fate.victims],
   };

@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest';
-import { fit, inputsOf } from '../../index.ts';
-import { deployment, flavor, job, pod, pool, queue, settings, urgent, yamlOf } from '../reports/scenarios.ts';
+import { fit, inputsOf, readInputs } from '../../index.ts';
+import {
+  deployment,
+  flavor,
+  job,
+  pod,
+  podTemplate,
+  pool,
+  queue,
+  settings,
+  urgent,
+  yamlOf,
+} from '../reports/scenarios.ts';
 
 const fitOf = (cluster, work, options) => fit(inputsOf(yamlOf(cluster)), inputsOf(yamlOf([work])), options);
 const queued = [
@@ -70,4 +81,44 @@ test('a refusal is the reason', async () => {
   const { work, copies } = await fitOf([settings(), pool(1, { cpu: 8 }), quota], pod('new', { cpu: 2 }));
   expect([copies, work[0].wait]).toEqual([0, null]);
   expect(work[0].reason).toContain('exceeded quota: small');
+});
+
+const withSpec = (work, spec) => ({ ...work, spec: { ...work.spec, ...spec } });
+
+test('a Workload is work too', async () => {
+  const spec = { queueName: 'main', podSets: [{ name: 'main', count: 2, template: podTemplate({ duration: '1s' }) }] };
+  const workload = { apiVersion: 'kueue.x-k8s.io/v1beta2', kind: 'Workload', metadata: { name: 'new' }, spec };
+  expect(await fitOf(queued, workload)).toMatchObject({ startsNow: true, copies: 3, work: [{ flavors: ['plain'] }] });
+});
+
+test('a CronJob stands for one of its Jobs', async () => {
+  const spec = { schedule: '0 3 * * *', jobTemplate: { spec: job('', { pods: 2 }).spec } };
+  const cronJob = { apiVersion: 'batch/v1', kind: 'CronJob', metadata: { name: 'nightly' }, spec };
+  expect(await fitOf([pool(5)], cronJob)).toMatchObject({ startsNow: true, copies: 2, work: [{ kind: 'Job' }] });
+});
+
+test('a ReplicaSet fits only as a whole, though its pods are created a few at a time', async () => {
+  const result = await fitOf([pool(1, { cpu: 60 })], { ...deployment('new', 61), kind: 'ReplicaSet' });
+  expect(result).toMatchObject({ startsNow: false, copies: 0 });
+});
+
+test('a copy does not take the room of one that has run into its deadline', async () => {
+  const work = withSpec(job('new', { pods: 2, duration: '1h' }), { activeDeadlineSeconds: 30 });
+  expect((await fitOf([pool(5)], work)).copies).toBe(2);
+});
+
+test('a suspended Job is told so', async () => {
+  const { work } = await fitOf([pool(1)], withSpec(job('new'), { suspend: true }));
+  expect(work[0].reason).toContain('suspended');
+});
+
+test("under MultiKueue, work goes to a worker's nodes, or is told the worker's reason", async () => {
+  const inputs = await readInputs(['scenarios/examples/multikueue.yaml']);
+  const training = (pods) => {
+    const work = job('new', { queue: 'main', pods, gpus: 8 });
+    delete work.spec.template.spec.containers[0].resources.requests;
+    return fit(inputs, inputsOf(yamlOf([work])), { until: '1h' });
+  };
+  expect(await training(16)).toMatchObject({ startsNow: true, copies: 3 });
+  expect((await training(17)).work[0].reason).toContain('insufficient quota for nvidia.com/gpu');
 });
