@@ -53,7 +53,7 @@ export default defineCommand(flags, async (args) => {
   const comparison = await runStudy(args, (options) => compare(contenders, options));
   if (!comparison) return;
   const presentation = presentComparison(comparison);
-  files?.write(comparison, presentation);
+  files?.write(comparison, presentation, comparison.assertions);
   printWarningsOf(comparison.scenarios.flatMap(({ summaries }) => summaries));
   await printStudy(args.output, comparison, presentation, comparison.assertions);
 });

@@ -26,7 +26,7 @@ export default defineCommand(flags, async (args) => {
   const result = await runStudy(args, (options) => plan(inputs, { ...options, vary, assert, scaleQuota }));
   if (!result) return;
   const presentation = presentPlan(result);
-  files?.write(result, presentation);
+  files?.write(result, presentation, result.assertions);
   if (!result.values) process.exitCode = 1;
   if (args.output === 'json') for (const note of result.notes) printNote(note);
   printWarningsOf([result.summary]);

@@ -144,10 +144,11 @@ export default defineCommand(flags, async (args) => {
     return;
   }
   const presentation = presentSweep(result);
-  files?.write(result, presentation, sweepCsv(result));
+  const verdicts = verdictsOf(result);
+  files?.write(result, presentation, verdicts, sweepCsv(result));
   const errors = errorsOf(result.runs);
   if (errors.length > 0) process.exitCode = 1;
   if (args.output === 'json' || !process.stdout.isTTY) errors.forEach(printNote);
   printWarningsOf(result.runs.map(({ summary }) => summary));
-  await printStudy(args.output, result, presentation, verdictsOf(result));
+  await printStudy(args.output, result, presentation, verdicts);
 });

@@ -16,9 +16,29 @@ export async function loadPlugins(files: readonly string[] = []): Promise<Schedu
         'export default an object with a name and a filter, score or queueSort function, or a list of them';
       throw new InputError({ file, message: 'this is not a scheduler plugin', remedy });
     }
-    plugins.push(...exported);
+    plugins.push(...exported.map((plugin) => blamed(plugin, file)));
   }
   return plugins;
+}
+
+/** What a plugin throws is bad input, and no fault of the simulator's. */
+function blamed(plugin: SchedulerPlugin, file: string): SchedulerPlugin {
+  const guard =
+    <A, B, Result>(hook: (a: A, b: B, args: unknown) => Result) =>
+    (a: A, b: B, args: unknown) => {
+      try {
+        return hook.call(plugin, a, b, args);
+      } catch (error) {
+        throw new InputError({ file, message: `the plugin ${plugin.name} threw ${error}`, remedy: 'correct it' });
+      }
+    };
+  const { name, filter, score, queueSort } = plugin;
+  return {
+    name,
+    ...(filter && { filter: guard(filter) }),
+    ...(score && { score: guard(score) }),
+    ...(queueSort && { queueSort: guard(queueSort) }),
+  };
 }
 
 function isPlugin(value: unknown): value is SchedulerPlugin {

@@ -1,28 +1,34 @@
 import { counted, listed, plain } from '../text.ts';
-import { formatEstimate, formatFigure, keysOf, leadingPaths, queuePaths } from './figures.ts';
-import { type Presentation, type Statement, statements } from './presentation.ts';
+import { estimateIn, formatEstimate, formatFigure, keysOf, leadingPaths, queuePaths } from './figures.ts';
+import { type Presentation, type Statement, type StudyTable, statements } from './presentation.ts';
+import { problemsOf } from './problems.ts';
 import type { ComparedScenario, Comparison, Difference } from './results.ts';
 
 export function presentComparison({ scenarios, seeds, notes }: Comparison): Presentation {
   const [baseline, ...others] = scenarios;
   const estimates = scenarios.map(({ metrics }) => metrics);
-  const tableOf = (title: string, paths: string[], label: (path: string) => string) => ({
-    title,
-    header: [title, plain(baseline.name), ...others.flatMap(({ name }) => [plain(name), 'difference'])],
-    rows: paths.map((path) => [
-      label(path),
-      formatFigure(path, baseline.metrics[path]?.mean),
-      ...others.flatMap(({ metrics, delta }) => [
-        formatFigure(path, metrics[path]?.mean),
-        formatDifference(path, delta?.[path]),
+  const tableOf = (title: string, paths: string[], label: (path: string) => string) =>
+    withoutEmptyColumns({
+      title,
+      header: [title, plain(baseline.name), ...others.flatMap(({ name }) => [plain(name), 'difference', ''])],
+      rows: paths.map((path) => [
+        label(path),
+        formatFigure(path, estimateIn(baseline.metrics, path)?.mean),
+        ...others.flatMap(({ metrics, delta }) => [
+          formatFigure(path, estimateIn(metrics, path)?.mean),
+          formatDifference(path, delta?.[path]),
+          delta?.[path]?.withinNoise && delta[path].seeds > 1 ? 'within noise' : '',
+        ]),
       ]),
-    ]),
-  });
+    });
   return {
     title: scenarios.map(({ name }) => name).join(' vs '),
-    subtitle: `means over ${counted(seeds.length, 'seed')}; differences are paired, with their 95% interval`,
+    subtitle:
+      seeds.length > 1
+        ? `means over ${counted(seeds.length, 'seed')}; differences are paired, with their 95% interval`
+        : `seed ${seeds[0]}`,
     statements: [
-      ...scenarios.flatMap(problemsOf),
+      ...problemsOf(scenarios),
       ...others.flatMap((other) => changesOf(baseline, other)),
       ...statements('caution', notes),
     ],
@@ -32,27 +38,20 @@ export function presentComparison({ scenarios, seeds, notes }: Comparison): Pres
         plain(`${keysOf(path)[2]} ${keysOf(path).slice(3).join('.')}`),
       ),
     ],
-    charts: [],
+    sections: [],
   };
+}
+
+function withoutEmptyColumns({ title, header, rows }: StudyTable): StudyTable {
+  const isUsed = header.map((name, column) => name !== '' || rows.some((row) => row[column] !== ''));
+  const kept = (row: string[]) => row.filter((_, column) => isUsed[column]);
+  return { title, header: kept(header), rows: rows.map(kept) };
 }
 
 function formatDifference(path: string, difference: Difference | undefined): string {
   if (!difference) return '-';
   if (difference.mean === 0 && !difference.high) return 'same';
-  const text = `${difference.mean > 0 ? '+' : ''}${formatEstimate(path, difference)}`;
-  return difference.withinNoise && difference.seeds > 1 ? `${text}, within noise` : text;
-}
-
-/** Work that is refused or stuck makes the rest look fast, so it comes before any difference. */
-export function problemsOf({ name, summaries }: Pick<ComparedScenario, 'name' | 'summaries'>): Statement[] {
-  const found = summaries.flatMap(({ findings }) =>
-    findings.filter(({ severity, code }) => severity === 'problem' || code === 'ignored'),
-  );
-  const distinct = found.filter(({ code }, index) => found.findIndex((other) => other.code === code) === index);
-  return statements(
-    'problem',
-    distinct.map(({ text }) => `${name}: ${text}`),
-  );
+  return `${difference.mean > 0 ? '+' : ''}${formatEstimate(path, difference)}`;
 }
 
 function changesOf(baseline: ComparedScenario, { name, metrics, delta = {} }: ComparedScenario): Statement[] {

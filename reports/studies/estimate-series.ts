@@ -9,10 +9,13 @@ export function chartUnitOf(path: string): Unit {
   return UNITS[unitOf(keysOf(path))];
 }
 
-/** Means with their intervals as a band. No figure of a summary is negative, so the band stops at 0. */
-export function seriesOf(name: string, estimates: readonly (Estimate | undefined)[]): Series {
+/** Means, with a band where they have an interval. It stops at 0, and for a share at 1, as no figure lies beyond. */
+export function seriesOf(name: string, unit: Unit, estimates: readonly (Estimate | undefined)[]): Series {
   const values = estimates.map((estimate) => estimate?.mean ?? null);
   const ends = (end: 'low' | 'high') =>
-    estimates.map((estimate) => (estimate ? Math.max(0, estimate[end] ?? estimate.mean) : null));
+    estimates.map((estimate) => {
+      const value = estimate?.[end] ?? null;
+      return value === null ? null : Math.max(0, Math.min(value, unit === 'share' ? 1 : Infinity));
+    });
   return { name, values, style: 'points', interval: { low: ends('low'), high: ends('high') } };
 }

@@ -1,3 +1,4 @@
+import { ValueError } from '../../sim/model/value-error.ts';
 import { type Assertion, formatValue } from '../assertions.ts';
 import type { Summary } from '../summary.ts';
 import { formatPath, lookUp, parsePath } from '../summary-path.ts';
@@ -9,6 +10,7 @@ import type { Values } from './results.ts';
 export type Figures = Map<string, number>;
 
 const NOT_MEASURED = new Set(['schemaVersion', 'seed', 'window']);
+const NAMED_BY_INPUT = new Set(['by', 'allocation', 'goodput', 'traces']);
 /** A tally lists only what happened, so what is missing from one is 0. */
 const TALLY = /(^|\.)(evictions|waitByCause)[.[]/;
 
@@ -31,6 +33,12 @@ export function figureIn(figures: Figures, path: string): number | undefined {
   return figures.get(path) ?? (TALLY.test(path) ? 0 : undefined);
 }
 
+/** Undefined where no run has samples, or none finished. */
+export function estimateIn(estimates: Record<string, Estimate>, path: string): Estimate | undefined {
+  const seeds = estimates.cost?.seeds;
+  return estimates[path] ?? (seeds && TALLY.test(path) ? estimateOf(Array(seeds).fill(0)) : undefined);
+}
+
 export function pathsIn(runs: readonly Figures[]): string[] {
   return [...new Set(runs.flatMap((figures) => [...figures.keys()]))];
 }
@@ -41,13 +49,25 @@ export function estimatesOf(runs: readonly Figures[]): Record<string, Estimate> 
   return Object.fromEntries(entries);
 }
 
+/** Whether the path names a queue, class, resource or the like that this run does not have. */
+export function lacks(summary: Summary, path: Assertion['path']): boolean {
+  const [first] = path;
+  if (first === '*' || !NAMED_BY_INPUT.has(first.key)) return false;
+  try {
+    return lookUp(summary, path).length === 0;
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    return true;
+  }
+}
+
 /** The figures that an assertion names, each over the seeds that have samples of it. */
 export function assertedEstimates(
   summaries: readonly Summary[],
   { path }: Pick<Assertion, 'path'>,
 ): Record<string, Estimate> {
   const samples = new Map<string, number[]>();
-  for (const { keys, value } of summaries.flatMap((summary) => lookUp(summary, path))) {
+  for (const { keys, value } of summaries.flatMap((summary) => (lacks(summary, path) ? [] : lookUp(summary, path)))) {
     const found = formatPath(keys);
     if (typeof value === 'number') samples.set(found, [...(samples.get(found) ?? []), value]);
   }
@@ -74,6 +94,7 @@ const SHOWN_UNLESS_ZERO = [
   /^wait\.(mean|p95|p99)$/,
   /^(totalWait|admissionWait|completionTime)\.p95$/,
   /^jobs\.(rejected|failed|waiting)$/,
+  /^neverStarted$/,
   /^throughput\.jobsPerHour$/,
   /^allocation(?!\.pods)/,
   /^evictions/,
@@ -104,6 +125,12 @@ export function formatValues(values: Values): string {
       .map(([path, value]) => `${path}=${value}`)
       .join(', '),
   );
+}
+
+/** `gpu count=64`, where that is unambiguous. */
+export function shortValues(values: Values): string {
+  const labels = shortLabels(Object.keys(values));
+  return formatValues(Object.fromEntries(Object.values(values).map((value, index) => [labels[index], value])));
 }
 
 /** Column titles for `--vary` paths: the object and the last field, such as `gpu count`, if that tells them apart. */

@@ -14,7 +14,7 @@ export function presentFit(fit: Fit): Presentation {
     subtitle: `submitted at ${formatSeconds(fit.at)}`,
     statements: [...fit.work.flatMap(statementsOf), ...statements('note', [`${count} in what is free${preempting}.`])],
     tables: [],
-    charts: [],
+    sections: [],
   };
 }
 
@@ -48,7 +48,9 @@ function statementsOf({
   const verdict = startsNow
     ? statements('note', [`${subject} starts now${waiting}.`])
     : wait === null
-      ? statements('problem', [`${subject} does not start before the run ends.`])
+      ? statements('problem', [
+          `${subject} does not start before the run ends${causes && `, after waiting ${causes}`}.`,
+        ])
       : statements('caution', [`${subject} starts in ${formatSeconds(wait)}${waiting}.`]);
   return [...verdict, ...statements('note', details)];
 }

@@ -62,6 +62,8 @@ export interface Trial {
   seeds: number;
   /** It was stopped once it could not pass, so its figures are those until then. */
   gaveUp: boolean;
+  /** The most jobs on one seed that were rejected or can never start. Its waits then understate the trouble. */
+  unserved: number;
   /** The figures that the assertions name, with cost and wait. */
   metrics: Record<string, Estimate>;
   failures: string[];

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Verdict } from '../assertions.ts';
 import { PAGE_BEGINS } from '../page/page.ts';
 import { type ResultKind, ResultsError, ResultsFolder } from '../results-folder.ts';
 import { checkedSummary, readJson, SUMMARY_FILE } from '../saved-summary.ts';
@@ -37,10 +38,10 @@ export class StudyFiles {
     this.#draft(() => {});
   }
 
-  write(result: object, presentation: Presentation, csv = ''): void {
+  write(result: object, presentation: Presentation, verdicts: readonly Verdict[], csv = ''): void {
     this.#draft(([json, page, table], folder) => {
       for (const piece of jsonPieces(result)) json(piece);
-      page(presentAsPage(presentation));
+      page(presentAsPage(presentation, verdicts));
       table?.(csv);
       folder.commit();
     });

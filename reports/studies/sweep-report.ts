@@ -1,16 +1,27 @@
 import { toCsv } from '../csv.ts';
 import type { Chart } from '../page/chart.ts';
-import { counted, listed, plain } from '../text.ts';
+import { counted, plain } from '../text.ts';
 import { chartUnitOf, seriesOf } from './estimate-series.ts';
-import { figureIn, figuresOf, formatEstimate, formatValues, leadingPaths, queuePaths, shortLabels } from './figures.ts';
+import {
+  estimateIn,
+  figureIn,
+  figuresOf,
+  formatEstimate,
+  formatValues,
+  leadingPaths,
+  queuePaths,
+  shortLabels,
+  shortValues,
+} from './figures.ts';
 import { type Presentation, statements } from './presentation.ts';
+import { problemsOf } from './problems.ts';
 import type { Sweep, SweepPoint, SweepRun } from './results.ts';
 
 export const SWEEP_COLUMNS = ['run', 'seed'];
 const MOST_ERRORS = 10;
 const MOST_SERIES = 12;
 const MOST_QUEUE_VIEWS = 40;
-const TABLE_FIGURES = /^(wait\.(mean|p95)|jobs\.|throughput|cost|services)/;
+const TABLE_FIGURES = /^(wait\.(mean|p95)|jobs\.|neverStarted|throughput|cost|services)/;
 
 export function presentSweep({ runs, points, notes }: Sweep): Presentation {
   const parameters = Object.keys(points[0]?.values ?? {});
@@ -23,23 +34,19 @@ export function presentSweep({ runs, points, notes }: Sweep): Presentation {
     ...columns.map((path) => formatEstimate(path, metrics[path])),
     ...(isJudged ? [passed ? 'pass' : 'FAIL'] : []),
   ]);
-  const ignored = [...new Set(runs.flatMap(({ summary }) => summary?.ignored ?? []))];
+  const named = runs.map(({ values, summary }) => ({ name: shortValues(values), summaries: summary ? [summary] : [] }));
+  const intervals = runs.length > points.length ? '; means with their 95% interval' : '';
   return {
     title: 'sweep',
-    subtitle: `${counted(runs.length, 'run')} of ${counted(points.length, 'point')}; means with their 95% interval`,
-    statements: [
-      ...statements('problem', errorsOf(runs)),
-      ...statements('caution', [
-        ...notes,
-        ...(ignored.length > 0 ? [`Not simulated, and ignored: ${listed(ignored, 20)}.`] : []),
-      ]),
-    ],
+    subtitle: `${counted(runs.length, 'run')} of ${counted(points.length, 'point')}${intervals}`,
+    statements: [...statements('problem', errorsOf(runs)), ...problemsOf(named), ...statements('caution', notes)],
     tables: [
       { title: 'Points', header: [...shortLabels(parameters), ...columns, ...(isJudged ? ['assertions'] : [])], rows },
     ],
-    charts: parameters.flatMap((parameter) =>
-      chartsOf(points, parameter, leading, queuePaths(estimates).slice(0, MOST_QUEUE_VIEWS)),
-    ),
+    sections: parameters.map((parameter) => ({
+      title: `Against ${plain(parameter)}`,
+      charts: chartsOf(points, parameter, leading, queuePaths(estimates).slice(0, MOST_QUEUE_VIEWS)),
+    })),
   };
 }
 
@@ -64,7 +71,7 @@ function chartsOf(
   const lines = new Map<string, Map<unknown, SweepPoint>>();
   for (const point of points) {
     const { [parameter]: value, ...rest } = point.values;
-    const name = formatValues(rest) || 'mean';
+    const name = shortValues(rest) || 'mean';
     lines.set(name, (lines.get(name) ?? new Map()).set(value, point));
   }
   const shown = [...lines].filter((_, index) => index % Math.ceil(lines.size / MOST_SERIES) === 0);
@@ -74,15 +81,16 @@ function chartsOf(
     series: shown.map(([name, line]) =>
       seriesOf(
         name,
-        (isNumeric ? numbers : taken).map((value) => line.get(value)?.metrics[path]),
+        chartUnitOf(path),
+        (isNumeric ? numbers : taken).map((value) => estimateIn(line.get(value)?.metrics ?? {}, path)),
       ),
     ),
   });
   const axis = isNumeric
     ? { values: numbers }
     : { values: [...taken.keys()], categories: taken.map((value) => plain(String(value))) };
-  const x: Chart['x'] = { ...axis, scale: 'linear', unit: 'number', label: plain(parameter) };
-  const note = `against ${plain(parameter)}${shown.length < lines.size ? `, for ${shown.length} of ${lines.size} settings of the rest` : ''}`;
+  const x: Chart['x'] = { ...axis, scale: 'linear', unit: 'number', label: shortLabels([parameter])[0] };
+  const note = shown.length < lines.size ? `For ${shown.length} of ${lines.size} settings of the rest` : '';
   return [
     ...paths.map((path) => ({ title: path, note, x, views: [viewOf(path)] })),
     { title: 'By queue', note, x, views: byQueue.map(viewOf) },

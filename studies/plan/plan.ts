@@ -6,6 +6,7 @@ import { listed } from '../../reports/text.ts';
 import { InputError, type Inputs } from '../../scenarios/load.ts';
 import type { Scenario } from '../../sim/model/scenario.ts';
 import { intervalNotes } from '../interval-notes.ts';
+import { requirePaths } from '../run-checks.ts';
 import { DEFAULT_SEEDS, Runner, type StudyOptions, seedsFrom } from '../runner.ts';
 import { type Parameter, parseParameters, pointAt } from '../vary.ts';
 import { CheapestPoint } from './cheapest-point.ts';
@@ -38,6 +39,7 @@ export async function plan(inputs: Inputs, options: PlanOptions): Promise<Plan> 
     const found = await search.find();
     const summaries = await trials.runWhole(found ?? largest);
     const [summary] = summaries;
+    requirePaths(summaries, assertions);
     const verdicts = assertions.map((assertion) => verdictOf(summaries, assertion, summaries.length === seeds.length));
     const isMet = found !== undefined && verdicts.every(({ passed }) => passed);
     const notes = [

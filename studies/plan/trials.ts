@@ -1,8 +1,9 @@
-import { type Assertion, checkAssertions, holds, parseAssertion, whyTargetIsMissed } from '../../reports/assertions.ts';
+import { type Assertion, holds, parseAssertion, whyTargetIsMissed } from '../../reports/assertions.ts';
 import { estimateOf } from '../../reports/studies/estimate.ts';
 import { assertedEstimates, formatFigure } from '../../reports/studies/figures.ts';
 import type { Trial } from '../../reports/studies/results.ts';
 import type { Summary } from '../../reports/summary.ts';
+import { failuresIn } from '../run-checks.ts';
 import type { Runner } from '../runner.ts';
 import { type Parameter, pointAt } from '../vary.ts';
 
@@ -13,7 +14,6 @@ export type Point = readonly number[];
 const SEEDS_AT_A_TIME = 2;
 const ANY_WAIT = parseAssertion('wait.p95 < 1');
 
-/** Its summary is of a part of the run, which may lack a queue or a class that the targets name. */
 const isGivenUp = ({ endedBecause }: Summary) => endedBecause === 'hopeless';
 
 /** Why these runs, a seed each, do not meet the targets: each must, and so must the unfavourable end of the interval. */
@@ -23,10 +23,10 @@ export function failuresOf(
   isComplete: boolean,
 ): string[] {
   for (const summary of summaries) {
-    const failures = isGivenUp(summary)
-      ? [whyTargetIsMissed(summary, ANY_WAIT) ?? 'too many jobs had waited too long']
-      : checkAssertions(summary, targets).flatMap(({ passed, message }) => (passed ? [] : message));
-    if (failures.length > 0) return failures.map((message) => `${message} (seed ${summary.seed})`);
+    if (isGivenUp(summary))
+      return [`${whyTargetIsMissed(summary, ANY_WAIT) ?? 'too many jobs had waited too long'} (seed ${summary.seed})`];
+    const failures = failuresIn(summary, targets);
+    if (failures.length > 0) return failures;
   }
   if (!isComplete) return [];
   return targets.flatMap((target) =>
@@ -91,13 +91,13 @@ export class Trials {
       .map(({ point, summaries }) => {
         const failures = failuresOf(summaries, assertions, summaries.length === this.#seeds.length);
         const gaveUp = summaries.some(isGivenUp);
-        const named = assertions.filter(({ path: [first] }) => !gaveUp || (first !== '*' && first.key === 'wait'));
+        const unserved = Math.max(...summaries.map(({ jobs, neverStarted }) => jobs.rejected + neverStarted));
         const metrics = Object.assign(
           { cost: estimateOf(summaries.map(({ cost }) => cost)) },
-          ...[...named, ANY_WAIT].map((assertion) => assertedEstimates(summaries, assertion)),
+          ...[...assertions, ANY_WAIT].map((assertion) => assertedEstimates(summaries, assertion)),
         );
         const { values } = pointAt(this.#parameters, point);
-        return { values, passed: failures.length === 0, seeds: summaries.length, gaveUp, metrics, failures };
+        return { values, passed: failures.length === 0, seeds: summaries.length, gaveUp, unserved, metrics, failures };
       });
   }
 

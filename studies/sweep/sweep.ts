@@ -1,4 +1,4 @@
-import { type Assertion, checkAssertions, parseSummaryAssertion } from '../../reports/assertions.ts';
+import { type Assertion, parseSummaryAssertion } from '../../reports/assertions.ts';
 import { estimatesOf, figuresOf } from '../../reports/studies/figures.ts';
 import type { Sweep, SweepPoint, SweepRun, Values } from '../../reports/studies/results.ts';
 import { SCHEMA_VERSION } from '../../reports/summary.ts';
@@ -6,6 +6,7 @@ import { counted, formatNumber, listed } from '../../reports/text.ts';
 import { InputError, type Inputs } from '../../scenarios/load.ts';
 import type { Variation } from '../executor.ts';
 import { intervalNotes } from '../interval-notes.ts';
+import { failuresIn, requirePaths } from '../run-checks.ts';
 import { MOST_RUNS, Runner, type StudyOptions, seedsFrom } from '../runner.ts';
 import { parseParameters, pointAt } from '../vary.ts';
 import { RunKeys } from './run-key.ts';
@@ -53,7 +54,11 @@ export async function sweep(
       remedy: 'pass it in pluginFiles',
     });
   const runs = await Runner.with(inputs, options, (runner) =>
-    runAll(runner, planRuns(runner, inputs, grid, options), options),
+    runAll(runner, planRuns(runner, inputs, grid, options), assertions, options),
+  );
+  requirePaths(
+    runs.flatMap(({ summary }) => summary ?? []),
+    assertions,
   );
   const byPoint = new Map(grid.map(({ values }): [Values, SweepRun[]] => [values, []]));
   for (const run of runs) byPoint.get(run.values)?.push(run);
@@ -114,7 +119,12 @@ function planRuns(
     .map((run, index) => ({ ...run, shard: (count) => index % count }));
 }
 
-async function runAll(runner: Runner, planned: readonly PlannedRun[], options: SweepOptions): Promise<SweepRun[]> {
+async function runAll(
+  runner: Runner,
+  planned: readonly PlannedRun[],
+  assertions: readonly Assertion[],
+  options: SweepOptions,
+): Promise<SweepRun[]> {
   const { shard, out, signal } = options;
   const saved = out === undefined ? undefined : new SavedRuns(out);
   const own = shard ? planned.filter((run) => run.shard(shard.count) === shard.index) : planned;
@@ -133,6 +143,8 @@ async function runAll(runner: Runner, planned: readonly PlannedRun[], options: S
     options.onProgress?.({ done: ++done, total: Math.max(done, missing.length) });
     if (outcome instanceof Error) return { values, seed, summary: null, error: outcome.message };
     saved?.save(key, outcome);
+    // A misspelt assertion is refused now, and not after the last run.
+    if (done === 1) failuresIn(outcome, assertions);
     return { values, seed, summary: outcome };
   });
 }
@@ -155,11 +167,8 @@ function savedNotes(runs: readonly PlannedRun[], missing: readonly PlannedRun[],
 function pointOf(values: Values, runs: readonly SweepRun[], assertions: readonly Assertion[]): SweepPoint {
   const metrics = estimatesOf(runs.flatMap(({ summary }) => (summary ? figuresOf(summary) : [])));
   if (assertions.length === 0) return { values, metrics };
-  const failures = runs.flatMap(({ summary, seed }) => {
-    const messages = summary
-      ? checkAssertions(summary, assertions).flatMap(({ passed, message }) => (passed ? [] : message))
-      : ['the run failed'];
-    return messages.map((message) => `${message} (seed ${seed})`);
-  });
+  const failures = runs.flatMap(({ summary, seed }) =>
+    summary ? failuresIn(summary, assertions) : `the run failed (seed ${seed})`,
+  );
   return { values, metrics, passed: failures.length === 0, failures };
 }

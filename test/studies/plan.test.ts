@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { inputsOf, plan } from '../../index.ts';
+import { presentPlan } from '../../reports/studies/plan-report.ts';
 import { leastPassing, settleAmongNeighbours } from '../../studies/plan/least-passing.ts';
 import { parseParameter } from '../../studies/vary.ts';
 import { arrivals, flavor, job, pod, pool, queue, settings, yamlOf } from '../reports/scenarios.ts';
@@ -106,4 +107,12 @@ test('a target may name a class that has not arrived when a run is given up', as
   const targets = ['wait.max < 1s', 'by.class.Pod.wait.max < 1s'];
   const { values, tried } = await planOf(objects, [`${COUNT}=1..3`], targets, { seeds: 1 });
   expect([values, tried[0].gaveUp]).toEqual([{ [COUNT]: 2 }, true]);
+});
+
+test('a value at which nothing can run is tried without error, and is left off the curve', async () => {
+  const result = await planOf([pool(1), burst(2)], [`${COUNT}=0..2`], ['wait.max < 1s', 'allocation.cpu > 10%']);
+  expect(result.values).toEqual({ [COUNT]: 2 });
+  const { tables, sections } = presentPlan(result);
+  expect(tables[0].rows[0].at(-1)).toBe('2 jobs not run');
+  expect(sections[0].charts[0].x.values).toEqual([1, 2]);
 });

@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { load } from 'js-yaml';
 import { expect, test, vi } from 'vitest';
-import { inputsOf, parseScenario, readInputs, summarize, sweep } from '../../index.ts';
+import { inputsOf, loadPlugins, parseScenario, readInputs, summarize, sweep } from '../../index.ts';
+import { presentAsPage } from '../../reports/studies/presentation.ts';
+import { presentSweep } from '../../reports/studies/sweep-report.ts';
 import { arrivals, pod, pool, settings, temporaryFolder, yamlOf } from '../reports/scenarios.ts';
 
 const MAIN = path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js');
@@ -115,4 +117,22 @@ test('compare takes the folders that run and sweep saved', () => {
   expect(
     JSON.parse(kubecast('compare', 'swept', 'ran', '-o', 'json').stdout).scenarios[1].delta['wait.mean'].mean,
   ).toBe(0);
+});
+
+test('a point with no nodes fails a target on allocation, and the page says that its jobs never ran', async () => {
+  const options = { vary: [`${COUNT}=0,2`], assert: ['allocation.cpu > 10%'], workers: 0 };
+  const result = await sweep(inputsOf(scenario()), options);
+  expect(result.points.map(({ passed }) => passed)).toEqual([false, true]);
+  expect(presentAsPage(presentSweep(result), [])).toContain('pool count=0: 200 jobs can never start');
+});
+
+test.each(['wiat.p95 < 1m', 'by.queue.none.wait.p95 < 1m'])('a sweep refuses %s', async (assertion) => {
+  await expect(sweep(inputsOf(scenario()), { assert: [assertion], workers: 0 })).rejects.toThrow('matches nothing');
+});
+
+test("what a plugin throws is laid at the plugin's door", async () => {
+  const file = path.join(temporaryFolder(), 'faulty.mjs');
+  fs.writeFileSync(file, 'export default { name: "Faulty", score() { throw new Error("boom"); } };');
+  const [plugin] = await loadPlugins([file]);
+  expect(() => plugin.score()).toThrow('faulty.mjs: the plugin Faulty threw Error: boom');
 });

@@ -40,6 +40,10 @@ export function tickSteps(unit: Unit): number[] | undefined {
     .concat(days);
 }
 
+export function wholeSteps(): number[] {
+  return Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
+}
+
 export function axesOf(x: Axis, view: View): UPlot.Axis[] {
   const font = `11px ${getComputedStyle(document.body).fontFamily}`;
   const grid = { stroke: themeColor('grid'), width: 1 };
@@ -51,7 +55,7 @@ export function axesOf(x: Axis, view: View): UPlot.Axis[] {
     space: 70,
     label: x.label,
     labelSize: 18,
-    incrs: x.categories ? [1, 2, 5, 10] : tickSteps(x.unit),
+    incrs: x.unit === 'number' && x.values.every(Number.isInteger) ? wholeSteps() : tickSteps(x.unit),
     values: (_, ticks) => ticks.map((tick) => formatX(x, tick)),
   };
   if (x.scale === 'log') {
@@ -108,6 +112,7 @@ export function scalesOf(x: Axis, view: View): UPlot.Scales {
   const across: UPlot.Scale = { time: false, distr: x.scale === 'log' ? 3 : 1, range: (_, min, max) => [min, max] };
   if (x.scale === 'linear')
     across.range = (_, min, max) => [min - ((max - min) / 25 || 1), max + ((max - min) / 25 || 1)];
+  if (x.categories) across.range = (_, min, max) => [min - 0.5, max + 0.5];
   if (view.heatMap) return { x: across, y: { dir: -1, range: [0, view.heatMap.rows.length] } };
   const top = (max: number) => (view.unit === 'share' && max > 0.6 && max <= 1 ? 1 : max * 1.08);
   return { x: across, y: { range: (_, min, max) => [Math.min(0, min), max > 0 ? top(max) : 1] } };
