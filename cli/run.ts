@@ -1,5 +1,5 @@
 import type { Argv } from 'yargs';
-import { checkAssertions, parseSummaryAssertion } from '../reports/assertions.ts';
+import { checkAssertions, parseSummaryAssertion, refuseUncheckable } from '../reports/assertions.ts';
 import type { PrometheusMetrics } from '../reports/exports/prometheus.ts';
 import { renderMarkdown } from '../reports/markdown.ts';
 import { renderJson } from '../reports/saved-summary.ts';
@@ -34,6 +34,7 @@ export default defineCommand(flags, async (args) => {
   const assertions = (args.assert ?? []).map(parseSummaryAssertion);
   const plugins = await loadPlugins(args.plugin);
   const scenario = await loadScenario(pathsOf(args), { ...buildOptionsOf(args), plugins });
+  for (const assertion of assertions) refuseUncheckable(assertion, scenario);
   const prometheus = output === 'prometheus' ? await import('../reports/exports/prometheus.ts') : undefined;
   let metrics: PrometheusMetrics | undefined;
   const observe = (simulation: Simulation) => {

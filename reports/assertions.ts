@@ -1,4 +1,5 @@
 import { parseDuration, SECOND } from '../sim/model/duration.ts';
+import type { Scenario } from '../sim/model/scenario.ts';
 import { ValueError } from '../sim/model/value-error.ts';
 import { endsShort, type GroupSummary, type Summary } from './summary.ts';
 import { summaryOutline } from './summary-outline.ts';
@@ -69,12 +70,11 @@ function parseTarget(text: string, canBeWord: boolean): Pick<Assertion, 'target'
 }
 
 /**
- * Throws the `ValueError` that `checkAssertions` would throw for any run at all, so that none is wasted on it.
- * Which queues, resources and the like there are is known only afterwards.
+ * Throws the `ValueError` that `checkAssertions` would throw for any run at all, or any of that scenario, so that none is
+ * wasted on it. Which classes, resources and the like there are is known only afterwards.
  */
-export function refuseUncheckable(assertion: Assertion): void {
-  const outline = summaryOutline();
-  const matches = lookUp(outline, assertion.path);
+export function refuseUncheckable(assertion: Assertion, scenario?: Scenario): void {
+  const matches = lookUp(summaryOutline(scenario), assertion.path);
   const refusals = matches.flatMap((match) => refusalOf(assertion, match) ?? []);
   if (refusals.length === matches.length) throw refusals[0];
 }

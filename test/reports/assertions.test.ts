@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkAssertions, parseAssertion, parseSummaryAssertion } from '../../reports/assertions.ts';
+import { checkAssertions, parseAssertion, parseSummaryAssertion, refuseUncheckable } from '../../reports/assertions.ts';
 import { formatPath } from '../../reports/summary-path.ts';
 import { ValueError } from '../../sim/model/value-error.ts';
 import { summarize } from '../../studies/run.ts';
@@ -71,6 +71,13 @@ test.each([
   ['allocation.cpu < 5m', /is a share/],
 ])('%s is refused before any run', (text, message) => {
   expect(() => parseSummaryAssertion(text)).toThrow(message);
+});
+
+test('a queue that the scenario lacks is refused before the run', () => {
+  const refuse = (name) => () =>
+    refuseUncheckable(parseAssertion(`by.queue.${name}.wait.p95 < 5m`), scenarioOf(preemption));
+  expect(refuse('mian')).toThrow('by.queue has main');
+  expect(refuse('main')).not.toThrow();
 });
 
 test('no figure of a summary is refused before the run', () => {
