@@ -77,7 +77,7 @@ function starvation(summary: Summary, troubles: Troubles, resources: readonly st
       finding(
         'caution',
         'growing-backlog',
-        `The backlog${whose} was still growing when arrivals ended, so a longer run would show longer waits.`,
+        `The backlog${whose} kept growing from each quarter of the arrivals to the next, so a longer run may show longer waits.`,
       ),
     stillWaiting > 0 &&
       finding('caution', 'still-waiting', describeStillWaiting(stillWaiting, troubles.waitingSinceWarmup)),

@@ -122,7 +122,7 @@ export interface Summary extends GroupSummary {
   /** The part of `cost` that no pod's requests account for. */
   idleCost: number;
   nodes: { mean: number; max: number; final: number };
-  /** Jobs that wait, over the window. `growing`: it, or a queue's, was still rising when arrivals ended. */
+  /** Jobs that wait, over the window. `growing`: it, or a queue's, rose from each quarter of the arrivals to the next. */
   backlog: { mean: number; max: number; growing: boolean; growingQueues: string[] };
   allocation: Record<string, number>;
   goodput: Record<string, number>;

@@ -47,7 +47,8 @@ figcaption h3 { line-height: 26px; }
 figcaption p { grid-column: 1 / -1; font-size: 12.5px; }
 select { max-width: 260px; height: 26px; padding: 0 6px; border: 1px solid var(--line); border-radius: 6px;
   background: var(--page); color: inherit; font: inherit; font-size: 12.5px; }
-.plot { position: relative; min-height: 220px; }
+.plot { position: relative; }
+.plot:empty { height: 220px; }
 .uplot { font: inherit; }
 .u-select { background: color-mix(in srgb, var(--note) 16%, transparent); }
 .u-hz .u-cursor-x { border-right: 1px solid var(--muted); opacity: 0.6; }
@@ -78,8 +79,7 @@ td { border-top: 1px solid var(--grid); }
   h2 small { display: none; }
   select { appearance: none; border: 0; background: none; text-align: right; }
   .cards { display: block; }
-  .cards > * { margin-bottom: 10px; }
-  .plot { min-height: 0; }
+  .cards > * { margin-top: 10px; }
   .uplot, .u-wrap, .uplot canvas { width: 100% !important; height: auto !important; }
   .u-over, .u-under, .u-axis { display: none; }
   table { font-size: 10px; }

@@ -13,6 +13,8 @@ import { topOfBin } from '../wait-details.ts';
 import { fromStart, GREY, type RunRecord, series, stack, timeChart, view } from './series.ts';
 
 const MOST_BARS = 8;
+/** A smaller part would be thinner than the gap beside it. */
+const LEAST_SHARE_OF_A_BAR = 0.005;
 
 export function throughputChart({ samples }: RunRecord): Chart {
   const rate = (count: Parameters<typeof ratios>[1], unit: number) =>
@@ -144,6 +146,7 @@ export function causeCard(record: RunRecord): Content {
   const bars = rows.map(([name, { wait, waitByCause }]) => {
     const mean = wait.mean ?? 0;
     const parts = Object.entries(waitByCause)
+      .filter(([, time]) => time >= LEAST_SHARE_OF_A_BAR * mean)
       .sort(([a], [b]) => colorOf(a) - colorOf(b))
       .map(
         ([key, time]) =>
