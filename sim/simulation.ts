@@ -94,12 +94,6 @@ export class Simulation {
     return false;
   }
 
-  /** From now on nothing more arrives and no pod exits by itself, while the control plane goes on. */
-  freeze(): void {
-    this.engine.dropInputs();
-    for (const { lifecycle } of this.clusters) lifecycle.kubelet.arePodsEndless = true;
-  }
-
   /** Background events matter only while a job waits: a repair may let it run. */
   #isAtRest(): boolean {
     const { waitingCount } = this.jobs;

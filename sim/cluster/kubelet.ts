@@ -16,8 +16,6 @@ const DELAY_RESETS_AFTER = 10 * MINUTE;
 /** All the nodes' kubelets. Each bound pod has one next step at most: to start, exit, restart or finish shutting down. */
 export class Kubelet {
   readonly progress: Progress;
-  /** Keeps pods from exiting by themselves, so that the cluster stays as full as it is. */
-  arePodsEndless = false;
   readonly #cluster: Cluster;
   readonly #engine: Engine;
   readonly #pods: PodTable;
@@ -143,7 +141,7 @@ export class Kubelet {
     else if (pods.phase[pod] === PodPhase.Starting) {
       this.#lifecycle.markRunning(pod);
       this.progress.begin(pod);
-    } else if (this.arePodsEndless) return;
+    } else if (this.#engine.isFrozen) return;
     else if (pods.exitCode[pod] !== 0 && pods.shape[pod].admitted.spec.restartPolicy === 'OnFailure')
       this.#crashLoop(pod);
     else this.#lifecycle.stop(pod, pods.exitCode[pod]);

@@ -51,6 +51,8 @@ export class Engine {
   now = 0;
   /** When an input was last delivered. */
   lastInputAt = 0;
+  /** Nothing more arrives, no work ends by itself, and the autoscaler is off, while the control plane goes on. */
+  isFrozen = false;
   readonly seed: number;
   /** Stored only so that the compiler keeps the prefetchers' reads. */
   prefetched = 0;
@@ -138,7 +140,8 @@ export class Engine {
     if (input.time !== Infinity) this.#inputs.push(input);
   }
 
-  dropInputs(): void {
+  freeze(): void {
+    this.isFrozen = true;
     while (this.#inputs.pop());
   }
 

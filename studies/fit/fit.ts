@@ -61,7 +61,7 @@ function settledTime(scenario: Scenario, { plugins }: FitOptions): number {
   };
   cluster.watch({ podCreated: note, workloadAdmitted: note });
   simulation.runTo(0);
-  simulation.freeze();
+  engine.freeze();
   while (last < HOUR && engine.step(last + LULL));
   return last;
 }
@@ -92,15 +92,15 @@ class Question {
   > {
     const { simulation, probe } = await this.#reach(withoutDeadlines(this.#work), 0);
     const { engine } = simulation;
-    simulation.freeze();
+    engine.freeze();
     let first: FirstCopy[] = [];
     let [placed, withoutVictims] = [0, Infinity];
     for (; placed < MOST_COPIES; placed++) {
       const fates = probe.submit(placed);
       const latest = engine.now + DAY;
       const isPlaced = () => fates.every((fate) => fate.isPlaced);
-      const isOver = () => probe.hasAskedForNodes || fates.some(({ isLost }) => isLost);
-      while (!isPlaced() && !isOver() && engine.step(Math.min(probe.hopefulUntil, latest)))
+      const isLost = () => fates.some((fate) => fate.isLost);
+      while (!isPlaced() && !isLost() && engine.step(Math.min(probe.hopefulUntil, latest)))
         if (this.#isPauseDue()) await this.#pause(undefined, `${placed} copies so far`);
       if (placed === 0) first = fates.map((fate) => firstCopyOf(simulation, probe, fate));
       if (fates.some(({ victims }) => victims.size > 0)) withoutVictims = Math.min(withoutVictims, placed);

@@ -25,8 +25,6 @@ const rootOf = (object: ApiObject): ApiObject => (object.owner ? rootOf(object.o
 
 /** Submits work into a run, and passes the run's events on to the fates that they concern. */
 export class Probe {
-  /** Whether the cluster has ordered nodes since the last submission. */
-  hasAskedForNodes = false;
   readonly #simulation: Simulation;
   readonly #work: AddedWork;
   readonly #byRoot = new WeakMap<ApiObject, Fate>();
@@ -57,7 +55,6 @@ export class Probe {
 
   /** One fate for each object of the work. */
   submit(copy: number): Fate[] {
-    this.hasAskedForNodes = false;
     this.#inCheck.clear();
     this.#hope(PATIENCE);
     return this.#work.templates.map((template) => this.#submit(template, copy));
@@ -106,9 +103,6 @@ export class Probe {
       jobEnded: (job) => {
         settle(job);
         this.#byJob.delete(job);
-      },
-      provisioningChanged: (_, change) => {
-        this.hasAskedForNodes ||= change > 0;
       },
     };
   }

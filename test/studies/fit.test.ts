@@ -122,3 +122,10 @@ test("under MultiKueue, work goes to a worker's nodes, or is told the worker's r
   expect(await training(16)).toMatchObject({ startsNow: true, copies: 3 });
   expect((await training(17)).work[0].reason).toContain('insufficient quota for nvidia.com/gpu');
 });
+
+test('copies are counted on the nodes that are there, whatever the autoscaler does for others', async () => {
+  const elastic = pool(1, { cpu: 100 }, { autoscale: { min: 1, max: 3, provisionTime: '15s' } });
+  const cluster = [elastic, pod('resident', { cpu: 60, duration: '1h' }), pod('pending', { cpu: 60 })];
+  expect(await fitOf(cluster, job('new', { cpu: 0.5 }), { at: '9.9s' })).toMatchObject({ startsNow: true, copies: 80 });
+  expect(await fitOf(cluster, job('new', { cpu: 0.5 }), { at: '20s' })).toMatchObject({ copies: 80 });
+});
