@@ -46,6 +46,8 @@ export class JobRecord {
   recordedWait = Number.NaN;
   /** How often its pods save their progress; 0 for never. */
   checkpoint = 0;
+  /** The progress that its checkpoints hold, for any cluster: one for a gang, or one for each interrupted pod. */
+  saved: number[] | undefined = undefined;
 
   /** How many pods it starts with, and how many must run now for it to count as running. */
   size = 1;
@@ -116,7 +118,7 @@ export class JobRecord {
     this.index = index;
     this.givenName = name;
     this.recordedWait = recordedWait ?? Number.NaN;
-    this.outcome = this.schedulingHold = this.#waits = undefined;
+    this.outcome = this.schedulingHold = this.saved = this.#waits = undefined;
     this.submittedAt = this.stalledSince = this.#heldSince = now;
     this.startedAt = Number.NaN;
     this.stalledTime = this.duration = 0;

@@ -6,8 +6,6 @@ interface Gang {
   /** Its running pods. */
   members: Set<number>;
   isWorking: boolean;
-  /** The progress that its last checkpoint holds. */
-  saved: number;
 }
 
 /** One pod's work, where a gang or a checkpoint makes it more than running from start to end. */
@@ -26,12 +24,17 @@ export class Progress {
   readonly #exitAt: (pod: number, time: number) => void;
   readonly #efforts = new Map<number, Effort>();
   readonly #gangs = new WeakMap<JobRecord, Gang>();
-  /** The checkpoints of a job's interrupted pods, for those that replace them. */
-  readonly #checkpoints = new WeakMap<JobRecord, number[]>();
+  /** By node, since when it has been down or gone. Its pods have saved nothing after that. */
+  readonly #failedAt = new Map<number, number>();
 
   constructor(cluster: Cluster, exitAt: (pod: number, time: number) => void) {
     this.#cluster = cluster;
     this.#exitAt = exitAt;
+    const noteFailure = (node: number) => {
+      if (!this.#failedAt.has(node) && !cluster.nodes.isResponding[node]) this.#failedAt.set(node, cluster.engine.now);
+      else if (cluster.nodes.isResponding[node]) this.#failedAt.delete(node);
+    };
+    cluster.watch({ nodeAdded: noteFailure, nodeResponseChanged: noteFailure, nodeRemoved: noteFailure });
   }
 
   /** The pod has started. */
@@ -45,10 +48,10 @@ export class Progress {
     const effort = { since: Number.NaN, credit: 0, unsavedSince: engine.now };
     this.#efforts.set(pod, effort);
     if (!job.isGang) {
-      this.#work(pod, effort, this.#checkpoints.get(job)?.pop() ?? 0);
+      this.#work(pod, effort, job.saved?.pop() ?? 0);
       return;
     }
-    const gang = this.#gangs.get(job) ?? { members: new Set<number>(), isWorking: false, saved: 0 };
+    const gang = this.#gangs.get(job) ?? { members: new Set<number>(), isWorking: false };
     this.#gangs.set(job, gang);
     gang.members.add(pod);
     if (gang.isWorking) this.#work(pod, effort, 0);
@@ -62,7 +65,7 @@ export class Progress {
     gang.isWorking = true;
     for (const member of gang.members) {
       const effort = this.#efforts.get(member);
-      if (effort) this.#work(member, effort, gang.saved);
+      if (effort) this.#work(member, effort, job.saved?.[0] ?? 0);
     }
   }
 
@@ -82,30 +85,39 @@ export class Progress {
     job.setbacks++;
     const effort = this.#efforts.get(pod);
     if (!effort) return;
-    const saved = this.#pause(effort, job);
     const gang = this.#gangs.get(job);
+    const lastSaveBy = this.#lastSaveBy(gang?.isWorking ? gang.members : [pod]);
+    const saved = this.#pause(effort, job, lastSaveBy);
     if (!gang) {
-      const checkpoints = this.#checkpoints.get(job) ?? [];
-      if (saved > 0 && saved < pods.duration[pod]) this.#checkpoints.set(job, checkpoints).get(job)?.push(saved);
+      job.saved ??= [];
+      if (saved > 0 && saved < pods.duration[pod]) job.saved.push(saved);
       return;
     }
     gang.members.delete(pod);
     if (!gang.isWorking) return;
     gang.isWorking = false;
-    gang.saved = saved < pods.duration[pod] ? saved : 0;
+    job.saved = saved < pods.duration[pod] ? [saved] : undefined;
     for (const member of gang.members) {
       const other = this.#efforts.get(member);
       // One that exits at this very instant has done its work.
       if (!other || other.since + pods.duration[member] - other.credit <= engine.now) continue;
-      this.#pause(other, job);
+      this.#pause(other, job, lastSaveBy);
       this.#exitAt(member, Infinity);
     }
   }
 
+  /** Now, or when the first of these pods lost its node. */
+  #lastSaveBy(members: Iterable<number>): number {
+    const { pods, engine } = this.#cluster;
+    let time = engine.now;
+    for (const pod of members) time = Math.min(time, this.#failedAt.get(pods.node[pod]) ?? time);
+    return time;
+  }
+
   /** Returns the progress that is safe. */
-  #pause(effort: Effort, { checkpoint }: JobRecord): number {
+  #pause(effort: Effort, { checkpoint }: JobRecord, lastSaveBy: number): number {
     if (Number.isNaN(effort.since)) return effort.credit;
-    const worked = this.#cluster.engine.now - effort.since;
+    const worked = Math.max(0, lastSaveBy - effort.since);
     const kept = checkpoint > 0 && checkpoint !== Infinity ? worked - (worked % checkpoint) : 0;
     effort.unsavedSince = effort.since + kept;
     effort.since = Number.NaN;
@@ -124,7 +136,10 @@ export class Progress {
       const gang = this.#gangs.get(job);
       gang?.members.delete(pod);
       // The next wave of a job with more completions than parallelism starts afresh.
-      if (gang?.members.size === 0 && hasSucceeded) this.#gangs.delete(job);
+      if (gang?.members.size === 0 && hasSucceeded) {
+        this.#gangs.delete(job);
+        job.saved = undefined;
+      }
     }
     if (hasSucceeded || pods.phase[pod] < PodPhase.Starting) return;
     if (pods.phase[pod] === PodPhase.Starting) this.#lose(pod, pods.boundAt[pod]);

@@ -34,12 +34,13 @@ export class DirectWorkloads {
       return;
     }
     const template = this.#templateOf(manifest);
-    const longest = (phase: 'startup' | 'duration') =>
+    const longest = (phase: 'startup' | 'duration' | 'checkpoint') =>
       Math.max(...template.podSets.map((podSet) => numberOf(podSet.template.timing[phase], draws)));
     const duration = longest('duration');
     const name = index === NO_INDEX ? object.name : undefined;
     const job = cluster.jobs.open({ template: source, draws, index, name });
     job.duration = duration === Infinity ? 0 : duration;
+    job.checkpoint = longest('checkpoint');
     object.job = job;
     const startup = isDumped || duration !== Infinity || longest('startup') > 0 ? longest('startup') : undefined;
     workloads.create(template, draws, new Runner(this.#kueue, object, job, startup, duration), manifest);
@@ -89,6 +90,9 @@ class Runner implements WorkloadOwner {
   readonly #startup: number | undefined;
   readonly #duration: number;
   #alarm: Alarm | undefined = undefined;
+  /** The progress that its last checkpoint holds, and when it went on from there. */
+  #saved = 0;
+  #resumedAt = 0;
 
   constructor(
     kueue: Kueue,
@@ -118,6 +122,9 @@ class Runner implements WorkloadOwner {
 
   stop(workload: Workload): void {
     const { cluster, workloads } = this.#kueue;
+    const { running, checkpoint } = this.job;
+    const worked = cluster.engine.now - this.#resumedAt;
+    if (running > 0 && checkpoint > 0) this.#saved += worked - (worked % checkpoint);
     this.#alarm?.cancel();
     if (this.#startup !== undefined) {
       this.#count(0, 0);
@@ -135,14 +142,15 @@ class Runner implements WorkloadOwner {
   #advance(workload: Workload): void {
     const { cluster, workloads } = this.#kueue;
     if (this.job.running > 0) {
-      if (cluster.lifecycle.kubelet.arePodsEndless) return;
+      if (cluster.engine.isFrozen) return;
       workloads.finish(workload, true);
       cluster.jobs.end(this.job, 'succeeded');
       return;
     }
     this.#count(0, 1);
     workloads.setPodsReady(workload, true);
-    this.#alarm?.set(cluster.engine.now + this.#duration);
+    this.#resumedAt = cluster.engine.now;
+    this.#alarm?.set(cluster.engine.now + this.#duration - this.#saved);
   }
 
   #count(starting: number, running: number): void {
