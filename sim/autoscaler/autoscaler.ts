@@ -6,7 +6,7 @@ import { SECOND } from '../model/duration.ts';
 import { compareText } from '../model/meta.ts';
 import type { Inspector } from '../scheduler/inspector.ts';
 import { NodeGroup } from './node-group.ts';
-import { type PodGroup, Provisioning } from './provisioning.ts';
+import { Provisioning } from './provisioning.ts';
 import { ScaleDown } from './scale-down.ts';
 import { ScaleUp } from './scale-up.ts';
 import { SpotReclaim } from './spot.ts';
@@ -15,8 +15,8 @@ export const SCAN_INTERVAL = 10 * SECOND;
 
 /** Cluster Autoscaler, and the cloud behind it. It scans on a 10 s grid, but only when a scan could do something. */
 export class Autoscaler {
+  readonly provisioning: Provisioning;
   readonly #cluster: Cluster;
-  readonly #provisioning: Provisioning;
   #nextScan: Alarm | undefined = undefined;
 
   constructor(cluster: Cluster, scheduler: Inspector, budgets: DisruptionBudgets, { daemonSets }: WorkloadControllers) {
@@ -28,16 +28,7 @@ export class Autoscaler {
     if (groups.length > 0) this.#followPools(groups);
     if (groups.some(({ pool }) => pool.spot)) new SpotReclaim(cluster, budgets);
     const scaleDown = groups.length > 0 ? this.#startScanning(scheduler, budgets, groups) : undefined;
-    this.#provisioning = new Provisioning(cluster, scheduler, groups, scaleDown);
-  }
-
-  /** See `Provisioning`. */
-  provision(podSets: readonly PodGroup[], done: () => void): (() => void) | undefined {
-    return this.#provisioning.provision(podSets, done);
-  }
-
-  hasRoom(podSets: readonly PodGroup[]): boolean {
-    return this.#provisioning.hasRoom(podSets);
+    this.provisioning = new Provisioning(cluster, scheduler, groups, scaleDown);
   }
 
   #followPools(groups: readonly NodeGroup[]): void {
@@ -62,6 +53,7 @@ export class Autoscaler {
     const scaleUp = new ScaleUp(this.#cluster, scheduler, groups, requestScan);
     const scaleDown = new ScaleDown(this.#cluster, scheduler, budgets, groups, requestScan);
     const scan = engine.task(Phase.Last, () => {
+      if (engine.isFrozen) return;
       if (scaleUp.scan()) scaleDown.addedAt = engine.now;
       scaleDown.scan();
     });

@@ -41,6 +41,12 @@ export interface Option<Of extends Need = Need> {
   placements: Placement<Of, PlannedNode>[];
 }
 
+export function comingNodes(groups: readonly NodeGroup[]): PlannedNode[] {
+  const coming = [];
+  for (const { ordered } of groups) for (const node of ordered) coming.push(node);
+  return coming;
+}
+
 /** A pool whose nodes come and go. A node takes the lowest number that is not in use. */
 export class NodeGroup {
   readonly pool: NodePool;
@@ -56,6 +62,8 @@ export class NodeGroup {
   readonly #used = new Set<number>();
   /** All numbers below it are in use. */
   #lowestUnused = 0;
+  /** Its first node with nothing on it, which answers for most pods. */
+  readonly #bare: PlannedNode;
 
   constructor(cluster: Cluster, pool: NodePool, daemonSets: WorkloadControllers['daemonSets']) {
     const { autoscale, name, count } = pool;
@@ -68,6 +76,7 @@ export class NodeGroup {
     this.allocatable = Array.from(cluster.resources.vectorOf(stated), (amount, resource) =>
       resource === PODS && stated.pods === undefined ? DEFAULT_POD_LIMIT : amount,
     );
+    this.#bare = new PlannedNode(this, 0);
     this.#cluster = cluster;
     this.#daemonSets = daemonSets;
     this.#provisionTime = autoscale ? samplerOf(autoscale.provisionTime, random) : () => DEFAULT_PROVISION_TIME;
@@ -93,11 +102,13 @@ export class NodeGroup {
 
   /** Whether a new node could ever take such a pod. */
   couldHelp(need: Need): boolean {
+    if (this.#daemonSets.size === 0 && this.#bare.room(need, 1) > 0) return true;
     return this.#planner()(need) !== undefined;
   }
 
   /** Packs the largest pods first onto as many new nodes as its `max` allows, beyond those `planned` already. */
   estimate<Of extends Need>(needs: readonly Of[], planned: readonly PlannedNode[] = []): Option<Of> {
+    if (this.size >= this.max) return { group: this, nodes: [], placements: [] };
     const own = planned.filter(({ group }) => group === this).map(({ number }) => number);
     const limit = Math.min(this.max - this.size - own.length, MOST_NODES_PER_SCALE_UP);
     const share = ({ shape }: Need, resource: number) =>
@@ -107,6 +118,7 @@ export class NodeGroup {
     const nodes: PlannedNode[] = [];
     const largestFirst = limit > 0 ? needs.toSorted((a, b) => bulk(b) - bulk(a)) : [];
     const placements = pack(largestFirst, nodes, (need) => (nodes.length < limit ? plan(need) : undefined));
+    for (const { need, bin, count } of placements) need.company?.add(bin.facts, -count);
     return { group: this, nodes, placements };
   }
 
@@ -117,6 +129,7 @@ export class NodeGroup {
     this.#used.add(planned.number);
     cluster.emit.provisioningChanged(this.pool, 1);
     const join = () => {
+      if (cluster.engine.isFrozen) return;
       this.ordered.delete(planned);
       cluster.emit.provisioningChanged(this.pool, -1);
       // A step may have made a node of this name meanwhile, which then stands in for it.

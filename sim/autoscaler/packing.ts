@@ -5,12 +5,15 @@ import type { Shape } from '../cluster/shape.ts';
 import { HOSTNAME_LABEL } from '../model/node.ts';
 import type { NodeRules } from '../scheduler/node-rules.ts';
 import type { NodeFacts } from '../scheduler/plugin.ts';
+import type { Company } from './company.ts';
 
 /** Pods that are alike, with the scheduler's filters for them. */
 export interface Need {
   readonly shape: Shape;
   readonly rules: NodeRules;
   readonly count: number;
+  /** Absent where no pod that is being packed minds where the others go. */
+  readonly company?: Company | undefined;
 }
 
 /** Whether the first has a required anti-affinity that keeps the second off its node. */
@@ -41,11 +44,12 @@ export class Bin {
   }
 
   /** How many more such pods it takes, up to `most`. */
-  room({ shape, rules }: Need, most: number): number {
+  room({ shape, rules, company }: Need, most: number): number {
     const { requests } = shape;
     let room = most;
     for (let resource = 0; resource < requests.length && room > 0; resource++)
       if (requests[resource] > 0) room = Math.min(room, Math.floor((this.#free[resource] ?? 0) / requests[resource]));
+    if (room > 0 && company) room = Math.min(room, company.room(this.facts));
     if (room <= 0 || !rules.suits(this.facts)) return 0;
     for (const other of this.#shapes.keys()) if (exclude(shape, other)) return 0;
     return exclude(shape, shape) ? 1 : room;
@@ -75,13 +79,19 @@ export function pack<Of extends Need, On extends Bin>(
 ): Placement<Of, On>[] {
   const placements = [];
   for (const need of needs)
-    for (let at = 0, left = need.count; left > 0; at++) {
+    for (let at = 0, left = need.count, leftAtFirstBin = left; left > 0; at++) {
+      // Pods that went to one domain may have made room in another.
+      if (at === bins.length && left < leftAtFirstBin && need.company?.isSpread) {
+        at = 0;
+        leftAtFirstBin = left;
+      }
       const bin = bins.at(at) ?? open?.(need);
       if (!bin) break;
       bins[at] = bin;
       const count = bin.room(need, left);
       if (count === 0) continue;
       bin.add(need.shape, count);
+      need.company?.add(bin.facts, count);
       placements.push({ need, bin, count });
       left -= count;
     }

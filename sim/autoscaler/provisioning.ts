@@ -1,34 +1,30 @@
 import type { Cluster } from '../cluster/cluster.ts';
+import { NO_NODE } from '../cluster/node-table.ts';
+import { amountIn } from '../cluster/resources.ts';
 import type { Shape } from '../cluster/shape.ts';
 import type { Random } from '../engine/random.ts';
-import { MINUTE } from '../model/duration.ts';
 import type { Inspector } from '../scheduler/inspector.ts';
 import { factsOf } from '../scheduler/node-rules.ts';
 import { bestOption } from './expander.ts';
-import type { NodeGroup, PlannedNode } from './node-group.ts';
+import { comingNodes, type NodeGroup, PlannedNode } from './node-group.ts';
 import { Bin, type Need, type Placement, pack } from './packing.ts';
 import type { ScaleDown } from './scale-down.ts';
-
-export const BOOKING_TIME = 10 * MINUTE;
 
 export interface PodGroup {
   shape: Shape;
   count: number;
 }
 
-/** Room on a node that is promised to pods that are not there yet. */
-interface Booking {
-  nodeName: string;
-  shape: Shape;
-  count: number;
-  /** NaN until all the request's nodes have joined. */
-  expiresAt: number;
-}
+/** Room on a node that is promised to pods that are not there yet. Its count falls as they are placed. */
+type Booking = Placement<Need, Bin>;
 
-function unplaced(needs: readonly Need[], placements: readonly Placement<Need, Bin>[]): Need[] {
+function unplaced(needs: readonly Need[], placements: readonly Booking[]): readonly Need[] {
+  if (placements.length === 0) return needs;
   const left = new Map(needs.map((need) => [need, need.count]));
   for (const { need, count } of placements) left.set(need, (left.get(need) ?? 0) - count);
-  return [...left].flatMap(([need, count]) => (count > 0 ? { ...need, count } : []));
+  return needs
+    .map((need) => ({ shape: need.shape, rules: need.rules, count: left.get(need) ?? 0 }))
+    .filter(({ count }) => count > 0);
 }
 
 /** Serves ProvisioningRequests: room for all of a job's pods, or for none. */
@@ -38,7 +34,11 @@ export class Provisioning {
   readonly #groups: readonly NodeGroup[];
   readonly #scaleDown: ScaleDown | undefined;
   readonly #random: Random;
-  readonly #bookings = new Set<Booking>();
+  /** By the name of their node. */
+  readonly #bookings = new Map<string, Set<Booking>>();
+  /** Those whose pods may come now. */
+  readonly #due = new Set<Booking>();
+  #lastNode = 0;
   #watchesPods = false;
 
   constructor(cluster: Cluster, scheduler: Inspector, groups: readonly NodeGroup[], scaleDown: ScaleDown | undefined) {
@@ -49,120 +49,120 @@ export class Provisioning {
     this.#random = cluster.engine.random(`provisioning-requests/${cluster.spec.clusterName}`);
   }
 
-  /** Whether the nodes that exist have room for all the pods. If so, it is booked for them. */
-  hasRoom(podSets: readonly PodGroup[]): boolean {
-    const needs = this.#needsOf(podSets);
-    const placements = needs ? this.#packOnExisting(needs) : [];
-    if (!needs || unplaced(needs, placements).length > 0) return false;
-    for (const booking of this.#book(placements)) booking.expiresAt = this.#cluster.engine.now + BOOKING_TIME;
-    return true;
+  /**
+   * Books room for the pods, on new nodes too if it `mayGrow`, and calls `done` when all their nodes are there. Returns
+   * a function that gives the room up, or `undefined`, having ordered nothing, if there cannot be enough.
+   */
+  provision(podSets: readonly PodGroup[], mayGrow: boolean, done: () => void): (() => void) | undefined {
+    const needs: Need[] = [];
+    for (const { shape, count } of podSets) {
+      const rules = this.#scheduler.rulesOfShape(shape);
+      if (!rules) return undefined;
+      needs.push({ shape, rules, count });
+    }
+    const onExisting = this.#packOnExisting(needs);
+    const left = unplaced(needs, onExisting);
+    const onNew = left.length === 0 ? [] : mayGrow && this.#grow(left);
+    return onNew ? this.#book([...onExisting, ...onNew], done) : undefined;
   }
 
-  /**
-   * Orders the nodes that the pods need beyond the free room, and calls `done` when all have joined. Returns a function
-   * that gives up the claim on them, or `undefined`, having ordered nothing, if the pools cannot grow that far.
-   */
-  provision(podSets: readonly PodGroup[], done: () => void): (() => void) | undefined {
-    const needs = this.#needsOf(podSets);
-    if (!needs) return undefined;
-    const placements = this.#packOnExisting(needs);
+  /** Like the scheduler, it goes on from where it last stopped. Bins are made only as far as they are needed. */
+  #packOnExisting(needs: readonly Need[]): Booking[] {
+    const { nodes } = this.#cluster;
+    let unseen = nodes.rows;
+    nodes.coverResources();
+    return pack(needs, [], () => {
+      while (unseen-- > 0) {
+        const node = this.#lastNode + 1 < nodes.rows ? this.#lastNode + 1 : 0;
+        this.#lastNode = node;
+        if (!nodes.exists[node]) continue;
+        for (const { shape } of needs) if (nodes.lacks(node, shape.requests) < 0) return this.#binOf(node);
+      }
+      return undefined;
+    });
+  }
+
+  #binOf(node: number): Bin {
+    const { nodes, pods } = this.#cluster;
+    const allocatable = nodes.allocatable.map((column) => column[node]);
+    const bin = new Bin(factsOf(nodes, node), allocatable);
+    for (const pod of pods.on(nodes, node)) bin.add(pods.shape[pod], 1);
+    for (const { need, count } of this.#bookings.get(nodes.name[node]) ?? []) bin.add(need.shape, count);
+    return bin;
+  }
+
+  /** Uses the nodes that are coming anyway, and orders the rest. */
+  #grow(needs: readonly Need[]): Booking[] | undefined {
+    const placements = pack(needs, comingNodes(this.#groups));
     const planned: PlannedNode[] = [];
     for (let left = unplaced(needs, placements); left.length > 0; ) {
       const option = bestOption(this.#groups, left, this.#random, planned);
-      if (!option) return undefined;
+      if (!option) {
+        for (const { need, bin, count } of placements) bin.add(need.shape, -count);
+        return undefined;
+      }
       planned.push(...option.nodes);
       placements.push(...option.placements);
       left = unplaced(left, option.placements);
     }
-    return this.#claim(this.#book(placements), planned, done);
+    for (const node of planned) node.group.order(node);
+    if (planned.length > 0 && this.#scaleDown) this.#scaleDown.addedAt = this.#cluster.engine.now;
+    return placements;
   }
 
-  #claim(bookings: readonly Booking[], planned: readonly PlannedNode[], done: () => void): () => void {
+  #book(bookings: readonly Booking[], done: () => void): () => void {
     const { engine, nodes } = this.#cluster;
-    const kept = new Map<number, number>();
-    let missing = planned.length + 1;
+    const releases: (() => void)[] = [];
+    let missing = 1;
     const keep = (node: number) => {
-      if (node < 0 || missing < 0 || kept.has(node)) return;
-      kept.set(node, nodes.createdAt[node]);
-      this.#scaleDown?.keep(node, 1);
+      if (node !== NO_NODE && missing > 0 && this.#scaleDown) releases.push(this.#scaleDown.keep(node));
     };
     const arrive = () => {
       if (--missing !== 0) return;
-      for (const booking of bookings) booking.expiresAt = engine.now + BOOKING_TIME;
+      for (const booking of bookings) this.#due.add(booking);
       done();
     };
-    for (const { nodeName } of bookings) keep(nodes.find(nodeName));
-    for (const node of planned) {
-      node.onJoin.push(keep, arrive);
-      node.group.order(node);
-      if (this.#scaleDown) this.#scaleDown.addedAt = engine.now;
+    for (const booking of bookings) {
+      const { bin } = booking;
+      const { name } = bin.facts;
+      this.#bookings.set(name, (this.#bookings.get(name) ?? new Set<Booking>()).add(booking));
+      if (bin instanceof PlannedNode) {
+        missing++;
+        bin.onJoin.push(keep, arrive);
+      } else keep(nodes.find(name));
     }
+    if (!this.#watchesPods) this.#cluster.watch({ podPlaced: (pod) => this.#redeem(pod) });
+    this.#watchesPods = true;
     engine.call(engine.now, arrive);
     return () => {
       missing = -1;
-      for (const booking of bookings) this.#bookings.delete(booking);
-      for (const [node, createdAt] of kept)
-        if (nodes.exists[node] && nodes.createdAt[node] === createdAt) this.#scaleDown?.keep(node, -1);
-      kept.clear();
+      for (const booking of bookings) this.#cancel(booking);
+      for (const release of releases) release();
     };
   }
 
-  #needsOf(podSets: readonly PodGroup[]): Need[] | undefined {
-    const needs = podSets.flatMap(({ shape, count }) => {
-      const rules = this.#scheduler.rulesOfShape(shape);
-      return rules ? { shape, count, rules } : [];
-    });
-    return needs.length === podSets.length ? needs : undefined;
-  }
-
-  #packOnExisting(needs: readonly Need[]): Placement<Need, Bin>[] {
-    const { nodes, pods, engine } = this.#cluster;
-    nodes.coverResources();
-    const booked = new Map<string, Booking[]>();
-    for (const booking of this.#bookings) {
-      if (booking.expiresAt <= engine.now) this.#bookings.delete(booking);
-      else booked.set(booking.nodeName, [...(booked.get(booking.nodeName) ?? []), booking]);
-    }
-    const bins: Bin[] = [];
-    let node = -1;
-    // Bins are made only as far as they are needed, and only for nodes with room for some pod.
-    return pack(needs, bins, () => {
-      const isUseful = () => nodes.exists[node] && needs.some(({ shape }) => nodes.lacks(node, shape.requests) < 0);
-      do node++;
-      while (node < nodes.rows && !isUseful());
-      if (node >= nodes.rows) return undefined;
-      const bin = new Bin(
-        factsOf(nodes, node),
-        nodes.allocatable.map((column) => column[node]),
-      );
-      for (const pod of pods.on(nodes, node)) bin.add(pods.shape[pod], 1);
-      for (const { shape, count } of booked.get(nodes.name[node]) ?? []) bin.add(shape, count);
-      return bin;
-    });
-  }
-
-  #book(placements: readonly Placement<Need, Bin>[]): Booking[] {
-    if (!this.#watchesPods) this.#cluster.watch({ podPlaced: (pod) => this.#redeem(pod) });
-    this.#watchesPods = true;
-    const bookings = placements.map(({ need: { shape }, bin, count }) => ({
-      nodeName: bin.facts.name,
-      shape,
-      count,
-      expiresAt: Number.NaN,
-    }));
-    for (const booking of bookings) this.#bookings.add(booking);
-    return bookings;
+  #cancel(booking: Booking): void {
+    const { need, bin, count } = booking;
+    const onNode = this.#bookings.get(bin.facts.name);
+    if (!onNode?.delete(booking)) return;
+    if (onNode.size === 0) this.#bookings.delete(bin.facts.name);
+    this.#due.delete(booking);
+    bin.add(need.shape, -count);
   }
 
   /** A pod of a booked size now holds its room itself, wherever the scheduler has put it. */
   #redeem(pod: number): void {
-    if (this.#bookings.size === 0) return;
+    if (this.#due.size === 0) return;
     const { pods, nodes } = this.#cluster;
     const { requests } = pods.shape[pod];
-    const isAlike = ({ shape, expiresAt }: Booking) =>
-      expiresAt >= 0 && requests.every((amount, id) => amount === (shape.requests[id] ?? 0));
-    const alike = [...this.#bookings].filter(isAlike);
-    const booking = alike.find(({ nodeName }) => nodeName === nodes.name[pods.node[pod]]) ?? alike.at(0);
-    if (booking && --booking.count === 0) this.#bookings.delete(booking);
+    const firstAlike = (bookings: Iterable<Booking> = []) => {
+      for (const booking of bookings) {
+        const booked = booking.need.shape.requests;
+        if (this.#due.has(booking) && requests.every((amount, id) => amount === amountIn(booked, id))) return booking;
+      }
+      return undefined;
+    };
+    const booking = firstAlike(this.#bookings.get(nodes.name[pods.node[pod]])) ?? firstAlike(this.#due);
+    if (booking && --booking.count === 0) this.#cancel(booking);
   }
 }

@@ -44,7 +44,7 @@ export class ScaleDown {
   readonly #stuck = new Set<number>();
   #recheckAt = Infinity;
   /** How many bookings keep each node. */
-  readonly #kept = new Map<number, number>();
+  readonly #kept = new Map<number, { count: number }>();
   #draining = NO_NODE;
   #drainBeganAt = 0;
   #failedAt = -Infinity;
@@ -93,12 +93,18 @@ export class ScaleDown {
     });
   }
 
-  /** Keeps a node (`change` 1), or stops doing so (-1). */
-  keep(node: number, change: number): void {
-    const count = (this.#kept.get(node) ?? 0) + change;
-    if (count > 0) this.#kept.set(node, count);
-    else this.#kept.delete(node);
-    this.#touch(node);
+  /** Keeps a node until the returned function is called. */
+  keep(node: number): () => void {
+    const claims = this.#kept.get(node) ?? { count: 0 };
+    claims.count++;
+    this.#kept.set(node, claims);
+    this.#markNeeded(node);
+    return () => {
+      // The row may be another node's by now.
+      if (--claims.count > 0 || this.#kept.get(node) !== claims) return;
+      this.#kept.delete(node);
+      this.#touch(node);
+    };
   }
 
   scan(): void {
@@ -109,10 +115,12 @@ export class ScaleDown {
       this.#recheckAt = Infinity;
     }
     for (const node of this.#changed) this.#assess(node);
-    this.#changed.clear();
+    if (this.#changed.size > 0) this.#changed.clear();
     if (this.#draining !== NO_NODE) this.#continueDrain();
     this.#removeDue();
-    this.#requestScan(Math.min(this.#recheckAt, ...this.#pools.map((pool) => this.#nextDue(pool))));
+    let next = this.#recheckAt;
+    for (const pool of this.#pools) next = Math.min(next, this.#nextDue(pool));
+    this.#requestScan(next);
   }
 
   #touch(node: number): void {
@@ -168,7 +176,7 @@ export class ScaleDown {
   }
 
   #nextDue(pool: Candidates): number {
-    const [oldest = Infinity] = pool.since.values();
+    const oldest = pool.since.values().next().value ?? Infinity;
     return Math.max(oldest + pool.idleTime, this.#resumesAt(pool));
   }
 
@@ -176,7 +184,8 @@ export class ScaleDown {
   #removeDue(): void {
     const { now } = this.#cluster.engine;
     let left = MOST_REMOVALS_PER_SCAN;
-    for (const pool of this.#pools)
+    const due = this.#pools.filter((pool) => now >= this.#nextDue(pool));
+    for (const pool of due)
       for (const [node, since] of pool.emptySince) {
         if (left === 0 || now < this.#resumesAt(pool)) break;
         if (now < since + pool.idleTime) continue;
@@ -184,7 +193,7 @@ export class ScaleDown {
         left--;
       }
     if (left === 0) return;
-    for (const pool of this.#pools)
+    for (const pool of due)
       for (const [node, since] of pool.since) {
         if (this.#draining !== NO_NODE || now < since + pool.idleTime || now < this.#resumesAt(pool)) break;
         this.#beginDrain(node);

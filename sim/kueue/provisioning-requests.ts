@@ -1,11 +1,12 @@
 import { type Autoscaler, SCAN_INTERVAL } from '../autoscaler/autoscaler.ts';
-import { BOOKING_TIME, type PodGroup } from '../autoscaler/provisioning.ts';
+import type { PodGroup } from '../autoscaler/provisioning.ts';
 import { Refusal } from '../cluster/api-admission.ts';
 import { Cause } from '../cluster/wait-clock.ts';
 import { Alarm } from '../engine/alarm.ts';
-import { SECOND } from '../model/duration.ts';
+import { MINUTE, SECOND } from '../model/duration.ts';
 import type { AdmissionCheck, ProvisioningRequestConfig } from '../model/kueue.ts';
 import { labelOf } from '../model/meta.ts';
+import type { Container } from '../model/pod.ts';
 import { type CheckController, PROVISIONING_CONTROLLER } from './extensions.ts';
 import type { Context } from './integrations/context.ts';
 import { backoffSeconds } from './release.ts';
@@ -15,6 +16,7 @@ type Config = ProvisioningRequestConfig['spec'];
 
 const CHECK_CAPACITY = 'check-capacity.autoscaling.x-k8s.io';
 const SCALE_UP_CLASSES = ['best-effort-atomic-scale-up.autoscaling.x-k8s.io', 'queued-provisioning.gke.io'];
+const BOOKING_TIME = 10 * MINUTE;
 /** Seconds between Cluster Autoscaler's looks at a request that it could not serve. */
 const LOOK_AGAIN = { base: 60, cap: 600 };
 
@@ -95,12 +97,17 @@ export class ProvisioningRequests implements CheckController {
 
   #process(request: Request): void {
     const podSets = this.#podsOf(request);
-    if (podSets instanceof Refusal) this.#fail(request, 'failure', podSets.message(request.workload.name));
-    else if (request.config.provisioningClassName !== CHECK_CAPACITY) {
-      request.release = this.#autoscaler.provision(podSets, () => this.#succeed(request));
-      if (!request.release) this.#miss(request, 'The node pools cannot grow enough for all its pods');
-    } else if (this.#autoscaler.hasRoom(podSets)) this.#succeed(request);
-    else this.#miss(request, 'The cluster has no room for all its pods');
+    if (podSets instanceof Refusal) {
+      this.#fail(request, 'failure', podSets.message(request.workload.name));
+      return;
+    }
+    const mayGrow = request.config.provisioningClassName !== CHECK_CAPACITY;
+    request.release = this.#autoscaler.provisioning.provision(podSets, mayGrow, () => this.#succeed(request));
+    if (request.release) return;
+    this.#miss(
+      request,
+      `${mayGrow ? 'The node pools cannot grow enough' : 'The cluster has no room'} for all its pods`,
+    );
   }
 
   /** With `noRetry: "false"` the autoscaler keeps looking, and the workload keeps its quota meanwhile. */
@@ -161,11 +168,7 @@ function release(request: Request): void {
 
 /** With no `managedResources`, every pod set is. */
 function isManaged({ template: { spec } }: PodSet, { managedResources = [] }: Config): boolean {
-  const lists = [...(spec.initContainers ?? []), ...spec.containers].flatMap(({ resources }) => [
-    resources?.requests ?? {},
-    resources?.limits ?? {},
-  ]);
-  return (
-    managedResources.length === 0 || managedResources.some((name) => lists.some((list) => Object.hasOwn(list, name)))
-  );
+  const asks = ({ resources: { requests = {}, limits = {} } = {} }: Container) =>
+    managedResources.some((name) => Object.hasOwn(requests, name) || Object.hasOwn(limits, name));
+  return managedResources.length === 0 || spec.containers.some(asks) || (spec.initContainers ?? []).some(asks);
 }

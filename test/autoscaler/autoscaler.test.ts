@@ -108,9 +108,67 @@ describe('scaling up', () => {
     ).toHaveLength(3);
   });
 
-  test('gives up on a pod that new nodes turn out not to help', () => {
-    const summary = summaryOf(elastic('p'), service('Deployment', 'web', { replicas: 2 }, apart('kubernetes.io/os')));
-    expect(summary).toMatchObject({ nodes: { final: 1 }, pods: { pending: 1 } });
+  const ZONE = 'topology.kubernetes.io/zone';
+  const zoned = (count, autoscale = {}) =>
+    elastic('p', { max: 50, ...autoscale }, { count, topology: [{ label: ZONE, values: ['a', 'b', 'c'] }] });
+  const web = (replicas, options) => service('Deployment', 'web', { replicas }, options);
+  const spread = (topologyKey, rest = {}) => ({
+    topologySpreadConstraints: [
+      {
+        topologyKey,
+        maxSkew: 1,
+        whenUnsatisfiable: 'DoNotSchedule',
+        labelSelector: { matchLabels: { app: 'web' } },
+        ...rest,
+      },
+    ],
+  });
+  const near = (topologyKey, app) => ({
+    affinity: {
+      podAffinity: {
+        requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey, labelSelector: { matchLabels: { app } } }],
+      },
+    },
+  });
+  const filler = (name, nodeName, labels = {}) => pod(name, { cpu: 8, nodeName, labels });
+
+  test('gives pods that shun their zone one node in each, and none to those left over', () => {
+    const summary = summaryOf(scenario({ until: '1h' }), zoned(0), web(5, apart(ZONE)));
+    expect(summary).toMatchObject({ nodes: { max: 3 }, pods: { running: 3, pending: 2 }, cost: 3 * 3590 });
+  });
+
+  test('orders a node once the pod that was in the way has gone', () => {
+    const first = pod('first', { labels: { app: 'web' }, timing: { duration: '1h' }, nodeName: 'small' });
+    const at = watch(elastic('p'), node('small', 1), first, web(1, { cpu: 2, ...apart('kubernetes.io/os') }));
+    expect([at('63m').names('Node'), at('63m10s').names('Node')]).toEqual([['small'], ['p-0', 'small']]);
+  });
+
+  test('orders nodes in the zone of the pod that another needs', () => {
+    const db = filler('db', 'p-1', { app: 'db' });
+    const objects = [zoned(3), filler('x', 'p-0'), db, filler('y', 'p-2'), web(2, { cpu: 8, ...near(ZONE, 'db') })];
+    expect(nodesAt('9m', objects).slice(3)).toEqual(['p-4', 'p-7']);
+  });
+
+  test('orders nothing for a pod that needs another on a full node', () => {
+    const objects = [zoned(1), filler('db', 'p-0', { app: 'db' }), web(1, near('kubernetes.io/hostname', 'db'))];
+    expect(summaryOf(objects).nodes.max).toBe(1);
+  });
+
+  test.each(['3m', 'uniform(1m, 3m)'])(
+    'spreads pods over zones in one step, with nodes that take %s',
+    (provisionTime) => {
+      const summary = summaryOf(
+        scenario({ until: '9m' }),
+        zoned(0, { provisionTime }),
+        web(12, spread(ZONE, { minDomains: 3 })),
+      );
+      expect(summary).toMatchObject({ nodes: { max: 3 }, pods: { running: 12 }, cost: 3 * 530 });
+    },
+  );
+
+  test('gives each pod a node when a full one keeps the least count at 0', () => {
+    const at = watch(zoned(1), filler('x', 'p-0'), web(8, spread('kubernetes.io/hostname')));
+    expect([at('190s').names('Node').length, at('190s').running().length]).toEqual([9, 9]);
   });
 });
 
@@ -228,5 +286,22 @@ describe('a spot pool', () => {
     expect(run({})).toMatchObject({ jobs: { failed: 1 }, evictions: { SpotReclaim: 7 } });
     // 50 of the first 58 minutes are saved, and the other 30 run from minute 63.
     expect(run({ checkpoint: '10m' }).completionTime.max).toBe((63 + 30) * 60);
+  });
+});
+
+describe('a checkpoint', () => {
+  const timing = { duration: '2h', checkpoint: '30m' };
+
+  test('is not written once the node has failed', () => {
+    const outage = scenario({ timeline: [{ at: '58m', fail: 'first' }] });
+    const spare = { ...node('spare'), metadata: { name: 'spare', annotations: { 'kubecast/at': '1m' } } };
+    const { completionTime } = summaryOf(outage, node('first'), spare, work(1, 1, { timing }));
+    // It is evicted six minutes after the failure, with 90 minutes left.
+    expect(Math.round(completionTime.max / 60)).toBe(58 + 6 + 90);
+  });
+
+  test('of a pod that nothing replaces is no use to the next pod', () => {
+    const pods = arrivals({ interval: '3h', count: 2 }, pod('p', { timing, restartPolicy: 'Never' }));
+    expect(summaryOf(steps({ '4h': 'delete pods --all' }), node('n'), pods).completionTime.max).toBe(2 * 3600);
   });
 });
