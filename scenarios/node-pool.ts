@@ -15,7 +15,8 @@ import { creationTime } from './schemas/meta.ts';
 type Spec = NodePoolObject['spec'];
 
 /** These tell of one node's present state, which its copies do not share. */
-const PASSING_TAINT = /^(?:node\.kubernetes\.io\/|node\.cloudprovider\.|ToBeDeletedBy|DeletionCandidateOf)/;
+const PASSING_TAINT =
+  /^(?:node\.kubernetes\.io\/|node\.cloudprovider\.|karpenter\.sh\/|ToBeDeletedBy|DeletionCandidateOf)/;
 
 /** `nodes` are those that the input has at time 0. */
 export function decodeNodePool(decoder: Decoder, document: Document, nodes: readonly Node[]): NodePool | undefined {
@@ -39,8 +40,8 @@ function mistakeIn({ metadata, spec }: NodePoolObject, nodes: readonly Node[]): 
       'cannot start the name of a node',
       'use at most 56 lower-case letters, digits and dashes',
     );
-  if (creationTime(metadata) > 0)
-    return at('metadata.annotations', 'a pool is there from the start', 'remove kubecast/at');
+  if (autoscale && creationTime(metadata) > 0)
+    return at('metadata.annotations', 'an autoscaled pool is there from the start', 'remove kubecast/at');
   if (count === undefined && !autoscale)
     return at('spec.count', 'is missing', 'give the number of nodes, or autoscale');
   if (!like && !template?.status?.allocatable && !template?.status?.capacity)
@@ -83,7 +84,8 @@ function nodeLike(nameOrSelector: string, nodes: readonly Node[]): Node {
 }
 
 /** What the template states goes on top of the node that the pool is like. */
-function nodePoolOf({ metadata: { name }, spec }: NodePoolObject, like?: Node): NodePool {
+function nodePoolOf({ metadata, spec }: NodePoolObject, like?: Node): NodePool {
+  const { name } = metadata;
   const { template, topology, hourlyCost, failures, autoscale, spot } = spec;
   const labels = { ...like?.metadata.labels, ...template?.metadata?.labels, [POOL_LABEL]: name };
   const annotations = template?.metadata?.annotations;
@@ -95,6 +97,7 @@ function nodePoolOf({ metadata: { name }, spec }: NodePoolObject, like?: Node): 
   return {
     name,
     count: spec.count ?? autoscale?.min ?? 0,
+    createdAt: creationTime(metadata),
     hourlyCost,
     failures,
     autoscale,

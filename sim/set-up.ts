@@ -40,7 +40,7 @@ function compareObjects(a: Manifest, b: Manifest): number {
 }
 
 /** kube-scheduler takes one node from each zone in turn, so that any sample spans them all. */
-function addNodes(cluster: Cluster, plain: readonly Node[]): void {
+function addNodes(cluster: Cluster, plain: readonly Node[], pools: readonly NodePool[]): void {
   const zones = new Map<string, [Node, NodePool?][]>();
   const file = (node: Node, pool?: NodePool) => {
     const { labels } = node.metadata;
@@ -49,13 +49,25 @@ function addNodes(cluster: Cluster, plain: readonly Node[]): void {
     zones.get(zone)?.push([node, pool]);
   };
   for (const node of plain) file(node);
-  for (const pool of cluster.spec.nodePools.toSorted((a, b) => compareText(a.name, b.name)))
-    for (let index = 0; index < pool.count; index++) file(pool.node(index), pool);
+  for (const pool of pools) for (let index = 0; index < pool.count; index++) file(pool.node(index), pool);
   for (let turn = 0; zones.size > 0; turn++)
     for (const [zone, members] of zones) {
       cluster.addNode(...members[turn]);
       if (turn + 1 === members.length) zones.delete(zone);
     }
+}
+
+/** Its nodes come before the work of the same instant. */
+function latePool(cluster: Cluster, pool: NodePool): Input {
+  const input = {
+    time: pool.createdAt,
+    order: -1,
+    deliver() {
+      input.time = Infinity;
+      addNodes(cluster, [], [pool]);
+    },
+  };
+  return input;
 }
 
 /** A plain manifest draws from a stream of its own, so other objects do not change its values. */
@@ -109,7 +121,13 @@ class SourceInput implements Input {
 export function setUp({ cluster, controllers }: Components): void {
   const { spec, engine } = cluster;
   const objects = spec.setup.toSorted(compareObjects);
-  addNodes(cluster, objects.filter(isNode));
+  const pools = spec.nodePools.toSorted((a, b) => compareText(a.name, b.name));
+  addNodes(
+    cluster,
+    objects.filter(isNode),
+    pools.filter(({ createdAt }) => createdAt === 0),
+  );
+  for (const pool of pools) if (pool.createdAt > 0) engine.addInput(latePool(cluster, pool));
   for (const manifest of objects) if (!isNode(manifest)) cluster.submit(submissionOf(manifest));
   const { snapshot } = cluster.world.scenario;
   const restorer =

@@ -42,6 +42,8 @@ export function labelsOfNode({ metadata }: Node): Labels {
 export interface NodePool {
   name: string;
   count: number;
+  /** When its nodes join the cluster. */
+  createdAt: number;
   /** Per node. */
   hourlyCost: number;
   failures?: { every: Distribution; repair: Distribution };
