@@ -3,6 +3,7 @@ import { type Distribution, samplerOf } from '../sim/model/distribution.ts';
 import { drawerOf, type WorkTemplate } from '../sim/model/draws.ts';
 import { HOUR } from '../sim/model/duration.ts';
 import type { WorkCursor, WorkSource } from '../sim/model/scenario.ts';
+import { type DrawnSeconds, templateDrawer } from './drawn-seconds.ts';
 
 /** A checked Arrivals. Times are microseconds. */
 export interface Arrivals {
@@ -17,7 +18,7 @@ export interface Arrivals {
   until: number;
   hourlyRate?: readonly number[] | undefined;
   /** Each with a weight above 0. */
-  templates: readonly { template: WorkTemplate; weight: number }[];
+  templates: readonly { template: WorkTemplate; drawnSeconds: readonly DrawnSeconds[]; weight: number }[];
 }
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
@@ -55,6 +56,7 @@ class ArrivalsCursor implements WorkCursor {
   readonly #arrivals: Arrivals;
   readonly #interval: () => number;
   readonly #random: Random;
+  readonly #templates: (() => WorkTemplate)[];
   readonly #drawers: ((draws: number[]) => void)[];
   /** Each template's weight, with those of all before it. */
   readonly #upTo: Float64Array;
@@ -66,6 +68,9 @@ class ArrivalsCursor implements WorkCursor {
     // Two streams, so that a change of pace keeps the same work, and a change of work the same times.
     this.#interval = samplerOf(arrivals.interval, randomStream(seed, `Arrivals/${namespace}/${name}/times`));
     this.#random = randomStream(seed, `Arrivals/${namespace}/${name}`);
+    this.#templates = templates.map(({ template, drawnSeconds }) =>
+      templateDrawer(template, drawnSeconds, this.#random),
+    );
     this.#drawers = templates.map(({ template }) => drawerOf(template.variables, this.#random));
     let total = 0;
     this.#upTo = Float64Array.from(templates, ({ weight }) => (total += weight));
@@ -87,7 +92,7 @@ class ArrivalsCursor implements WorkCursor {
     const time = hourlyRate ? this.#after(interval, hourlyRate) : this.time + interval;
     this.time = ++this.index < count && time <= until ? time : Infinity;
     const choice = templates.length > 1 ? this.#choose() : 0;
-    this.template = templates[choice].template;
+    this.template = this.#templates[choice]();
     this.#drawers[choice](this.draws);
   }
 

@@ -1,6 +1,7 @@
 import type { Manifest } from '../sim/model/meta.ts';
 import { type Arrivals, expectedCount, meanInterval } from './arrivals.ts';
 import { type Decoder, type Part, whole } from './decoder.ts';
+import { withoutDrawnSeconds } from './drawn-seconds.ts';
 import type { Finding } from './findings.ts';
 import { LIMITS } from './limits.ts';
 import { type Document, isRecord, listAt, textAt, valueAt } from './read/document.ts';
@@ -26,8 +27,10 @@ export function decodeArrivals(
   const namespace = textAt(document.value, 'metadata', 'namespace') ?? 'default';
   // The templates are checked even if the rest has errors, so that one pass reports them all.
   const templates = listAt(document.value, 'spec', 'templates').flatMap((entry, index) => {
-    const part = templatePart(document, index, name, namespace);
-    const template = part && decodeTemplate(decoder, part, textAt(entry, 'name') ?? name);
+    const written = templatePart(document, index, name, namespace);
+    if (!written) return [];
+    const { part, drawnSeconds } = withoutDrawnSeconds(written, decoder.findings);
+    const template = decodeTemplate(decoder, part, textAt(entry, 'name') ?? name);
     if (!template) return [];
     parts.set(template.manifest, part);
     if (template.manifest.metadata.annotations?.[AT_ANNOTATION] !== undefined) {
@@ -39,7 +42,7 @@ export function decodeArrivals(
       });
     }
     const weight = object?.spec.templates[index].weight ?? 1;
-    return weight > 0 ? [{ template, weight }] : [];
+    return weight > 0 ? [{ template, drawnSeconds, weight }] : [];
   });
   if (!object) return undefined;
   const { spec, metadata } = object;

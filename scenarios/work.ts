@@ -4,7 +4,7 @@ import { Drawn, drawnUnitAt, templateOf, type WorkTemplate } from '../sim/model/
 import { annotationOf, labelOf, type Manifest } from '../sim/model/meta.ts';
 import { type Decoder, type Part, typeOf } from './decoder.ts';
 import { LIMITS } from './limits.ts';
-import { type FieldPath, isRecord, type RawObject, textAt, valueAt } from './read/document.ts';
+import { isRecord, type RawObject, textAt, valueAt, visitLeaves } from './read/document.ts';
 import { SIMULATED_KINDS } from './schemas/kinds.ts';
 
 const PREBUILT_WORKLOAD = 'kueue.x-k8s.io/prebuilt-workload-name';
@@ -29,7 +29,7 @@ export function decodeTemplate(
     return undefined;
   }
   const errors = findings.problems.length;
-  visitLeaves(value, [], (leaf, at) => {
+  visitLeaves(value, (leaf, at) => {
     const unit = looksLikeDistribution(leaf) && drawnUnitAt(String(at.at(-2)), String(at.at(-1)));
     if (unit) findings.attempt(document, [...path, ...at], () => parseDistribution(unit, leaf));
   });
@@ -39,12 +39,6 @@ export function decodeTemplate(
   const manifest = decoder.manifest({ ...part, value: { ...template.manifest } });
   if (manifest) checkWork(decoder, part, manifest);
   return manifest && { ...template, manifest };
-}
-
-function visitLeaves(value: unknown, path: FieldPath, visit: (leaf: unknown, path: FieldPath) => void): void {
-  if (Array.isArray(value)) for (const [index, item] of value.entries()) visitLeaves(item, [...path, index], visit);
-  else if (isRecord(value)) for (const key in value) visitLeaves(value[key], [...path, key], visit);
-  else visit(value, path);
 }
 
 /** What no schema sees: the labels that switch on features of Kueue, and the size of the whole. */

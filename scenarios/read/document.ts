@@ -72,6 +72,16 @@ export function listAt(root: unknown, ...path: FieldPath): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+export function visitLeaves(
+  value: unknown,
+  visit: (leaf: unknown, path: FieldPath) => void,
+  path: FieldPath = [],
+): void {
+  if (Array.isArray(value)) for (const [index, item] of value.entries()) visitLeaves(item, visit, [...path, index]);
+  else if (isRecord(value)) for (const key in value) visitLeaves(value[key], visit, [...path, key]);
+  else visit(value, path);
+}
+
 /** Only the API server sets a creation time, so an object that has one was dumped from a cluster. */
 export function isDumped(object: unknown): boolean {
   return textAt(object, 'metadata', 'creationTimestamp') !== undefined;

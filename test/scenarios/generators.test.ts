@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseScenario } from '../../scenarios/load.ts';
 import { withDraws } from '../../sim/model/draws.ts';
 import { HOUR, MINUTE, SECOND } from '../../sim/model/duration.ts';
+import { summarize } from '../../studies/run.ts';
 import { arrivals, errorsIn, job, node, own, pod, podSpec, yaml } from './input.ts';
 
 const template = { status: { allocatable: { cpu: 8 } } };
@@ -145,4 +146,24 @@ describe('Arrivals', () => {
       /templates\[0\].object.*cpu: .*smaller value first/,
     ],
   ])('refuses %j', (spec, wanted) => expect(errorsIn(arrivals('a', spec))).toEqual([expect.stringMatching(wanted)]));
+});
+
+test('a pool with kubecast/at joins then, and costs from then on', () => {
+  const pool = own('NodePool', 'late', { count: 2, hourlyCost: 3, template: { status: { allocatable: { cpu: 4 } } } });
+  pool.metadata.annotations = { 'kubecast/at': '2h' };
+  const work = job('j', podSpec(), { annotations: { 'kubecast/duration': '1h' } });
+  expect(summarize(parseScenario(yaml(pool, work)))).toMatchObject({ wait: { max: 7200 }, makespan: 10_800, cost: 6 });
+});
+
+test("a distribution may stand in the API's own durations", () => {
+  const endless = { ...job('j'), spec: { ...job('j').spec, activeDeadlineSeconds: 'choice(1m, 300)' } };
+  const source = arrivals('a', { interval: '1h', count: 20 }, endless);
+  const { jobs, completionTime } = summarize(parseScenario(yaml(node('a'), source)));
+  expect(jobs.failed).toBe(20);
+  // Each ends once its pod's grace period of 30 s is over.
+  expect(completionTime.max).toBe(330);
+  expect(completionTime.mean).toBeGreaterThan(90);
+  expect(completionTime.mean).toBeLessThan(330);
+  endless.spec.activeDeadlineSeconds = 'uniform(2m, 1m)';
+  expect(errorsIn(source)).toEqual([expect.stringMatching(/activeDeadlineSeconds: .*smaller value first/)]);
 });
