@@ -69,9 +69,9 @@ export class PodAdmission {
     const { admitted, shapes } = derived;
     const known = shapes.get(shape.id);
     if (known?.requests === shape.requests) return known;
-    const { requests, scoringCpu, scoringMemory, qos, draws } = shape;
+    const { requests, scoringCpu, scoringMemory, residentCpu, residentMemory, qos, draws } = shape;
     const id = shape.id === UNSHARED ? UNSHARED : this.#nextShapeId();
-    const reshaped = { id, admitted, requests, scoringCpu, scoringMemory, qos, draws };
+    const reshaped = { id, admitted, requests, scoringCpu, scoringMemory, residentCpu, residentMemory, qos, draws };
     shapes.set(shape.id, reshaped);
     return reshaped;
   }

@@ -89,8 +89,10 @@ export class PodResources {
   readonly own: Requirements;
   /** With overhead: what the scheduler and quotas count. */
   readonly total: Requirements;
-  /** As `total.requests`, but a container that states no cpu or memory counts as 100m and 200Mi. */
+  /** What NodeResourcesFit scores it by: its containers and overhead alone, with 100m and 200Mi for what one leaves out. */
   readonly scoring: Amounts;
+  /** What it adds to its node's score once it is there. Only now do pod-level requests count. */
+  readonly resident: Amounts;
   readonly #qosSums: Amount[];
   /** Empty if some limit is missing, so that the pod cannot be Guaranteed. */
   readonly #qosLimits: Amount[];
@@ -104,10 +106,10 @@ export class PodResources {
       requests: orElse(container.requests, limitRangeDefaults.requests),
       limits: orElse(container.limits, limitRangeDefaults.limits),
     }));
-    const ofPod = (side: Side, defaults = NO_AMOUNTS) =>
+    const ofPod = (side: Side) =>
       orElse(
         this.podLevel?.[side] ?? NO_AMOUNTS,
-        aggregate(this.containers, (one) => orElse(one[side], defaults)),
+        aggregate(this.containers, (one) => one[side]),
       );
     const [requests, limits, overhead] = [ofPod('requests'), ofPod('limits'), amountsOf(spec.overhead)];
     this.own = { requests, limits };
@@ -118,7 +120,9 @@ export class PodResources {
         only(overhead, (resource) => limits.has(resource)),
       ),
     };
-    this.scoring = sumOf(ofPod('requests', SCORING_DEFAULTS), overhead);
+    const ofContainers = aggregate(this.containers, (one) => orElse(one.requests, SCORING_DEFAULTS));
+    this.scoring = sumOf(ofContainers, overhead);
+    this.resident = this.podLevel?.requests.size ? orElse(this.total.requests, this.scoring) : this.scoring;
 
     const judged = this.podLevel ? [this.podLevel] : this.containers;
     const each = (side: Side, resource: string) => judged.map((one) => one[side].get(resource) ?? ZERO);

@@ -1,9 +1,9 @@
 import { Refusal } from '../cluster/api-admission.ts';
-import { CPU, PODS, type ResourceIndex } from '../cluster/resources.ts';
+import { CPU, MEMORY, PODS, type ResourceIndex } from '../cluster/resources.ts';
 import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
 import { type Drawn, type Draws, NO_DRAWS } from '../model/draws.ts';
 import { isBytes } from '../model/quantity.ts';
-import type { Amount } from './amount.ts';
+import type { Amount, Amounts } from './amount.ts';
 
 /** Past this many for one template, shapes are made afresh for each submission. */
 const MOST_SHARED_SHAPES = 2048;
@@ -21,8 +21,9 @@ function varietyOf({ distribution, unit }: Drawn): number {
 }
 
 /** The scheduler counts millicores, and whole units of anything else. */
-function schedulerAmount(resource: number, amount: Amount, draws: Draws): number {
-  return resource === CPU ? amount.milli(draws) : Math.ceil(amount.milli(draws) / 1000);
+function schedulerAmount(resource: number, amount: Amount | undefined, draws: Draws): number {
+  const milli = amount?.milli(draws) ?? 0;
+  return resource === CPU ? milli : Math.ceil(milli / 1000);
 }
 
 /** Makes the shapes of one admitted template, and shares those that come up again. */
@@ -35,6 +36,8 @@ export class ShapeMaker {
   readonly #vectorLength: number;
   readonly #scoringCpu: Amount | undefined;
   readonly #scoringMemory: Amount | undefined;
+  /** Absent unless it differs from those. */
+  readonly #resident: Amounts | undefined;
   /** The draws that requests and limits depend on. */
   readonly #slots: number[];
   /** By a hash of those draws. Absent if they can take too many values. */
@@ -45,7 +48,7 @@ export class ShapeMaker {
   #slabFree = 0;
 
   constructor(admitted: AdmittedTemplate, verdicts: readonly Verdict[], index: ResourceIndex, nextId: () => number) {
-    const { containers, podLevel, total, scoring } = admitted.resources;
+    const { containers, podLevel, total, scoring, resident } = admitted.resources;
     const variables = new Set<Drawn>();
     for (const { requests, limits } of podLevel ? [...containers, podLevel] : containers)
       for (const amount of [...requests.values(), ...limits.values()])
@@ -59,6 +62,7 @@ export class ShapeMaker {
     this.#vectorLength = Math.max(PODS, ...this.#resourceIds) + 1;
     this.#scoringCpu = scoring.get('cpu');
     this.#scoringMemory = scoring.get('memory');
+    this.#resident = resident === scoring ? undefined : resident;
     this.#slots = [...variables].map(({ slot }) => slot);
     this.#shared = variables.size > 0 && variety <= MOST_SHARED_SHAPES ? new Map() : undefined;
   }
@@ -109,12 +113,17 @@ export class ShapeMaker {
     for (let next = 0; next < ids.length; next++)
       requests[ids[next]] = schedulerAmount(ids[next], this.#requests[next], draws);
     requests[PODS] = 1;
+    const scoringCpu = schedulerAmount(CPU, this.#scoringCpu, draws);
+    const scoringMemory = schedulerAmount(MEMORY, this.#scoringMemory, draws);
+    const resident = this.#resident;
     return {
       id: isShared ? this.#nextId() : UNSHARED,
       admitted: this.#admitted,
       requests,
-      scoringCpu: this.#scoringCpu?.milli(draws) ?? 0,
-      scoringMemory: Math.ceil((this.#scoringMemory?.milli(draws) ?? 0) / 1000),
+      scoringCpu,
+      scoringMemory,
+      residentCpu: resident ? schedulerAmount(CPU, resident.get('cpu'), draws) : scoringCpu,
+      residentMemory: resident ? schedulerAmount(MEMORY, resident.get('memory'), draws) : scoringMemory,
       qos: this.#admitted.resources.qos(draws),
       draws: this.#slots.length === 0 ? NO_DRAWS : draws.slice(),
     };

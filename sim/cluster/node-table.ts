@@ -88,8 +88,8 @@ export class NodeTable {
     const requested = this.requested;
     for (let resource = 0; resource < requests.length; resource++)
       requested[resource][node] += sign * requests[resource];
-    this.scoringCpu[node] += sign * shape.scoringCpu;
-    this.scoringMemory[node] += sign * shape.scoringMemory;
+    this.scoringCpu[node] += sign * shape.residentCpu;
+    this.scoringMemory[node] += sign * shape.residentMemory;
   }
 
   add(manifest: Node, pool: NodePool | undefined, now: number): number {

@@ -32,9 +32,12 @@ export interface Shape {
   readonly admitted: AdmittedTemplate;
   /** The whole pod's, with init containers, overhead and 1 of `PODS`. */
   readonly requests: ResourceVector;
-  /** As `requests`, but a container that states none counts as 100m and 200Mi. */
+  /** As `requests` without pod-level ones, but a container that states none counts as 100m and 200Mi. */
   readonly scoringCpu: number;
   readonly scoringMemory: number;
+  /** The same, once it is on a node. They differ only for a pod with pod-level requests. */
+  readonly residentCpu: number;
+  readonly residentMemory: number;
   readonly qos: QosClass;
   /** Enough to work out each container's resources again. */
   readonly draws: Draws;

@@ -123,8 +123,8 @@ export class ScoreCeilings {
   }
 
   prepare({ shape: { requests, scoringCpu, scoringMemory } }: Demand): void {
-    const cpuSlope = this.#slope * (this.#packs ? scoringCpu : requests[CPU]);
-    const memorySlope = this.#slope * (this.#packs ? scoringMemory : requests[MEMORY]);
+    const cpuSlope = this.#slope * (this.#packs ? scoringCpu : Math.min(scoringCpu, requests[CPU]));
+    const memorySlope = this.#slope * (this.#packs ? scoringMemory : Math.min(scoringMemory, requests[MEMORY]));
     this.#cpuSide.cpuRise = cpuSlope - this.#penalty * requests[CPU];
     this.#cpuSide.memoryRise = memorySlope + this.#penalty * requests[MEMORY];
     this.#memorySide.cpuRise = cpuSlope + this.#penalty * requests[CPU];
