@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { findApiResource, qualifiedPlural } from '../../sim/model/api-resources.ts';
 import { formatDuration } from '../../sim/model/duration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
-import { isFields, isSame } from '../../sim/model/same.ts';
+import { isFields } from '../../sim/model/same.ts';
 import { type PatchAction, StepRefusal, type Target } from '../../sim/model/steps.ts';
+import { CHECKSUM_ANNOTATION, checksumOf } from '../read/slim.ts';
 import { parsePair } from './command-line.ts';
 import type { KubectlContext, Verb } from './context.ts';
 import { KubectlError } from './kubectl-error.ts';
@@ -57,18 +57,14 @@ export const patch: Verb = {
   parse(line, context) {
     const type = line.choice('type', PATCH_TYPES);
     const text = line.required('patch');
-    const change = parsePatch(text, type);
+    const { change, changesEnv } = parsePatch(text, type);
     const targets = targetsOf(line.positionals, line, context);
-    const digest = createHash('sha256').update(text).digest('hex').slice(0, 10);
     return patchAction(targets, context, (live) => {
       if (type === 'strategic' && isCustomResource(live))
         throw new StepRefusal(`${qualifiedPlural(live.kind)} take no strategic merge patch: add --type=merge`);
       const changed = change(withServerDefaults(live));
-      const hasOldTemplate = (object: unknown) => isSame(valueAt(object, TEMPLATE), valueAt(live, TEMPLATE));
-      if (!ROLLING_KINDS.includes(live.kind) || hasOldTemplate(changed)) return changed;
-      // Decoding drops fields such as `env`, yet a change to them still starts a rollout.
-      const isHidden = hasOldTemplate(decodePatched(changed, context));
-      return isHidden ? annotateTemplate(changed, 'kubecast/patch', digest) : changed;
+      const rolls = changesEnv && ROLLING_KINDS.includes(live.kind);
+      return rolls ? annotateTemplate(changed, CHECKSUM_ANNOTATION, checksumOf(text)) : changed;
     });
   },
 };

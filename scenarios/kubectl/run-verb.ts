@@ -40,6 +40,6 @@ export const run: Verb = {
     };
     const overrides = line.text('overrides');
     const type = line.choice('override-type', ['merge', ...PATCH_TYPES]);
-    return { verb: 'create', manifests: [context.decode(overrides ? parsePatch(overrides, type)(pod) : pod)] };
+    return { verb: 'create', manifests: [context.decode(overrides ? parsePatch(overrides, type).change(pod) : pod)] };
   },
 };

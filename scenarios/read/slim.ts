@@ -68,13 +68,25 @@ export function slim(object: RawObject): RawObject | undefined {
   return isTooDeep ? undefined : result;
 }
 
+/** Too short to give a secret away. */
+export function checksumOf(text: string): string {
+  return (crc32(text) >>> 12).toString(16);
+}
+
+/** Those of its pod template. */
+export function containersOf(object: unknown): unknown[] {
+  return ['initContainers', 'containers'].flatMap((key) => listAt(object, 'spec', 'template', 'spec', key));
+}
+
 /** `env` is not kept, yet a change to it starts a rollout. A checksum in the pod template stands in for it. */
 export function withEnvChecksum(object: RawObject): RawObject {
   if (!ROLLED_OUT.has(object.kind)) return object;
-  const containers = ['initContainers', 'containers'].flatMap((key) => listAt(object, 'spec', 'template', 'spec', key));
-  const values = containers.flatMap((container) => [...listAt(container, 'env'), ...listAt(container, 'envFrom')]);
+  const values = containersOf(object).flatMap((container) => [
+    ...listAt(container, 'env'),
+    ...listAt(container, 'envFrom'),
+  ]);
   const path = ['spec', 'template', 'metadata', 'annotations', CHECKSUM_ANNOTATION];
-  return values.length > 0 ? withValue(object, path, (crc32(JSON.stringify(values)) >>> 12).toString(16)) : object;
+  return values.length > 0 ? withValue(object, path, checksumOf(JSON.stringify(values))) : object;
 }
 
 function withoutData(object: RawObject): RawObject {

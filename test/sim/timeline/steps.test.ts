@@ -127,3 +127,33 @@ describe('drain', () => {
     expect(drains).toMatchObject([{ seconds: 0, finished: false, blockedBy: [expect.stringContaining('--force')] }]);
   });
 });
+
+describe('env', () => {
+  function web(mode, replicas = 1) {
+    const manifest = deployment('web', replicas);
+    manifest.spec.template.spec.containers[0].env = [{ name: 'MODE', value: mode }];
+    return manifest;
+  }
+  const strategic = (env) =>
+    `patch deploy web -p '${JSON.stringify({ spec: { template: { spec: { containers: [{ name: 'main', env }] } } } })}'`;
+  const json = (op, path) =>
+    `patch deploy web --type=json -p '[{"op":"${op}","path":"/spec/template/spec/containers/0/${path}","value":"b"}]'`;
+
+  test.each([
+    [strategic([{ name: 'MODE', value: 'b' }]), 2],
+    [strategic([{ name: 'MODE', $patch: 'delete' }]), 2],
+    [strategic(null), 2],
+    [json('replace', 'env/0/value'), 2],
+    [json('remove', 'env/0'), 2],
+    ['apply -f changed.yaml', 2],
+    ['apply -f scaled.yaml', 1],
+    [`patch deploy web -p '{"spec":{"replicas":2}}'`, 1],
+  ])('%s, twice, leaves %i ReplicaSets', async (command, replicaSets) => {
+    const run = await playFiles({
+      'main.yaml': [timeline(['1s', command], ['2s', command]), node('a'), web('a')],
+      'changed.yaml': web('b'),
+      'scaled.yaml': web('a', 2),
+    });
+    expect([run.at('1m').list('ReplicaSet').length, run.warnings]).toEqual([replicaSets, []]);
+  });
+});
