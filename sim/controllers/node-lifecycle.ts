@@ -4,7 +4,7 @@ import { NOT_READY_KEY, UNREACHABLE_KEY } from '../cluster/tolerations.ts';
 import { Alarm } from '../engine/alarm.ts';
 import type { Task } from '../engine/engine.ts';
 import { WorkQueue } from '../engine/work-queue.ts';
-import { SECOND } from '../model/duration.ts';
+import { HOUR, SECOND } from '../model/duration.ts';
 import { labelOf } from '../model/meta.ts';
 import { type Node, REGION_LABEL, type Taint, ZONE_LABEL } from '../model/node.ts';
 import { Zone } from './node-zones.ts';
@@ -54,6 +54,7 @@ export class NodeLifecycle {
   readonly #zones = new Map<string, Zone>();
   readonly #members: (Membership | undefined)[] = [];
   readonly #down = new Set<number>();
+  readonly #longQueued = new Set<number>();
   /** The look that will find a node silent, or take its NoExecute taint off. */
   readonly #timers = new Map<number, Alarm>();
   readonly #changed: WorkQueue<number>;
@@ -169,7 +170,12 @@ export class NodeLifecycle {
     this.#setTaints(node, [...taints.filter((taint) => !stale.includes(taint)), ...added]);
   }
 
-  #startEvicting(node: number): void {
+  #startEvicting(node: number, waited: number): void {
+    // A long queue is no loop of retries. Each node counts once, so that random failures cannot keep a run going.
+    if (waited > HOUR && !this.#longQueued.has(node)) {
+      this.#longQueued.add(node);
+      this.#cluster.jobs.lastProgressAt = this.#cluster.engine.now;
+    }
     const manifest = this.#cluster.nodes.manifest[node];
     const key = readyStatus(manifest) === 'False' ? NOT_READY_KEY : UNREACHABLE_KEY;
     if (!isNodeReady(manifest)) this.#setTaints(node, [...(manifest.spec?.taints ?? []), { key, effect: 'NoExecute' }]);
@@ -192,7 +198,8 @@ export class NodeLifecycle {
   #zoneOf(node: number): Zone {
     const labels = this.#cluster.nodes.labels[node];
     const key = `${labelOf(labels, REGION_LABEL) ?? ''}/${labelOf(labels, ZONE_LABEL) ?? ''}`;
-    const zone = this.#zones.get(key) ?? new Zone(this.#cluster.engine, (due) => this.#startEvicting(due));
+    const zone =
+      this.#zones.get(key) ?? new Zone(this.#cluster.engine, (due, waited) => this.#startEvicting(due, waited));
     this.#zones.set(key, zone);
     return zone;
   }

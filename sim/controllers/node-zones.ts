@@ -19,13 +19,13 @@ export class Zone {
   #interval = NORMAL_INTERVAL;
   #nextTurn = 0;
 
-  constructor(engine: Engine, taint: (node: number) => void) {
+  constructor(engine: Engine, taint: (node: number, waited: number) => void) {
     this.#engine = engine;
     this.#alarm = new Alarm(engine, () => {
-      const [node] = this.#queue.keys();
+      const [[node, earliest]] = this.#queue;
       this.#nextTurn = engine.now + this.#interval;
       this.dequeue(node);
-      taint(node);
+      taint(node, engine.now - earliest);
     });
   }
 

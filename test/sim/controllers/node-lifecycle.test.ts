@@ -67,3 +67,9 @@ test('failures alone do not keep a run going', () => {
   const run = play(pool('flaky', 5, {}, { failures: { every: '1h', repair: '1h' } }), deployment('web', 2));
   expect([run.simulation.run(), run.simulation.engine.now]).toEqual(['finished', 0]);
 });
+
+test('a run waits for evictions that take more than a day', () => {
+  const nodes = [pool('down', 1000, zone('a')), pool('up', 100, zone('a'))];
+  const run = play(timeline(['0s', 'fail kubecast/pool=down']), nodes);
+  expect([run.simulation.run(), evicting(run)]).toEqual(['finished', 1000]);
+});
