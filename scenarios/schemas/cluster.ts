@@ -95,11 +95,15 @@ export const podDisruptionBudget = z.lazy(() =>
 export const service = z.lazy(() =>
   manifest({
     spec: fields(
-      { selector: optionalLabels },
-      `ports type clusterIP clusterIPs externalIPs sessionAffinity sessionAffinityConfig loadBalancerIP
+      {
+        selector: optionalLabels,
+        type: optionalText,
+        ports: listOf(z.looseObject({ nodePort: optionalInteger })),
+        allocateLoadBalancerNodePorts: flag,
+      },
+      `clusterIP clusterIPs externalIPs sessionAffinity sessionAffinityConfig loadBalancerIP
       loadBalancerSourceRanges loadBalancerClass externalName externalTrafficPolicy internalTrafficPolicy
-      healthCheckNodePort publishNotReadyAddresses ipFamilies ipFamilyPolicy allocateLoadBalancerNodePorts
-      trafficDistribution`,
+      healthCheckNodePort publishNotReadyAddresses ipFamilies ipFamilyPolicy trafficDistribution`,
     ).default({}),
   }),
 );
@@ -118,8 +122,17 @@ export const persistentVolume = z.lazy(() =>
   }),
 );
 
+/** What quotas and LimitRanges read of a claim. */
+export const claimedStorage = {
+  storageClassName: optionalText,
+  resources: fields({ requests: resourceList }, 'limits').optional(),
+};
+
 export const persistentVolumeClaim = z.lazy(() =>
   manifest({
-    spec: fields({ volumeName: optionalText }, `${STORAGE_FIELDS} selector resources dataSource dataSourceRef`),
+    spec: fields(
+      { volumeName: optionalText, ...claimedStorage },
+      `${STORAGE_FIELDS} selector dataSource dataSourceRef`,
+    ),
   }),
 );

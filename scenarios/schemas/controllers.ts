@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JobSpec } from '../../sim/model/batch.ts';
 import { withDefaultLabels } from '../../sim/model/batch.ts';
+import { claimedStorage } from './cluster.ts';
 import {
   count,
   fields,
@@ -19,6 +20,7 @@ import { podTemplate } from './pod.ts';
 // The kinds of the `apps` and `batch` groups.
 
 const ownsPods = { selector: labelSelector, template: podTemplate, minReadySeconds: optionalInteger };
+const retention = oneOf('Retain', 'Delete');
 const rollingUpdate = fields({ maxSurge: intOrPercent, maxUnavailable: intOrPercent }).optional();
 
 export const replicaSet = z.lazy(() => manifest({ spec: fields({ ...ownsPods, replicas: count }) }));
@@ -49,9 +51,15 @@ export const statefulSet = z.lazy(() =>
           // The API server drops maxUnavailable, whose feature gate is off in 1.34.
           rollingUpdate: fields({ partition: optionalInteger }, 'maxUnavailable').optional(),
         }).optional(),
-        volumeClaimTemplates: listOf(z.object({ metadata: z.object({ name: optionalText }).optional() })),
+        volumeClaimTemplates: listOf(
+          z.object({
+            metadata: z.object({ name: optionalText }).optional(),
+            spec: z.object(claimedStorage).optional(),
+          }),
+        ),
+        persistentVolumeClaimRetentionPolicy: fields({ whenDeleted: retention, whenScaled: retention }).optional(),
       },
-      'serviceName revisionHistoryLimit persistentVolumeClaimRetentionPolicy',
+      'serviceName revisionHistoryLimit',
     ),
     status: z.object({ currentRevision: optionalText, updateRevision: optionalText }).optional(),
   }),

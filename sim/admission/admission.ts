@@ -7,6 +7,7 @@ import { isKind } from '../model/kinds.ts';
 import type { Manifest } from '../model/meta.ts';
 import type { ClusterSpec } from '../model/scenario.ts';
 import { type Checks, forbidden, invalid } from './checks.ts';
+import { boundsOnClaim } from './limit-range.ts';
 import { PodAdmission } from './pod-admission.ts';
 import { ResourceQuotas } from './resource-quotas.ts';
 import { checkManifest } from './validation/objects.ts';
@@ -72,7 +73,11 @@ export class Admission implements ApiAdmission {
           `PriorityClass ${name} is already marked as default. Only one default can exist`,
         );
     }
-    return previous || isDumped || manifest.kind === 'Pod' ? undefined : this.#quotas.checkObject(manifest);
+    if (previous || isDumped || manifest.kind === 'Pod') return undefined;
+    const outOfRange =
+      isKind(manifest, 'PersistentVolumeClaim') &&
+      boundsOnClaim(manifest, this.pods.limitRangesOf(manifest.metadata.namespace ?? '').flat()).faults(draws);
+    return outOfRange ? forbidden(manifest.kind, outOfRange) : this.#quotas.checkObject(manifest);
   }
 
   #checksOf(manifest: Manifest): Checks {

@@ -1,4 +1,5 @@
 import type { Draws } from '../model/draws.ts';
+import type { PersistentVolumeClaim } from '../model/placement.ts';
 import type { LimitRange, LimitRangeItem } from '../model/policy.ts';
 import { type Amount, type Amounts, amountsOf, orElse } from './amount.ts';
 import { Checks } from './checks.ts';
@@ -52,7 +53,8 @@ function rangeFault(end: 'minimum' | 'maximum', subject: Subject, draws: Draws):
   const { type, resource, bound } = subject;
   const rule = () => `${end} ${resource} usage per ${type} is ${bound.text()}`;
   const sides = end === 'minimum' ? (['request', 'limit'] as const) : (['limit', 'request'] as const);
-  if (!subject[sides[0]]) return `${rule()}.  No ${sides[0]} is specified`;
+  const needed = type === 'PersistentVolumeClaim' ? 'request' : sides[0];
+  if (!subject[needed]) return `${rule()}.  No ${needed} is specified`;
   for (const side of sides) {
     const amount = subject[side];
     const excess = amount ? amount.milli(draws) - bound.milli() : 0;
@@ -85,6 +87,22 @@ function checkBounds(checks: Checks, item: Limits, { requests, limits }: Require
   apply(item.min, (subject, draws) => rangeFault('minimum', subject, draws));
   apply(item.max, (subject, draws) => rangeFault('maximum', subject, draws));
   apply(item.maxLimitRequestRatio, ratioFault);
+}
+
+/** A claim is bounded at both ends by what it requests. */
+export function boundsOnClaim({ spec }: PersistentVolumeClaim, items: readonly Limits[]): Checks {
+  const checks = new Checks();
+  const requests = amountsOf(spec?.resources?.requests);
+  for (const { type, min, max } of items.filter(({ type }) => type === 'PersistentVolumeClaim'))
+    for (const [end, bounds] of [
+      ['minimum', min],
+      ['maximum', max],
+    ] as const)
+      for (const [resource, bound] of bounds) {
+        const request = requests.get(resource);
+        checks.add([], (draws) => rangeFault(end, { type, resource, bound, request, limit: undefined }, draws));
+      }
+  return checks;
 }
 
 /** The bounds of one LimitRange. */

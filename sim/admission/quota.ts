@@ -5,11 +5,11 @@ import { type Draws, NO_DRAWS } from '../model/draws.ts';
 import type { PodAffinity, PodSpec } from '../model/pod.ts';
 import type { ResourceQuota, ScopeRequirement } from '../model/policy.ts';
 import type { QuantityFormat } from '../model/quantity.ts';
-import { Amount, amountsOf, formatMilli } from './amount.ts';
+import { type Amount, amountsOf, formatMilli } from './amount.ts';
+import { ONE } from './object-usage.ts';
 import type { PodResources, Side } from './pod-resources.ts';
 import { isCompute, isCpuOrMemory, isExtended, isHugePages } from './resource-names.ts';
 
-export const ONE = Amount.of(1);
 export const POD_COUNT = 'count/pods';
 /** Of the other qualified names only a pod's requests have a usage: `limits.nvidia.com/gpu` does nothing. */
 const COUNTED = /^count\/|\.storageclass\.storage\.k8s\.io\//;
@@ -97,6 +97,12 @@ function measuredBy(name: string): { side: Side; resource: string } | undefined 
   return isMeasured ? { side: 'requests', resource } : undefined;
 }
 
+const countsPods = (name: string) => name === 'pods' || name === POD_COUNT;
+
+export function isOfPods(name: string): boolean {
+  return countsPods(name) || measuredBy(name) !== undefined;
+}
+
 /** A ResourceQuota with its usage. */
 export class Quota {
   readonly name: string;
@@ -117,8 +123,7 @@ export class Quota {
   chargesFor({ total }: PodResources): Charge[] {
     return this.meters.flatMap((meter) => {
       const measure = measuredBy(meter.name);
-      const isCount = meter.name === 'pods' || meter.name === POD_COUNT;
-      const amount = isCount ? ONE : measure && total[measure.side].get(measure.resource);
+      const amount = countsPods(meter.name) ? ONE : measure && total[measure.side].get(measure.resource);
       return amount ? [{ meter, amount }] : [];
     });
   }

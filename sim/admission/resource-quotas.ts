@@ -3,17 +3,20 @@ import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Observer } from '../cluster/events.ts';
 import type { AdmittedTemplate, Shape } from '../cluster/shape.ts';
-import { qualifiedPlural } from '../model/api-resources.ts';
 import { type Draws, NO_DRAWS } from '../model/draws.ts';
 import { MINUTE } from '../model/duration.ts';
 import { compareText, type Manifest } from '../model/meta.ts';
 import type { ResourceQuota } from '../model/policy.ts';
 import { forbidden, forbiddenText } from './checks.ts';
+import { usageOf } from './object-usage.ts';
 import { isAlreadyAdmitted } from './pod-admission.ts';
-import { type Charge, exceeds, ONE, POD_COUNT, Quota } from './quota.ts';
+import { type Charge, exceeds, isOfPods, type Meter, POD_COUNT, Quota } from './quota.ts';
 
 /** How often the quota controller counts everything again. */
 const RESYNC_PERIOD = 5 * MINUTE;
+const NO_CHARGES: readonly Charge[] = [];
+/** The API server's own Service, which is always there. */
+const API_SERVICE: Manifest = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'kubernetes' } };
 
 /** What the pods of one template and QoS class owe to their namespace's quotas. */
 interface Bill {
@@ -28,10 +31,14 @@ class NamespaceQuotas {
   /** In order of name. */
   readonly quotas: readonly Quota[];
   readonly #bills = [new WeakMap<AdmittedTemplate, Bill>(), new WeakMap<AdmittedTemplate, Bill>()];
-  readonly #objectCharges = new Map<string, Charge[]>();
+  readonly #objectCharges = new WeakMap<Manifest, readonly Charge[]>();
+  /** The entries that objects other than pods can add to. Scopes match only pods. */
+  readonly #objectMeters: readonly Meter[];
 
   constructor(quotas: readonly Quota[]) {
     this.quotas = quotas.toSorted((a, b) => compareText(a.name, b.name));
+    const unscoped = this.quotas.flatMap((quota) => (quota.scopes.length === 0 ? quota.meters : []));
+    this.#objectMeters = unscoped.filter(({ name }) => !isOfPods(name));
   }
 
   billOf({ admitted, qos }: Shape): Bill {
@@ -51,14 +58,15 @@ class NamespaceQuotas {
     return bill;
   }
 
-  /** `services` and its like are older names of `count/services`. Scopes match only pods. */
-  chargesOfKind(kind: string): Charge[] {
-    let charges = this.#objectCharges.get(kind);
+  chargesOf(manifest: Manifest): readonly Charge[] {
+    let charges = this.#objectMeters.length === 0 ? NO_CHARGES : this.#objectCharges.get(manifest);
     if (charges) return charges;
-    const names = [qualifiedPlural(kind), `count/${qualifiedPlural(kind)}`];
-    const meters = this.quotas.flatMap((quota) => (quota.scopes.length === 0 ? quota.meters : []));
-    charges = meters.filter(({ name }) => names.includes(name)).map((meter) => ({ meter, amount: ONE }));
-    this.#objectCharges.set(kind, charges);
+    const usage = usageOf(manifest);
+    charges = this.#objectMeters.flatMap((meter) => {
+      const amount = usage.get(meter.name);
+      return amount ? [{ meter, amount }] : [];
+    });
+    this.#objectCharges.set(manifest, charges);
     return charges;
   }
 
@@ -120,11 +128,12 @@ export class ResourceQuotas {
     return quotas.refusalOf('Pod', added, shape.draws);
   }
 
-  checkObject({ kind, metadata: { namespace = '' } }: Manifest): Refusal | undefined {
+  checkObject(manifest: Manifest): Refusal | undefined {
+    const { namespace = '' } = manifest.metadata;
     if (!this.#quotas.has(namespace)) return undefined;
     if (this.#stale.has(namespace)) this.#recount();
     const quotas = this.#counted.get(namespace);
-    return quotas?.refusalOf(kind, quotas.chargesOfKind(kind), NO_DRAWS);
+    return quotas?.refusalOf(manifest.kind, quotas.chargesOf(manifest), NO_DRAWS);
   }
 
   #changed(object: ApiObject<ResourceQuota>): void {
@@ -144,15 +153,13 @@ export class ResourceQuotas {
     for (const namespace of this.#stale) {
       const quotas = new NamespaceQuotas([...(this.#quotas.get(namespace)?.values() ?? [])]);
       for (const quota of quotas.quotas) for (const meter of quota.meters) meter.used = 0;
-      // The API server's own Service is always there.
       if (namespace === 'default' && !objects.of('Service').get('kubernetes', namespace))
-        pay(quotas.chargesOfKind('Service'), NO_DRAWS, 1);
+        pay(quotas.chargesOf(API_SERVICE), NO_DRAWS, 1);
       this.#counted.set(namespace, quotas);
     }
     for (const pod of pods.list()) if (this.#stale.has(pods.namespace(pod))) this.#countPod(pod, 1);
-    for (const [kind, { all }] of objects.kinds)
-      if ([...this.#stale].some((namespace) => this.#counted.get(namespace)?.chargesOfKind(kind).length))
-        for (const object of all) if (this.#stale.has(object.namespace)) this.#countObject(object, 1);
+    for (const { all } of objects.kinds.values())
+      for (const object of all) if (this.#stale.has(object.namespace)) this.#countObject(object.manifest, 1);
     this.#stale.clear();
   }
 
@@ -172,8 +179,8 @@ export class ResourceQuotas {
     pay(this.#billOf(pod)?.whileActive, this.#cluster.pods.shape[pod].draws, -1);
   }
 
-  #countObject({ kind, namespace }: ApiObject, sign: number): void {
-    pay(this.#counted.get(namespace)?.chargesOfKind(kind), NO_DRAWS, sign);
+  #countObject(manifest: Manifest, sign: number): void {
+    pay(this.#counted.get(manifest.metadata.namespace ?? '')?.chargesOf(manifest), NO_DRAWS, sign);
   }
 
   /** A pod on a dead node stops counting at the first resync after twice its grace period. */
@@ -204,8 +211,13 @@ export class ResourceQuotas {
       nodeResponseChanged: (node) => {
         for (const pod of pods.on(nodes, node)) this.#writeOffIfStuck(pod);
       },
-      objectAdded: (object) => this.#countObject(object, 1),
-      objectDeleted: (object) => this.#countObject(object, -1),
+      objectAdded: ({ manifest }) => this.#countObject(manifest, 1),
+      objectUpdated: ({ kind, manifest }, previous) => {
+        if (kind !== 'Service' && kind !== 'PersistentVolumeClaim') return;
+        this.#countObject(previous, -1);
+        this.#countObject(manifest, 1);
+      },
+      objectDeleted: ({ manifest }) => this.#countObject(manifest, -1),
     };
   }
 }

@@ -144,7 +144,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     const pod = lifecycle.create({ template, draws, owner: this, job, index, podSet, pinnedNode });
     if (pod instanceof Refusal) {
       this.obstacle = pod.reason === 'ExceededQuota' ? Cause.ResourceQuota : Cause.Refused;
-      this.#retryLater(template);
+      this.retryLater(template);
       return false;
     }
     // A kubelet may have started or rejected it already.
@@ -163,8 +163,11 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     this.cluster.lifecycle.delete(pod);
   }
 
-  /** Another sync that fails meanwhile lengthens the next delay, but does not put off the retry that is due. */
-  #retryLater(template: PodTemplate): void {
+  /**
+   * `template` is that of the pod, if it was a pod that was refused. Another sync that fails meanwhile lengthens the
+   * next delay, but does not put off the retry that is due.
+   */
+  protected retryLater(template?: PodTemplate): void {
     const { now } = this.cluster.engine;
     const { first, longest } = this.retryDelays;
     this.#retry ??= { count: 0, countedAt: -Infinity, at: now };
@@ -175,7 +178,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
       retry.countedAt = now;
     }
     const isSteady = this.obstacle === Cause.ResourceQuota && doubled(first, retry.count - 1, longest) === longest;
-    const shape = isSteady && this.cluster.admission.shapeOf(template, this.object.draws);
+    const shape = isSteady && template && this.cluster.admission.shapeOf(template, this.object.draws);
     const maySleep = shape && !(shape instanceof Refusal) && this.loop.backlog.admit(this, shape, retry.at, longest);
     if (!maySleep) this.hasCome(retry.at);
   }

@@ -1,5 +1,6 @@
 import type { Count } from './draws.ts';
 import type { LabelSelector, Manifest } from './meta.ts';
+import type { PersistentVolumeClaim } from './placement.ts';
 import type { PodTemplateSpec } from './pod.ts';
 
 /** A number of pods, or a share of the replicas such as `25%`. */
@@ -39,7 +40,8 @@ export interface StatefulSet extends Manifest {
     ordinals?: { start?: number };
     podManagementPolicy?: 'OrderedReady' | 'Parallel';
     updateStrategy?: { type?: 'RollingUpdate' | 'OnDelete'; rollingUpdate?: { partition?: number } };
-    volumeClaimTemplates?: { metadata?: { name?: string } }[];
+    volumeClaimTemplates?: { metadata?: { name?: string }; spec?: PersistentVolumeClaim['spec'] }[];
+    persistentVolumeClaimRetentionPolicy?: Partial<Record<'whenDeleted' | 'whenScaled', 'Retain' | 'Delete'>>;
   };
   /** Read from dumps only. */
   status?: { currentRevision?: string; updateRevision?: string };

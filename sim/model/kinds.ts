@@ -10,7 +10,7 @@ import type {
 } from './kueue.ts';
 import type { Manifest } from './meta.ts';
 import type { Node } from './node.ts';
-import type { PodDisruptionBudget } from './placement.ts';
+import type { PersistentVolumeClaim, PodDisruptionBudget, Service } from './placement.ts';
 import type { LimitRange, PriorityClass, ResourceQuota, RuntimeClass } from './policy.ts';
 
 interface Kinds {
@@ -24,12 +24,14 @@ interface Kinds {
   LimitRange: LimitRange;
   LocalQueue: LocalQueueManifest;
   Node: Node;
+  PersistentVolumeClaim: PersistentVolumeClaim;
   PodDisruptionBudget: PodDisruptionBudget;
   PriorityClass: PriorityClass;
   ReplicaSet: ReplicaSet;
   ResourceFlavor: ResourceFlavor;
   ResourceQuota: ResourceQuota;
   RuntimeClass: RuntimeClass;
+  Service: Service;
   StatefulSet: StatefulSet;
   Workload: WorkloadManifest;
 }

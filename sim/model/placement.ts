@@ -1,10 +1,16 @@
 import type { IntOrPercent } from './apps.ts';
 import type { LabelSelector, Labels, Manifest } from './meta.ts';
 import type { NodeSelector } from './pod.ts';
+import type { ResourceList } from './quantity.ts';
 
 /** Its selector spreads the pods that it matches. */
 export interface Service extends Manifest {
-  spec?: { selector?: Labels };
+  spec?: {
+    selector?: Labels;
+    type?: string;
+    ports?: readonly { nodePort?: number }[];
+    allocateLoadBalancerNodePorts?: boolean;
+  };
 }
 
 export interface PodDisruptionBudget extends Manifest {
@@ -21,5 +27,5 @@ export interface PersistentVolume extends Manifest {
 }
 
 export interface PersistentVolumeClaim extends Manifest {
-  spec?: { volumeName?: string };
+  spec?: { volumeName?: string; storageClassName?: string; resources?: { requests?: ResourceList } };
 }

@@ -1,5 +1,6 @@
 import type { PodChange } from '../../cluster/pod-owner.ts';
 import type { PodTemplate } from '../../cluster/pod-template.ts';
+import { Cause } from '../../cluster/wait-clock.ts';
 import type { StatefulSet } from '../../model/apps.ts';
 import { numberOf } from '../../model/draws.ts';
 import type { Labels } from '../../model/meta.ts';
@@ -8,6 +9,7 @@ import { Indexes } from '../job/indexes.ts';
 import type { Place } from '../pod-controller.ts';
 import { Mark } from '../pod-links.ts';
 import { RevisedController } from './revised-controller.ts';
+import { claimsOf, createClaims, deleteClaims } from './stateful-claims.ts';
 
 const POD_NAME = 'statefulset.kubernetes.io/pod-name';
 const POD_INDEX = 'apps.kubernetes.io/pod-index';
@@ -79,6 +81,12 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
     return ordinal < this.#start || ordinal >= this.#end;
   }
 
+  #givesUpClaims(ordinal: number): boolean {
+    const { whenDeleted, whenScaled } = this.object.manifest.spec.persistentVolumeClaimRetentionPolicy ?? {};
+    if (this.propagation) return whenDeleted === 'Delete' && this.propagation !== 'orphan';
+    return whenScaled === 'Delete' && this.#isCondemned(ordinal);
+  }
+
   protected track(pod: number, change: PodChange | 'joined'): void {
     const ordinal = this.cluster.pods.index[pod];
     if (change === 'joined') {
@@ -88,6 +96,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
     } else if (change === 'removed') {
       this.#pods.delete(ordinal);
       this.#outdated.delete(pod);
+      if (this.#givesUpClaims(ordinal)) deleteClaims(this.cluster, this.object, ordinal);
     }
     if (!this.#isCondemned(ordinal)) this.#slots.vacate(ordinal - this.#start);
     this.#rolledFrom = Math.max(this.#rolledFrom, ordinal + 1);
@@ -122,19 +131,27 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
 
   /** Tells whether the replica now has a pod. One that a kubelet rejects at once leads to another sync. */
   #create(ordinal: number): boolean {
+    const refusal = createClaims(this.cluster, this.object, ordinal);
+    if (refusal) {
+      const { namespace, name } = this.object;
+      this.cluster.warn(`StatefulSet ${namespace}/${name} was held back by a volume claim: ${refusal}`);
+      if (this.cluster.takesNotes) this.note('FailedCreate', refusal, 'Warning');
+      this.obstacle = Cause.Refused;
+      this.retryLater();
+      return false;
+    }
     const before = this.activePods;
     return this.createPod(this.#templateFor(ordinal), ordinal) && this.activePods > before;
   }
 
-  /** A claim that the input has may tie the pod to its volume's nodes. The others follow the pod. */
+  /** Where the input has PersistentVolumes, a claim may tie the pod to one's nodes. */
   #templateFor(ordinal: number): PodTemplate {
     const { template } = ordinal < this.#partition ? this.#settled : this.revision;
-    const { manifest, name, namespace } = this.object;
-    const claims = this.cluster.objects.of('PersistentVolumeClaim');
-    const volumes = (manifest.spec.volumeClaimTemplates ?? [])
-      .map(({ metadata }) => metadata?.name ?? '')
-      .map((volume) => ({ name: volume, persistentVolumeClaim: { claimName: `${volume}-${name}-${ordinal}` } }))
-      .filter(({ persistentVolumeClaim }) => claims.get(persistentVolumeClaim.claimName, namespace));
+    if (this.cluster.objects.of('PersistentVolume').all.size === 0) return template;
+    const volumes = claimsOf(this.object, ordinal).map(({ volume, claim }) => ({
+      name: volume,
+      persistentVolumeClaim: { claimName: claim.metadata.name },
+    }));
     if (volumes.length === 0) return template;
     const key = `${template.id}/${ordinal}`;
     const others = (template.spec.volumes ?? []).filter((volume) => volumes.every(({ name }) => name !== volume.name));
