@@ -1,4 +1,6 @@
+import type { Cluster } from '../cluster/cluster.ts';
 import type { NodeTable } from '../cluster/node-table.ts';
+import type { PodTable } from '../cluster/pod-table.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
 import type { DomainLimit } from './domain-limit.ts';
 import type { NodeRules } from './node-rules.ts';
@@ -48,14 +50,16 @@ export class Level {
   rooms: number[][] = [];
   roomsVersion = -1;
   readonly #pooled: PooledRoom;
+  readonly #podTable: PodTable;
   /** The sum of its pods' requests, for each of its resources. */
   readonly #wanted: number[];
 
-  constructor(key: string, traits: LevelTraits, pooled: PooledRoom, order: Order, now: number) {
+  constructor(key: string, traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
     this.key = key;
     this.traits = traits;
     this.tree = new RequestTree(traits.resources, (a, b) => order(a.head, b.head) < 0);
-    this.clock = new WaitClock(Cause.Held, now);
+    this.clock = new WaitClock(Cause.Held, engine.now);
+    this.#podTable = pods;
     this.#pooled = pooled;
     this.#wanted = traits.resources.map(() => 0);
   }
@@ -68,20 +72,36 @@ export class Level {
 
   /** Those of the nodes that its groups may use, room aside. */
   openAmong(nodes: readonly number[]): number[] {
-    const { rules, fences, limits, priority, mayPreempt } = this.traits;
+    const { rules, fences, limits, mayPreempt } = this.traits;
     rules.sync();
     let open = nodes.filter((node) => rules.admits(node));
     for (const { domains, closed } of fences) {
       domains.sync();
       open = open.filter((node) => !closed.includes(domains.of[node]));
     }
+    if (limits.length === 0) return open;
     for (const { counter } of limits) counter.open();
-    for (const limit of limits) {
-      limit.update();
-      if (!mayPreempt || limit.isFirmFor(priority)) open = open.filter((node) => limit.refusal(node) === undefined);
-    }
+    open = open.filter((node) => this.#isWithinLimits(node) || (mayPreempt && this.#couldClear(node)));
     for (const { counter } of limits) counter.close();
     return open;
+  }
+
+  #isWithinLimits(node: number): boolean {
+    for (const limit of this.traits.limits) limit.update();
+    return this.traits.limits.every((limit) => limit.refusal(node) === undefined);
+  }
+
+  /** Whether the limits would hold without the node's pods of lower priority. */
+  #couldClear(node: number): boolean {
+    const { limits, priority } = this.traits;
+    const pods = this.#podTable;
+    const lower = pods.on(this.#pooled.nodes, node).filter((pod) => pods.priority(pod) < priority);
+    const counters = [...new Set(limits.map(({ counter }) => counter))];
+    const counted = counters.flatMap((counter) => lower.filter(counter.includes).map(() => counter));
+    for (const counter of counted) counter.shift(node, -1);
+    const isClear = this.#isWithinLimits(node);
+    for (const counter of counted) counter.shift(node, 1);
+    return isClear;
   }
 
   /** Its pods that would fit into the free room put together wait for fragments, and the rest for the scarcest resource. */

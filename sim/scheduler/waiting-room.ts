@@ -165,7 +165,7 @@ export class WaitingRoom {
     let level = this.#levelsByKey.get(key);
     if (!level) {
       const pooled = this.#pooled.get(traits.rules) ?? new PooledRoom(this.#changes, traits.rules);
-      level = new Level(key, traits, pooled, this.#order, this.#cluster.engine.now);
+      level = new Level(key, traits, pooled, this.#order, this.#cluster);
       this.#pooled.set(traits.rules, pooled);
       this.#levelsByKey.set(key, level);
       this.#levelWatches.add(level, traits.limits, true);
