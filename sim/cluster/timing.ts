@@ -15,7 +15,10 @@ export interface Timing {
   checkpoint: number | Drawn;
 }
 
-const SLEEP = /^(?:(?:\S*\/)?(?:ba|a|da)?sh -\w*c )?(?:exec )?(?:\S*\/)?sleep +(\d{1,9}(?:\.\d+)?[smhd]?) *;?$/;
+const SHELL = /^(?:\S*\/)?(?:ba|a|da)?sh -\w*c /;
+const SLEEP = /^(?:exec )?(?:\S*\/)?sleep +(\d{1,9}(?:\.\d+)?[smhd]?)$/;
+/** A statement that only prints. */
+const PRINT = /^(?:(?:echo|date)(?: [^|&`(]*)?)?$/;
 
 /** The first of these objects' `kubecast/NAME` annotations. */
 function timingAnnotation(name: string, ...holders: (ObjectMeta | undefined)[]): number | Drawn | undefined {
@@ -27,7 +30,12 @@ function timingAnnotation(name: string, ...holders: (ObjectMeta | undefined)[]):
 function sleepTime({ spec }: PodTemplateSpec): number {
   if ((spec.restartPolicy ?? 'Always') === 'Always') return Infinity;
   const times = spec.containers.flatMap(({ command = [], args = [] }) => {
-    const time = SLEEP.exec([...command, ...args].join(' ').trim())?.[1];
+    const script = [...command, ...args].join(' ').trim().replace(SHELL, '');
+    const [only = '', ...others] = script
+      .split(/&&|[;\n]/)
+      .map((statement) => statement.trim())
+      .filter((statement) => !PRINT.test(statement));
+    const time = others.length === 0 ? SLEEP.exec(only)?.[1] : undefined;
     return time
       ? [Math.min(Number.parseFloat(time) * parseDuration(`1${/[mhd]$/.exec(time) ?? 's'}`), 3e9 * SECOND)]
       : [];

@@ -1,15 +1,14 @@
+import { NO_NODE } from '../../cluster/node-table.ts';
 import { PodFlag, PodPhase, type PodTable } from '../../cluster/pod-table.ts';
-import type { AdmittedTemplate, Shape } from '../../cluster/shape.ts';
-import { hashOf } from '../../controllers/names.ts';
 import { annotationOf } from '../../model/meta.ts';
 import { KueueAnnotation } from './labels.ts';
 
 /** Pods of one group that are alike, and so one pod set. Its sets are in order of joining. */
 export interface Role {
   readonly name: string;
-  /** Those that have not failed. */
+  /** Those that have neither failed nor been deleted before they had a node. */
   readonly runnable: Set<number>;
-  /** Those that have, until they are replaced. */
+  /** The others, until they are replaced. */
   readonly failed: Set<number>;
   succeeded: number;
 }
@@ -18,20 +17,8 @@ interface Member {
   readonly role: Role;
   readonly isRetriable: boolean;
   phase: number;
+  isRunnable: boolean;
   isReady: boolean;
-}
-
-const ROLE_NAME_LENGTH = 8;
-
-function constraintsOf({ spec, priority, hostPorts }: AdmittedTemplate): unknown[] {
-  const { nodeSelector, affinity, tolerations, runtimeClassName, topologySpreadConstraints } = spec;
-  return [priority, hostPorts, nodeSelector, affinity, tolerations, runtimeClassName, topologySpreadConstraints];
-}
-
-/** Pods that ask for the same, wherever they differ otherwise, get the same name. */
-export function roleNameOf({ admitted, requests }: Shape): string {
-  const stated = annotationOf(admitted.template.metadata, KueueAnnotation.Role);
-  return stated ?? hashOf(JSON.stringify([requests, constraintsOf(admitted)])).slice(0, ROLE_NAME_LENGTH);
 }
 
 /** A pod group's pods, counted as they change so that a sync need not look at them all. */
@@ -79,7 +66,7 @@ export class GroupMembers {
     const role = this.#role(roleName);
     const { metadata } = this.#pods.shape[pod].admitted.template;
     const isRetriable = annotationOf(metadata, KueueAnnotation.Retriable) !== 'false';
-    const member = { role, isRetriable, phase: PodPhase.Pending, isReady: false };
+    const member = { role, isRetriable, phase: PodPhase.Pending, isRunnable: true, isReady: false };
     this.#members.set(pod, member);
     role.runnable.add(pod);
     this.#count(member, 1);
@@ -90,9 +77,11 @@ export class GroupMembers {
     if (!member) return;
     this.#count(member, -1);
     member.phase = this.#pods.phase[pod];
-    member.isReady = member.phase === PodPhase.Running && this.#pods.has(pod, PodFlag.Ready);
+    const isAbandoned = this.#pods.has(pod, PodFlag.Deleted) && this.#pods.node[pod] === NO_NODE;
+    member.isRunnable &&= member.phase !== PodPhase.Failed && !isAbandoned;
+    member.isReady = member.phase <= PodPhase.Running && this.#pods.has(pod, PodFlag.Ready);
     this.#count(member, 1);
-    if (member.phase === PodPhase.Failed && member.role.runnable.delete(pod)) member.role.failed.add(pod);
+    if (!member.isRunnable && member.role.runnable.delete(pod)) member.role.failed.add(pod);
   }
 
   remove(pod: number): void {
@@ -104,10 +93,10 @@ export class GroupMembers {
     member.role.failed.delete(pod);
   }
 
-  #count({ role, phase, isReady, isRetriable }: Member, change: number): void {
+  #count({ role, phase, isRunnable, isReady, isRetriable }: Member, change: number): void {
     if (phase <= PodPhase.Running) this.active += change;
     if (phase === PodPhase.Running) this.running += change;
-    if (phase !== PodPhase.Failed) this.runnable += change;
+    if (isRunnable) this.runnable += change;
     if (isReady) this.ready += change;
     if (!isRetriable) this.unretriable += change;
     if (phase !== PodPhase.Succeeded) return;

@@ -8,8 +8,8 @@ import { NO_RANK } from '../topology/seating.ts';
 import { topologyRequestOf } from '../topology/topology-request.ts';
 import type { PodSetTemplate } from '../workload.ts';
 import { type Context, workloadName } from './context.ts';
-import { roleNameOf } from './group-members.ts';
 import { KueueAnnotation, KueueLabel, parseInteger } from './labels.ts';
+import type { PodContext } from './pod-follower.ts';
 
 /** What makes some pods one group. */
 export interface GroupPlan {
@@ -82,7 +82,7 @@ function ofLeaderWorkerSet(
 }
 
 /** The group that a gated pod is of, if any. `parent` is set if Kueue manages the pod through it. */
-export function membershipOf(context: Context, pod: number, parent: ApiObject | undefined): Membership | undefined {
+export function membershipOf(context: PodContext, pod: number, parent: ApiObject | undefined): Membership | undefined {
   if (parent?.kind === 'StatefulSet') return ofStatefulSet(context, pod, parent);
   if (parent && isLeaderWorkerSet(parent.manifest)) return ofLeaderWorkerSet(context, pod, parent, parent.manifest);
   const { pods } = context.cluster;
@@ -97,5 +97,5 @@ export function membershipOf(context: Context, pod: number, parent: ApiObject | 
   };
   const rankLabel = annotationOf(metadata, KueueAnnotation.GroupIndexLabel) ?? KueueLabel.GroupIndex;
   const rank = parseInteger(pods.label(pod, rankLabel)) ?? NO_RANK;
-  return { key: `${namespace}/${name}`, plan, role: roleNameOf(pods.shape[pod]), rank };
+  return { key: `${namespace}/${name}`, plan, role: context.roleNames.of(pods.shape[pod]), rank };
 }

@@ -3,6 +3,7 @@ import type { Labels } from '../../model/meta.ts';
 import type { Seating } from '../topology/seating.ts';
 import type { Workload } from '../workload.ts';
 import type { Context } from './context.ts';
+import type { RoleNames } from './role-name.ts';
 
 export interface PodMarks {
   labels?: Labels;
@@ -19,6 +20,7 @@ export interface PodFollower {
 }
 
 export interface PodContext extends Context {
+  readonly roleNames: RoleNames;
   requestSync(follower: PodFollower): void;
 }
 

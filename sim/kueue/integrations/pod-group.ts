@@ -3,7 +3,7 @@ import type { JobRecord, Outcome } from '../../cluster/job-record.ts';
 import { Gate, PodFlag, PodPhase } from '../../cluster/pod-table.ts';
 import { NO_DRAWS, withDraws } from '../../model/draws.ts';
 import type { WorkloadManifest } from '../../model/kueue.ts';
-import { annotationOf, compareText, type OwnerReference } from '../../model/meta.ts';
+import { compareText, type OwnerReference } from '../../model/meta.ts';
 import { NO_RANK, type Seating } from '../topology/seating.ts';
 import type { PodSetTemplate, Workload, WorkloadOwner } from '../workload.ts';
 import { warnOfMissingWorkloads } from './context.ts';
@@ -197,8 +197,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
       const count = recorded?.spec.podSets.find((was) => was.name === name)?.count;
       return { ...podSet, name, template, count: isFast ? total : (count ?? others.length + 1) };
     });
-    const areNamed = podSets.every(({ template }) => annotationOf(template.metadata, KueueAnnotation.Role));
-    return areNamed ? podSets.sort((a, b) => compareText(a.name, b.name)) : podSets;
+    return podSets.sort((a, b) => compareText(a.name, b.name));
   }
 
   #follow(workload: Workload): void {

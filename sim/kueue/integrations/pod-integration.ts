@@ -13,6 +13,7 @@ import type { PodContext, PodFollower, PodMarks } from './pod-follower.ts';
 import { PodGroup } from './pod-group.ts';
 import { type PodRule, PodRules, parentOf } from './pod-rules.ts';
 import { QueuedPod } from './queued-pod.ts';
+import { RoleNames } from './role-name.ts';
 
 /** Queues plain pods, pod groups, and the pods of Deployments, StatefulSets and LeaderWorkerSets, by gating them. */
 export class PodIntegration {
@@ -25,7 +26,7 @@ export class PodIntegration {
   constructor(context: Context) {
     const { cluster } = context;
     const queue = new WorkQueue<PodFollower>(cluster.engine, Phase.KueueControllers, (follower) => follower.sync());
-    this.#context = { ...context, requestSync: (follower) => queue.add(follower) };
+    this.#context = { ...context, roleNames: new RoleNames(), requestSync: (follower) => queue.add(follower) };
     this.rules = new PodRules(context);
     const changed = (pod: number) => this.#note(pod, false);
     cluster.watch({

@@ -111,6 +111,24 @@ describe('a pod group', () => {
     expect(run.warnings.join()).toContain('nothing replaces them');
   });
 
+  test('takes a replacement at once for a pod that was deleted while it waited', () => {
+    const work = [job('first', 2, { duration: 10 }), member('g', 0, 2, 1), member('g', 1, 2, 1)];
+    const late = member('g', 2, 2, 1, { at: 6 });
+    const run = simulate([frameworks('pod'), worker, queue('main', 2), work, late], [[5, 'delete pod g-1']]);
+    expect(run.nodesAt(11, 'g-')).toEqual(['worker', 'worker']);
+  });
+
+  test('runs for as long as its pods sleep, whatever they print', () => {
+    const containers = [{ name: 'main', image: 'work', command: ['sh', '-c', 'echo "hello" && sleep 3; date'] }];
+    const run = simulate([
+      frameworks('pod'),
+      worker,
+      queue('main', 2),
+      member('g', 0, 1, 1, { podSpec: { containers } }),
+    ]);
+    expect([run.nodesAt(2), run.nodesAt(4)]).toEqual([['worker'], []]);
+  });
+
   test('fails, and frees its quota, when all its pods are deleted along with its Workload', () => {
     const work = [member('g', 0, 2, 1), member('g', 1, 2, 1), job('next', 2)];
     const run = simulate([frameworks('pod'), worker, queue('main', 2), work], [[5, 'delete workload g']]);
