@@ -145,7 +145,8 @@ export class AdmissionChecks {
     );
     if (isElsewhere || !topologies) return true;
     placement?.release();
-    workload.placement = topologies.place([...assignment.requests, ...assignment.delayedRequests], false) ?? placement;
+    const found = topologies.place([...assignment.requests, ...assignment.delayedRequests], false);
+    if (found && !found.isInvalid) workload.placement = found;
     workload.placement?.hold();
     if (workload.placement === placement) workloads.setTimer(workload, cluster.engine.now + SECOND_PASS_INTERVAL);
     else this.#kueue.topologyChanged();

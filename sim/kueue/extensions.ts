@@ -3,6 +3,8 @@ import type { Assignment, PodSet, Workload } from './workload.ts';
 
 /** Room in a topology for all of a workload's pod sets that need it. */
 export interface Placement {
+  /** It counts as fitting, but the API server refuses an admission that has it. */
+  readonly isInvalid: boolean;
   /** Counts its pods against their domains. It is also held and released for a moment, to try things out. */
   hold(): void;
   release(): void;

@@ -9,6 +9,16 @@ export const RELEASE = {
   chargesDefaultRequestBeforeLimit: true,
   /** `backoffMaxSeconds` does not cap the first wait. */
   sparesFirstBackoffFromCap: true,
+  /** A leader seems to displace no worker in a domain with a node that it does not fit, and may be sent where it has no room. */
+  miscountsLeaders: true,
+  /** A node with more assigned than it has counts as negative room. */
+  countsOverdrawnRoom: true,
+  /** A node that is not Ready is watched only until it has failed for some workload. */
+  watchesFailedNodeOnce: true,
+  /** A failed node is looked up by its name, although assignments hold its hostname label. */
+  takesNodeNameForHostname: true,
+  /** A replacement for a node of the rack `r1` may be in `r10`. */
+  matchesDomainsByPrefix: true,
 } as const;
 
 /** The gates that the simulation follows either way. */

@@ -2,6 +2,10 @@
 const LARGE = 30;
 const NONE = 2 ** 31 - 1;
 
+function bitOf(count: number): number {
+  return 1 << Math.max(0, Math.min(count, LARGE));
+}
+
 /**
  * Finds the entries with the smallest counts without a scan: a binary tree in which each node has one bit for every
  * count that occurs beneath it, and the least of the large counts there.
@@ -21,7 +25,7 @@ export class CountIndex {
     const leastLarge = new Int32Array(2 * width).fill(NONE);
     const offset = width - start;
     for (let entry = start; entry < end; entry++) {
-      masks[entry + offset] = 1 << Math.min(counts[entry], LARGE);
+      masks[entry + offset] = bitOf(counts[entry]);
       if (counts[entry] >= LARGE) leastLarge[entry + offset] = counts[entry];
     }
     for (let node = width - 1; node > 0; node--) {
@@ -41,7 +45,7 @@ export class CountIndex {
     const count = this.#counts[entry];
     const first = entry + this.#offset;
     const wasLarge = masks[first] === 1 << LARGE;
-    let mask = 1 << Math.min(count, LARGE);
+    let mask = bitOf(count);
     for (let node = first; node > 0 && masks[node] !== mask; node >>= 1) {
       masks[node] = mask;
       mask |= masks[node ^ 1];

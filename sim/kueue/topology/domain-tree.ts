@@ -56,11 +56,4 @@ export class DomainTree {
     for (let domain = this.levelStart[level]; domain < this.levelStart[level + 1]; domain++) domains.push(domain);
     return domains;
   }
-
-  /** The domain at `level` that holds `domain`. */
-  ancestor(domain: number, level: number): number {
-    let current = domain;
-    while (current >= this.levelStart[level + 1]) current = this.parent[current];
-    return current;
-  }
 }

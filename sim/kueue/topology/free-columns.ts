@@ -26,7 +26,7 @@ export class FreeColumns {
     const leaf = this.#topology.leafAt(domain);
     for (let resource = 0; resource < leaf.capacity.length; resource++) {
       this.#free[resource] ??= new Float64Array(this.tree.size);
-      this.#free[resource][domain] = Math.max(0, leaf.free(resource, this.#assumeEmpty));
+      this.#free[resource][domain] = leaf.free(resource, this.#assumeEmpty);
     }
     this.#isTainted[domain] = leaf.node >= 0 && this.#nodes.taints[leaf.node].length > 0 ? 1 : 0;
   }
@@ -37,17 +37,15 @@ export class FreeColumns {
     const isTainted = this.#isTainted;
     pods.fill(2 ** 31 - 1, firstLeaf);
     need.requests.forEach((amount, resource) => {
-      const free = this.#free.at(resource);
       if (amount === 0) return;
-      if (!free) pods.fill(0);
-      else
-        for (let leaf = firstLeaf; leaf < size; leaf++)
-          if (free[leaf] < amount * pods[leaf]) pods[leaf] = free[leaf] / amount;
+      const free = this.#free.at(resource) ?? new Float64Array(size);
+      for (let leaf = firstLeaf; leaf < size; leaf++)
+        if (free[leaf] < amount * pods[leaf]) pods[leaf] = free[leaf] / amount;
     });
     for (let leaf = firstLeaf; leaf < size; leaf++)
       if (
         (need.selectsNodes || isTainted[leaf]) &&
-        pods[leaf] > 0 &&
+        pods[leaf] !== 0 &&
         need.obstacle(this.#nodes, this.#topology.leafAt(leaf))
       )
         pods[leaf] = 0;

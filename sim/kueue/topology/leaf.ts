@@ -1,5 +1,6 @@
 import { NO_NODE } from '../../cluster/node-table.ts';
 import { amountIn, PODS, type ResourceVector } from '../../cluster/resources.ts';
+import { RELEASE } from '../release.ts';
 import { NO_DOMAIN } from './domain-tree.ts';
 import type { Seating } from './seating.ts';
 
@@ -40,19 +41,20 @@ export class Leaf {
 
   free(resource: number, assumeEmpty: boolean): number {
     const { capacity, assigned } = this;
-    if (resource >= capacity.length) return 0;
-    return assumeEmpty || resource >= assigned.length ? capacity[resource] : capacity[resource] - assigned[resource];
+    if (resource >= capacity.length || this.usableCount === 0) return 0;
+    const free =
+      assumeEmpty || resource >= assigned.length ? capacity[resource] : capacity[resource] - assigned[resource];
+    return RELEASE.countsOverdrawnRoom ? free : Math.max(0, free);
   }
 
-  /** How many such pods fit, beside one pod that takes `taken`. */
+  /** How many such pods fit, beside one pod that takes `taken`. Negative if it is overdrawn by whole pods. */
   roomFor(requests: readonly number[], assumeEmpty: boolean, taken?: readonly number[]): number {
-    let pods = Infinity;
+    let pods = 2 ** 31 - 1;
     for (let resource = 0; resource < requests.length; resource++) {
       if (requests[resource] === 0) continue;
       const free = this.free(resource, assumeEmpty) - (taken?.[resource] ?? 0);
-      if (free < requests[resource]) return 0;
-      pods = Math.min(pods, free / requests[resource]);
+      if (free < requests[resource] * pods) pods = (free / requests[resource]) | 0;
     }
-    return Math.floor(pods);
+    return pods;
   }
 }

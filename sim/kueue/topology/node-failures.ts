@@ -6,6 +6,7 @@ import type { Task } from '../../engine/engine.ts';
 import { SECOND } from '../../model/duration.ts';
 import { HOSTNAME_LABEL } from '../../model/node.ts';
 import type { Kueue } from '../kueue.ts';
+import { RELEASE } from '../release.ts';
 import { TopologyPlacement } from './placement.ts';
 import { replaceNode } from './replacement.ts';
 import type { Seating } from './seating.ts';
@@ -24,6 +25,8 @@ export class NodeFailures {
   /** Names of the nodes to look at, by hostname. */
   readonly #suspects = new Map<string, string>();
   readonly #notReady = new Set<number>();
+  /** Those of them on which pods still matter. */
+  readonly #watched = new Set<number>();
 
   constructor(kueue: Kueue, ungater: Ungater, topologies: TopologyCache) {
     const { cluster } = kueue;
@@ -32,12 +35,16 @@ export class NodeFailures {
     this.#topologies = topologies;
     this.#task = cluster.engine.task(Phase.KueueControllers, () => this.#reviewSuspects());
     const podLeft = (pod: number) => {
-      if (this.#notReady.size > 0 && this.#notReady.has(cluster.pods.node[pod])) this.#suspect(cluster.pods.node[pod]);
+      if (this.#watched.size > 0 && this.#watched.has(cluster.pods.node[pod])) this.#suspect(cluster.pods.node[pod]);
     };
     const nodeChanged = (node: number) => {
-      const hasFailed = !cluster.nodes.exists[node] || !isNodeReady(cluster.nodes.manifest[node]);
-      if (this.#notReady.delete(node) || hasFailed) this.#suspect(node);
-      if (hasFailed && cluster.nodes.exists[node]) this.#notReady.add(node);
+      const exists = cluster.nodes.exists[node];
+      const isNotReady = exists && !isNodeReady(cluster.nodes.manifest[node]);
+      if (exists && isNotReady === this.#notReady.has(node)) return;
+      for (const nodes of [this.#notReady, this.#watched])
+        if (isNotReady) nodes.add(node);
+        else nodes.delete(node);
+      this.#suspect(node);
     };
     cluster.watch({
       nodeAdded: nodeChanged,
@@ -51,7 +58,7 @@ export class NodeFailures {
   #suspect(node: number): void {
     const { labels, name } = this.#kueue.cluster.nodes;
     if (!this.#ungater.isInUse) return;
-    this.#suspects.set(labels[node][HOSTNAME_LABEL], name[node]);
+    this.#suspects.set(RELEASE.takesNodeNameForHostname ? name[node] : labels[node][HOSTNAME_LABEL], name[node]);
     this.#task.request();
   }
 
@@ -73,7 +80,9 @@ export class NodeFailures {
       return;
     }
     const isAlive = (pod: number) => this.#ungater.seatingOf[pod] === seating && !pods.has(pod, PodFlag.Deleted);
-    if (unhealthyNode === hostname || (node !== NO_NODE && pods.on(nodes, node).some(isAlive))) return;
+    if (node !== NO_NODE && pods.on(nodes, node).some(isAlive)) return;
+    if (RELEASE.watchesFailedNodeOnce) this.#watched.delete(node);
+    if (unhealthyNode === hostname) return;
     if (unhealthyNode !== undefined) {
       const message = `Workload eviction triggered due to multiple TAS assigned node failures, including: ${unhealthyNode}, ${hostname}`;
       this.#kueue.workloads.evict(workload, { reason: 'NodeFailures', message });

@@ -1,8 +1,8 @@
 import type { TopologyAssignment } from '../../model/kueue.ts';
 import type { Placement } from '../extensions.ts';
-import type { Share } from './choose-domains.ts';
 import type { Leaf } from './leaf.ts';
 import type { Need } from './need.ts';
+import type { Share } from './spread.ts';
 
 export interface Allotment {
   readonly leaf: Leaf;
@@ -16,6 +16,8 @@ export interface PodSetPlacement {
   readonly need: Need;
   /** In order of label values, which is the order of the pods' ranks. */
   allotments: readonly Allotment[];
+  /** It was given no domain, or a negative share of one. */
+  readonly isInvalid?: boolean;
 }
 
 export class TopologyPlacement implements Placement {
@@ -23,6 +25,10 @@ export class TopologyPlacement implements Placement {
 
   constructor(podSets: readonly PodSetPlacement[]) {
     this.podSets = podSets;
+  }
+
+  get isInvalid(): boolean {
+    return this.podSets.some((part) => part.isInvalid);
   }
 
   hold(): void {

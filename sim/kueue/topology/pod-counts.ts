@@ -1,3 +1,4 @@
+import { RELEASE } from '../release.ts';
 import { CountIndex } from './count-index.ts';
 import { type DomainTree, NO_DOMAIN } from './domain-tree.ts';
 
@@ -6,9 +7,12 @@ export interface LeafRoom {
   pods(leaf: number): number;
   /** Writes `pods` of every leaf at once, faster. */
   allPods?(pods: Int32Array): void;
-  /** For a pod set with a leader: the workers that fit beside it, or -1 if the leader does not fit. */
-  besideLeader?(leaf: number): number;
+  /** For a pod set with a leader. */
+  leader?: { fit(leaf: number): number; workersBeside(leaf: number): number };
 }
+
+/** A domain has the highest of its leaves'. */
+export const LeaderFit = { NoUsableNode: 0, NoRoom: 1, Fits: 2 } as const;
 
 export interface Slicing {
   level: number;
@@ -20,14 +24,14 @@ export class PodCounts {
   readonly tree: DomainTree;
   readonly sliceLevel: number;
   readonly sliceSize: number;
-  readonly hasLeader: boolean;
   readonly pods: Int32Array;
   /** 0 below the slices' level. It is `pods` itself for a pod set that asks for no slices. */
   readonly slices: Int32Array;
-  /** 1 where the leader fits. */
-  readonly leaders: Uint8Array;
+  readonly leaderFit: Uint8Array;
   readonly besideLeader: Int32Array;
   totalSlices = 0;
+  /** How many leaves have negative room. */
+  overdrawn = 0;
   readonly #room: LeafRoom;
   readonly #isIndexed: boolean;
   readonly #indexes: (CountIndex | undefined)[] = [];
@@ -36,33 +40,27 @@ export class PodCounts {
   constructor(tree: DomainTree, room: LeafRoom, slicing: Slicing, isIndexed: boolean) {
     this.tree = tree;
     this.#room = room;
-    this.hasLeader = room.besideLeader !== undefined;
-    this.#isIndexed = isIndexed && !this.hasLeader;
+    this.#isIndexed = isIndexed;
     this.sliceLevel = slicing.level;
     this.sliceSize = slicing.size;
     this.pods = new Int32Array(tree.size);
     this.slices = slicing.size === 1 && slicing.level === tree.lowestLevel ? this.pods : new Int32Array(tree.size);
-    this.leaders = new Uint8Array(this.hasLeader ? tree.size : 0);
-    this.besideLeader = new Int32Array(this.leaders.length);
+    this.leaderFit = new Uint8Array(room.leader ? tree.size : 0);
+    this.besideLeader = new Int32Array(this.leaderFit.length);
     if (room.allPods) room.allPods(this.pods);
     else for (let leaf = tree.firstLeaf; leaf < tree.size; leaf++) this.pods[leaf] = room.pods(leaf);
     this.#addUp();
-    for (let domain = this.leaders.length - 1; domain >= 0; domain--) this.#countLeader(domain);
+    for (let domain = this.leaderFit.length - 1; domain >= 0; domain--) this.#countLeader(domain);
   }
 
   update(leaf: number): void {
     this.#countPods(leaf);
-    if (!this.hasLeader) return;
+    if (!this.#room.leader) return;
     for (let domain = leaf; domain !== NO_DOMAIN; domain = this.tree.parent[domain]) this.#countLeader(domain);
   }
 
   isOfUse(domain: number): boolean {
-    return this.pods[domain] > 0 || (this.hasLeader && this.leaders[domain] > 0);
-  }
-
-  /** The workers that a leader would displace there. */
-  leaderCost(domain: number): number {
-    return this.pods[domain] - this.besideLeader[domain];
+    return this.#room.leader ? this.leaderFit[domain] !== LeaderFit.NoUsableNode : this.pods[domain] !== 0;
   }
 
   /**
@@ -90,10 +88,11 @@ export class PodCounts {
 
   #addUp(): void {
     const { pods, slices, sliceLevel } = this;
-    const { parent, levelStart, size } = this.tree;
+    const { parent, levelStart, size, firstLeaf } = this.tree;
+    for (let leaf = firstLeaf; leaf < size; leaf++) if (pods[leaf] < 0) this.overdrawn++;
     for (let domain = size - 1; domain >= levelStart[1]; domain--) pods[parent[domain]] += pods[domain];
     if (slices !== pods) {
-      for (const domain of this.tree.domainsAt(sliceLevel)) slices[domain] = Math.floor(pods[domain] / this.sliceSize);
+      for (const domain of this.tree.domainsAt(sliceLevel)) slices[domain] = Math.trunc(pods[domain] / this.sliceSize);
       for (let domain = levelStart[sliceLevel + 1] - 1; domain >= levelStart[1]; domain--)
         slices[parent[domain]] += slices[domain];
     }
@@ -105,11 +104,12 @@ export class PodCounts {
     const { parent } = this.tree;
     const morePods = this.#room.pods(leaf) - pods[leaf];
     if (morePods === 0) return;
+    this.overdrawn += Number(pods[leaf] + morePods < 0) - Number(pods[leaf] < 0);
     let moreSlices = slices === pods ? morePods : 0;
     for (let domain = leaf, level = this.tree.lowestLevel; level >= 0; domain = parent[domain], level--) {
       pods[domain] += morePods;
       if (slices !== pods) {
-        if (level === sliceLevel) moreSlices = Math.floor(pods[domain] / this.sliceSize) - slices[domain];
+        if (level === sliceLevel) moreSlices = Math.trunc(pods[domain] / this.sliceSize) - slices[domain];
         slices[domain] += moreSlices;
       }
       this.#indexes[level]?.update(domain);
@@ -117,16 +117,23 @@ export class PodCounts {
     this.totalSlices += moreSlices;
   }
 
+  /** A domain loses as many workers to the leader as its cheapest child would. */
   #countLeader(domain: number): void {
+    const { pods, leaderFit, besideLeader } = this;
     const { firstChild, firstLeaf } = this.tree;
-    let cost = Infinity;
-    if (domain >= firstLeaf) {
-      const workers = this.#room.besideLeader?.(domain) ?? -1;
-      if (workers >= 0) cost = this.pods[domain] - workers;
+    const { leader } = this.#room;
+    if (leader && domain >= firstLeaf) {
+      leaderFit[domain] = leader.fit(domain);
+      besideLeader[domain] = leaderFit[domain] === LeaderFit.Fits ? leader.workersBeside(domain) : pods[domain];
+      return;
     }
-    for (let child = firstChild[domain]; child < firstChild[domain + 1]; child++)
-      if (this.leaders[child] > 0) cost = Math.min(cost, this.leaderCost(child));
-    this.leaders[domain] = cost === Infinity ? 0 : 1;
-    this.besideLeader[domain] = this.pods[domain] - (cost === Infinity ? 0 : cost);
+    const counted = RELEASE.miscountsLeaders ? LeaderFit.NoRoom : LeaderFit.Fits;
+    let cost = Infinity;
+    leaderFit[domain] = LeaderFit.NoUsableNode;
+    for (let child = firstChild[domain]; child < firstChild[domain + 1]; child++) {
+      leaderFit[domain] = Math.max(leaderFit[domain], leaderFit[child]);
+      if (leaderFit[child] >= counted) cost = Math.min(cost, pods[child] - besideLeader[child]);
+    }
+    besideLeader[domain] = pods[domain] - (cost === Infinity ? 0 : cost);
   }
 }

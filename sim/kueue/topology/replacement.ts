@@ -1,26 +1,28 @@
+import { RELEASE } from '../release.ts';
 import { chooseDomains } from './choose-domains.ts';
-import { compareValues, NO_DOMAIN } from './domain-tree.ts';
+import { compareValues } from './domain-tree.ts';
 import type { Leaf } from './leaf.ts';
 import type { Need } from './need.ts';
 import { type Allotment, allotmentsOf, type PodSetPlacement, type TopologyPlacement } from './placement.ts';
 import { PodCounts } from './pod-counts.ts';
 import type { RoomCache } from './room-cache.ts';
 
-/** The domain, and its level, in which the replacement has to be: that of a broken slice, or the required one. */
-function confinement(need: Need, kept: readonly Allotment[], missing: number): [number, number] | undefined {
-  const { topology, slicing, layout } = need;
+/** Names the domain in which the replacement has to be: that of a broken slice, or the required one. */
+function confinement({ slicing, layout }: Need, kept: readonly Allotment[], missing: number): string | undefined {
+  const domainOf = ({ values }: Leaf, level: number) => values.slice(0, level + 1).join();
   if (kept.length === 0) return undefined;
   if (missing % slicing.size === 0)
-    return layout.mode === 'required'
-      ? [topology.tree.ancestor(kept[0].leaf.domain, layout.level), layout.level]
-      : undefined;
-  const podsByDomain = new Map<number, number>();
+    return layout.mode === 'required' ? domainOf(kept[0].leaf, layout.level) : undefined;
+  const podsByDomain = new Map<string, number>();
   for (const { leaf, pods } of kept) {
-    const domain = topology.tree.ancestor(leaf.domain, slicing.level);
+    const domain = domainOf(leaf, slicing.level);
     podsByDomain.set(domain, (podsByDomain.get(domain) ?? 0) + pods);
   }
-  const [domain = NO_DOMAIN] = [...podsByDomain].find(([, pods]) => (pods + missing) % slicing.size === 0) ?? [];
-  return [domain, slicing.level];
+  return [...podsByDomain].find(([, pods]) => (pods + missing) % slicing.size === 0)?.[0];
+}
+
+function isWithin({ values }: Leaf, domain: string): boolean {
+  return values.join().startsWith(RELEASE.matchesDomainsByPrefix ? domain : `${domain},`);
 }
 
 function withReplacement({ need, allotments }: PodSetPlacement, failed: Leaf, cache: RoomCache) {
@@ -32,10 +34,10 @@ function withReplacement({ need, allotments }: PodSetPlacement, failed: Leaf, ca
   const within = confinement(need, kept, missing);
   const room = cache.roomOf(need);
   const pods = (leaf: number) =>
-    within && topology.tree.ancestor(leaf, within[1]) !== within[0] ? 0 : room.pods(leaf);
+    within !== undefined && !isWithin(topology.leafAt(leaf), within) ? 0 : room.pods(leaf);
   const slicing = missing % need.slicing.size === 0 ? need.slicing : { ...need.slicing, size: 1 };
   const shares = chooseDomains(new PodCounts(topology.tree, { pods }, slicing, false), need.layout, missing);
-  if (!shares) return undefined;
+  if (!shares || shares.some(({ units }) => units < 0)) return undefined;
   const merged = new Map<Leaf, number>();
   for (const allotment of [...kept, ...allotmentsOf(need, shares)])
     merged.set(allotment.leaf, (merged.get(allotment.leaf) ?? 0) + allotment.pods);

@@ -2,7 +2,7 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import type { ChangeLog, FlavorTopology } from './flavor-topology.ts';
 import { FreeColumns } from './free-columns.ts';
 import type { Need } from './need.ts';
-import { type LeafRoom, PodCounts } from './pod-counts.ts';
+import { LeaderFit, type LeafRoom, PodCounts } from './pod-counts.ts';
 
 /** Enough for the shapes that wait at one time, and a few megabytes on a large cluster. */
 const MOST_SHAPES = 256;
@@ -75,11 +75,13 @@ export class RoomCache {
       return count === 0 || need.obstacle(nodes, leaf) ? 0 : count;
     };
     if (!leader) return { pods };
-    const besideLeader = (domain: number) => {
+    const fit = (domain: number) => {
       const leaf = topology.leafAt(domain);
-      if (leaf.roomFor(leader.requests, assumeEmpty) === 0 || need.obstacle(nodes, leaf)) return -1;
-      return leaf.roomFor(requests, assumeEmpty, leader.requests);
+      if (leaf.usableCount === 0) return LeaderFit.NoUsableNode;
+      const fits = leaf.roomFor(leader.requests, assumeEmpty) > 0 && !need.obstacle(nodes, leaf);
+      return fits ? LeaderFit.Fits : LeaderFit.NoRoom;
     };
-    return { pods, besideLeader };
+    const workersBeside = (domain: number) => topology.leafAt(domain).roomFor(requests, assumeEmpty, leader.requests);
+    return { pods, leader: { fit, workersBeside } };
   }
 }

@@ -5,12 +5,16 @@ import type { Kueue } from '../kueue.ts';
 import { asksForTopology } from '../layout.ts';
 import type { Assignment, PodSet } from '../workload.ts';
 import { chooseDomains } from './choose-domains.ts';
+import { chooseWithLeader } from './choose-with-leader.ts';
+import { NO_DOMAIN } from './domain-tree.ts';
 import { FlavorTopology } from './flavor-topology.ts';
 import { type GapFilling, levelKeyOf, Need } from './need.ts';
 import { allotmentsOf, type PodSetPlacement, recordedAllotments, TopologyPlacement } from './placement.ts';
+import type { PodCounts } from './pod-counts.ts';
 import { RoomCache } from './room-cache.ts';
 import type { Seating } from './seating.ts';
 import { describeShortfall } from './shortfall.ts';
+import type { Share } from './spread.ts';
 import { isPlacedByKueue } from './topology-request.ts';
 
 /** Is told why pods do not fit. */
@@ -102,35 +106,35 @@ export class TopologyCache implements Topologies {
     return placed.length === requests.length ? placed : undefined;
   }
 
-  #placeAlone(request: PlacementRequest, room: RoomCache, complain?: Complaint): PodSetPlacement[] | undefined {
-    const need = this.#needOf(request.podSet, request.flavor);
-    const shares = need && this.#choose(need, undefined, request.count, room, complain);
-    return shares && [{ index: request.index, need, allotments: allotmentsOf(need, shares) }];
+  #placeAlone({ podSet, flavor, count, index }: PlacementRequest, room: RoomCache, complain?: Complaint) {
+    const need = this.#needOf(podSet, flavor);
+    const counts = need && this.#countsFor(need, undefined, room, complain);
+    if (!need || !counts) return undefined;
+    const shares = chooseDomains(counts, need.layout, count);
+    if (!shares) complain?.(describeShortfall(this.#cluster, need, counts, count));
+    return shares && [partOf(index, need, shares, counts.overdrawn > 0 && shares.some(({ units }) => units < 0))];
   }
 
   #placeWithLeader(first: PlacementRequest, second: PlacementRequest, room: RoomCache, complain?: Complaint) {
     const [workers, leader] = second.count > first.count ? [second, first] : [first, second];
     const need = this.#needOf(workers.podSet, workers.flavor);
     const leaderNeed = this.#needOf(leader.podSet, workers.flavor);
-    const shares = need && this.#choose(need, leaderNeed, workers.count, room, complain);
-    if (!shares || !leaderNeed) return undefined;
-    const ofWorkers = shares.filter(({ units }) => units > 0);
-    const ofLeader = shares.filter(({ hasLeader }) => hasLeader).map((share) => ({ ...share, units: 1 }));
+    const counts = need && this.#countsFor(need, leaderNeed, room, complain);
+    if (!need || !leaderNeed || !counts) return undefined;
+    const party = chooseWithLeader(counts, need.layout, workers.count);
+    if (!party) complain?.(describeShortfall(this.#cluster, need, counts, workers.count));
+    if (!party) return undefined;
+    const ofWorkers = party.workers.filter(({ units }) => units > 0);
+    const isInvalid = party.leader === NO_DOMAIN;
     return [
-      { index: workers.index, need, allotments: allotmentsOf(need, ofWorkers) },
-      { index: leader.index, need: leaderNeed, allotments: allotmentsOf(need, ofLeader) },
+      partOf(workers.index, need, ofWorkers, isInvalid),
+      partOf(leader.index, leaderNeed, isInvalid ? [] : [{ domain: party.leader, units: 1 }], isInvalid),
     ];
   }
 
-  #choose(need: Need, leader: Need | undefined, count: number, room: RoomCache, complain?: Complaint) {
-    if (need.problem) {
-      complain?.(need.problem);
-      return undefined;
-    }
-    const counts = room.countsFor(need, leader);
-    const shares = chooseDomains(counts, need.layout, count);
-    if (!shares) complain?.(describeShortfall(this.#cluster, need, counts, count));
-    return shares;
+  #countsFor(need: Need, leader: Need | undefined, room: RoomCache, complain?: Complaint): PodCounts | undefined {
+    if (need.problem) complain?.(need.problem);
+    return need.problem ? undefined : room.countsFor(need, leader);
   }
 
   #needOf(podSet: PodSet, flavor: ResourceFlavor): Need | undefined {
@@ -179,6 +183,10 @@ export class TopologyCache implements Topologies {
     if (isOurs) this.#kueue.topologyChanged();
     return isOurs;
   }
+}
+
+function partOf(index: number, need: Need, shares: Share[], isInvalid: boolean): PodSetPlacement {
+  return { index, need, allotments: allotmentsOf(need, shares), isInvalid };
 }
 
 function setAside(podSets: readonly PodSetPlacement[], sign: number): void {

@@ -66,10 +66,17 @@ describe('placement', () => {
     ).toBe('r1-a r1-a r1-a r1-a r1-b');
   });
 
-  test('a leader goes where it displaces no worker, if the first node would leave too little', () => {
-    const run = simulate([withPyTorch, racks({ 'r1-a': 5, 'r1-b': 6 }), leaderAndWorkers('a', 1, 5, required())]);
-    expect(run.nodesAt(1, 'a-master')).toEqual(['r1-a']);
-    expect(run.nodesAt(1)).toHaveLength(6);
+  test('a leader goes on the roomiest node, and the workers that it displaces on the next', () => {
+    const run = simulate([withPyTorch, racks({ 'r1-a': 5, 'r1-b': 6 }), leaderAndWorkers('a', 1, 4, required())]);
+    expect(run.nodesAt(1, 'a-master')).toEqual(['r1-b']);
+    expect(run.nodesAt(1, 'a-worker')).toEqual(['r1-a', 'r1-a', 'r1-b', 'r1-b']);
+  });
+
+  test('a leader that is miscounted blocks its queue, with a warning, until the room changes', () => {
+    const work = [leaderAndWorkers('a', 3, 2, required()), job('behind', 1, { at: 1 })];
+    const run = simulate([withPyTorch, racks({ 'r1-a': 1, 'r1-b': 5, 'r2-a': 16 }), work], [[10, 'cordon r1-a']]);
+    expect(run.logUntil(20)).toEqual(['10s admitted a', '10s admitted behind']);
+    expect(run.warnings.join()).toContain('blocks the ClusterQueue main');
   });
 
   test('a workload that waits says how much fits, and what was left out', () => {
@@ -123,6 +130,12 @@ describe('a failed node', () => {
     const run = simulate([cluster, train], [{ at: 10, fail: 'r1-a' }]);
     expect(run.nodesAt(1000)).toEqual(['r1-b', 'r1-c']);
     expect(run.log).toEqual(['0s admitted train']);
+  });
+
+  test('is not replaced if its hostname label is not its name', () => {
+    const renamed = structuredClone(cluster);
+    renamed[0].metadata.labels[HOST] = 'r1-a.example.com';
+    expect(simulate([renamed, train], [{ at: 10, fail: 'r1-a' }]).nodesAt(1000)).toEqual(['r1-b']);
   });
 
   test('evicts the workload if another fails with it', () => {
