@@ -69,6 +69,12 @@ export class Progress {
     }
   }
 
+  /** For the running pod of a service that works only as a whole: it starts over, or waits for the others. */
+  reset(pod: number, isWorking: boolean): void {
+    const { pods, engine } = this.#cluster;
+    this.#exitAt(pod, isWorking ? engine.now + pods.duration[pod] : Infinity);
+  }
+
   #work(pod: number, effort: Effort, credit: number): void {
     const { pods, engine } = this.#cluster;
     this.#lose(pod, effort.unsavedSince);

@@ -121,6 +121,17 @@ describe('LeaderWorkerSet', () => {
     expect(running({ restartPolicy: 'None' })).toEqual(['l-0', 'l-0-1', 'l-1']);
   });
 
+  test('makes no progress while a group is half placed', () => {
+    const finite = { workerTemplate: template({ timing: { duration: '10s' } }) };
+    const succeeded = (pods) =>
+      summaryOf(
+        steps({ '15s': 'cordon a' }),
+        { ...node('a'), status: { allocatable: { cpu: 9, memory: '9Gi', pods } } },
+        set(finite),
+      ).pods.succeeded;
+    expect([succeeded(1), succeeded(4)]).toEqual([0, 8]);
+  });
+
   test('rolls out one group at a time', () => {
     const patch =
       '[{"op":"replace","path":"/spec/leaderWorkerTemplate/workerTemplate/spec/containers/0/image","value":"new"}]';

@@ -20,7 +20,7 @@ interface Group {
   isBroken: boolean;
 }
 
-/** Each replica is a leader and its workers, which are ready, replaced and rolled out together. */
+/** Each replica is a leader and its workers, which work, are ready, and are replaced and rolled out together. */
 export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet> {
   readonly #size = numberOf(this.object.manifest.spec.leaderWorkerTemplate.size ?? 1, this.object.draws);
   readonly #groups = new Map<number, Group>();
@@ -113,7 +113,7 @@ export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet
     this.cluster.emit.serviceChanged(this.object, this.#ready.size, this.#replicas);
   }
 
-  /** Deletes the pods that the group is to lose, and notes whether it is ready. */
+  /** Deletes the pods that the group is to lose, and notes whether it is ready and so can work. */
   #tidy(at: number): void {
     const { links } = this.loop;
     const group = this.#groups.get(at);
@@ -124,7 +124,12 @@ export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet
       if (isUnwanted && links.has(pod, Mark.Active)) this.dismiss(pod);
       else this.clearIfStopped(pod);
     }
-    if (pods.length === this.#size && pods.every((pod) => links.has(pod, Mark.Ready))) this.#ready.add(at);
+    const ready = pods.filter((pod) => links.has(pod, Mark.Ready));
+    const isWhole = ready.length === this.#size;
+    if (!isWhole || !this.#ready.has(at))
+      for (const pod of ready)
+        if (links.has(pod, Mark.Active)) this.cluster.lifecycle.kubelet.progress.reset(pod, isWhole);
+    if (isWhole) this.#ready.add(at);
     else this.#ready.delete(at);
     if (!isUnwanted && pods.length < this.#size) this.#lacking.add(at);
     else this.#lacking.delete(at);
