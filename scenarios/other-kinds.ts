@@ -33,6 +33,8 @@ export function treatmentOf(
   kind: string,
   object: RawObject,
 ): 'skip' | 'autoscaler' | 'refuse' | 'unknown' {
+  // It puts a policy in force, which may refuse or change work.
+  if (kind.endsWith('AdmissionPolicyBinding')) return 'unknown';
   if (BYSTANDER_GROUPS.has(group) || BYSTANDER_KINDS.has(kind)) return 'skip';
   if (POD_AUTOSCALERS.has(kind)) return 'autoscaler';
   const isActive = ACTIVE_GROUPS.has(group) || ACTIVE_KINDS.has(`${group}/${kind}`) || holdsPodSpec(object);
