@@ -61,7 +61,7 @@ export function summaryOutline(scenario?: Scenario): Summary {
       namespace: groups,
       priority: groups,
       class: groups,
-      cluster: groups,
+      cluster: anyNamed({ ...group, idleCost: 0, nodes: zeros('mean', 'max', 'final') }),
       service: anyNamed(zeros('desired', 'ready', 'minReady', 'secondsDown', 'secondsDegraded')),
     },
     traces: anyNamed({ ...zeros('jobs', 'replayed', 'runningAtStart', 'runningAtEnd'), leftOut: anyListed(leftOut) }),

@@ -135,7 +135,7 @@ export interface Summary extends GroupSummary {
     namespace: Record<string, GroupSummary>;
     priority: Record<string, GroupSummary>;
     class: Record<string, GroupSummary>;
-    cluster: Record<string, GroupSummary>;
+    cluster: Record<string, GroupSummary & Pick<Summary, 'idleCost' | 'nodes'>>;
     service: Record<string, ServiceSummary>;
   };
 }

@@ -163,6 +163,7 @@ export class Description {
       ...entry('State', workload.isActive ? workload.phase : 'Deactivated'),
       ...entry('Flavors', [...new Set(flavors)].join(', ')),
       ...entry('Checks', workload.checks?.map(({ name, state }) => `${name}: ${state}`).join(', ')),
+      ...entry('Cluster', textOf(shown, 'status.clusterName')),
       ...entry('Why', isPending ? conditionOf(shown, 'QuotaReserved')?.message : undefined),
       ...(isPending ? quotaLines(workload.localQueue?.clusterQueue) : []),
     ]);

@@ -12,6 +12,8 @@ import { statisticsOf, sumOf } from './samples.ts';
 import { ServiceMetrics } from './service-metrics.ts';
 import { Window } from './window.ts';
 
+type NodeFigures = Pick<Summary, 'cost' | 'idleCost' | 'nodes'>;
+
 /** Watches a run from its start, and makes its summary. */
 export class Collector {
   readonly simulation: Simulation;
@@ -20,6 +22,7 @@ export class Collector {
   /** One for each cluster. */
   readonly pods: PodMetrics[] = [];
   readonly services: ServiceMetrics[] = [];
+  readonly #nodes: NodeMetrics[] = [];
   readonly #diagnoses: Diagnosis[] = [];
   readonly #troubles = new Troubles();
   readonly #window: Window;
@@ -39,9 +42,10 @@ export class Collector {
         diagnosis,
       });
       const services = new ServiceMetrics(cluster);
-      const nodes = new NodeMetrics(cluster, this.capacity);
+      const nodes = new NodeMetrics(cluster, this.capacity, this.#window);
       for (const observer of [this.jobs, nodes, pods, services, diagnosis]) cluster.watch(observer);
       this.pods.push(pods);
+      this.#nodes.push(nodes);
       this.services.push(services);
       this.#diagnoses.push(diagnosis);
     }
@@ -86,7 +90,7 @@ export class Collector {
         namespace: split('namespace'),
         priority: split('priority'),
         class: split('class'),
-        cluster: split('cluster'),
+        cluster: this.#workerFigures(summarize),
         service: Object.fromEntries(services),
       },
     };
@@ -163,7 +167,7 @@ export class Collector {
 
   #capacityFigures(): Pick<Summary, 'cost' | 'idleCost' | 'nodes' | 'allocation' | 'goodput'> {
     const { now } = this.simulation.engine;
-    const { hourlyCost, claimedCost, nodes, resources } = this.capacity;
+    const { resources } = this.capacity;
     const offered = resources.filter(({ allocatable }) => allocatable.summary(now).mean > 0);
     const shares = (lost: (use: ResourceUse) => number) =>
       Object.fromEntries(
@@ -172,14 +176,31 @@ export class Collector {
           tidy(Math.max(0, use.allocated.summary(now).mean - lost(use)) / use.allocatable.summary(now).mean),
         ]),
       );
+    return {
+      ...this.#nodeFigures(this.capacity, this.capacity.claimedCost),
+      allocation: shares(() => 0),
+      goodput: shares((use) => use.lost.rate()),
+    };
+  }
+
+  #nodeFigures({ hourlyCost, nodes }: Capacity | NodeMetrics, claimedCost: number): NodeFigures {
+    const { now } = this.simulation.engine;
     const cost = hourlyCost.areaAt(now) / HOUR;
     const { mean, max } = nodes.summary(now);
     return {
       cost: tidy(cost),
       idleCost: tidy(Math.max(0, cost - claimedCost)),
       nodes: { mean: tidy(mean), max, final: nodes.level },
-      allocation: shares(() => 0),
-      goodput: shares((use) => use.lost.rate()),
     };
+  }
+
+  /** A worker's cost is that of its nodes, whether or not any job went there. */
+  #workerFigures(summarize: ReturnType<typeof groupSummarizer>): Summary['by']['cluster'] {
+    const groups = new Map(splitBy(this.jobs.groups.all(), 'cluster'));
+    const figures = this.pods.map(({ cluster: { spec }, claimedCost }, at) => [
+      spec.clusterName,
+      { ...summarize(groups.get(spec.clusterName) ?? []), ...this.#nodeFigures(this.#nodes[at], claimedCost) },
+    ]);
+    return Object.fromEntries(figures.slice(1));
   }
 }

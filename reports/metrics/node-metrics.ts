@@ -2,15 +2,21 @@ import type { Cluster } from '../../sim/cluster/cluster.ts';
 import type { Observer } from '../../sim/cluster/events.ts';
 import type { NodePool } from '../../sim/model/node.ts';
 import type { Capacity } from './capacity.ts';
+import { Gauge, type Window } from './window.ts';
 
 /** Adds one cluster's nodes to the capacity. */
 export class NodeMetrics implements Observer {
+  /** This cluster's part of the capacity's. */
+  readonly nodes: Gauge;
+  readonly hourlyCost: Gauge;
   readonly #cluster: Cluster;
   readonly #capacity: Capacity;
   /** By resource, then by node: what it was last counted with. */
   readonly #counted: number[][] = [];
 
-  constructor(cluster: Cluster, capacity: Capacity) {
+  constructor(cluster: Cluster, capacity: Capacity, window: Window) {
+    this.nodes = new Gauge(window);
+    this.hourlyCost = new Gauge(window);
     this.#cluster = cluster;
     this.#capacity = capacity;
   }
@@ -34,12 +40,13 @@ export class NodeMetrics implements Observer {
   }
 
   provisioningChanged(pool: NodePool, change: number): void {
-    this.#capacity.hourlyCost.add(change * pool.hourlyCost, this.#cluster.engine.now);
+    for (const { hourlyCost } of [this, this.#capacity])
+      hourlyCost.add(change * pool.hourlyCost, this.#cluster.engine.now);
   }
 
   #count(node: number, change: number): void {
     const pool = this.#cluster.nodes.pool[node];
-    this.#capacity.nodes.add(change, this.#cluster.engine.now);
+    for (const { nodes } of [this, this.#capacity]) nodes.add(change, this.#cluster.engine.now);
     if (pool) this.provisioningChanged(pool, change);
     this.nodeUpdated(node);
   }

@@ -28,6 +28,8 @@ export class PodMetrics implements Observer {
   readonly schedulingWait = new Samples();
   readonly bound: Tally;
   rejected = 0;
+  /** This cluster's part of the capacity's. */
+  claimedCost = 0;
   readonly #capacity: Capacity;
   readonly #jobs: JobMetrics;
   readonly #diagnosis: Diagnosis;
@@ -72,6 +74,7 @@ export class PodMetrics implements Observer {
 
   podStopped(pod: number, previousPhase: number): void {
     const { pods } = this.cluster;
+    if (pods.has(pod, PodFlag.RunsElsewhere)) return;
     if (pods.phase[pod] === PodPhase.Succeeded) this.counts.succeeded++;
     else this.counts[this.stateOf(pod)]++;
     if (!pods.job[pod]) this.#diagnosis.lostServicePod(pod);
@@ -100,7 +103,7 @@ export class PodMetrics implements Observer {
   addLive(): void {
     const { pods } = this.cluster;
     for (let pod = 0; pod < pods.rows; pod++) {
-      if (!pods.isActive(pod)) continue;
+      if (!pods.isActive(pod) || pods.has(pod, PodFlag.RunsElsewhere)) continue;
       this.counts[this.stateOf(pod)]++;
       this.#close(pod, pods.phase[pod]);
     }
@@ -155,6 +158,7 @@ export class PodMetrics implements Observer {
     const held = Math.max(0, this.heldUntil(pod) - Math.max(0, pods.boundAt[pod]));
     const hourlyCost = nodes.pool[node]?.hourlyCost ?? 0;
     const cost = hourlyCost > 0 ? (hourlyCost * this.#shareOf(node, requests) * held) / HOUR : 0;
+    this.claimedCost += cost;
     this.#capacity.claimedCost += cost;
     const job = pods.job[pod];
     if (!job) return;

@@ -129,7 +129,14 @@ export class ScaleUp {
     if (pods.pinnedNode[pod] !== NO_NODE || pods.priority(pod) < EXPENDABLE_BELOW) return;
     this.#withdraw(pod);
     this.#fresh.add(pod);
-    if (this.#canAct()) this.#requestScan();
+    if (!this.#canAct()) return;
+    this.#requestScan();
+    // Where its pool has scaled to zero, the wait for the scan has no other cause.
+    const rules = this.#scheduler.rulesOfPod(pod);
+    if (rules?.count !== 0) return;
+    const need = { shape: pods.shape[pod], rules, count: 1 };
+    if (this.#groups.some((group) => group.size < group.max && group.couldHelp(need)))
+      this.#scheduler.awaitNodes(pod, true);
   }
 
   #withdraw(pod: number): void {
@@ -150,6 +157,7 @@ export class ScaleUp {
   #file(pod: number): void {
     const shape = this.#cluster.pods.shape[pod];
     const rules = this.#scheduler.rulesOfPod(pod);
+    this.#scheduler.awaitNodes(pod, false);
     const isHopeless = (this.#misses.get(pod) ?? 0) >= MOST_MISSES;
     if (!rules || isHopeless || this.#scheduler.nominatedNode(pod) !== NO_NODE) return;
     let key = `${rules.id} ${shape.id === UNSHARED ? `${shape.admitted.id} ${shape.requests.join()}` : shape.id}`;

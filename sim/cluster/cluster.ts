@@ -113,7 +113,7 @@ export class Cluster {
     if (!(refusal instanceof Refusal)) return undefined;
     const { kind } = submission.template.manifest;
     this.emit.submissionRejected(submission, refusal);
-    if (kind === 'Pod' || this.jobKinds.has(kind)) this.jobs.end(this.jobs.open(submission), 'rejected');
+    if (kind === 'Pod' || this.jobKinds.has(kind)) this.jobs.end(this.jobs.open(submission, this.spec), 'rejected');
     return refusal;
   }
 
@@ -181,7 +181,7 @@ export class Cluster {
   }
 
   #openJob(submission: Submission, owner: ApiObject | undefined): JobRecord {
-    const job = this.jobs.open(submission);
+    const job = this.jobs.open(submission, this.spec);
     job.isRecurring = owner !== undefined;
     return job;
   }

@@ -1,5 +1,5 @@
 import type { Engine } from '../engine/engine.ts';
-import type { Submission } from '../model/scenario.ts';
+import type { ClusterSpec, Submission } from '../model/scenario.ts';
 import type { Events } from './events.ts';
 import { JobRecord, type Outcome } from './job-record.ts';
 import type { Hold } from './wait-clock.ts';
@@ -29,21 +29,23 @@ export class JobLedger {
       .sort((a, b) => a.submittedAt - b.submittedAt || a.index - b.index);
   }
 
-  open(submission: Submission): JobRecord {
-    return this.#open(this.#freeSlots.pop() ?? this.#records.length, new JobRecord(submission.template), submission);
+  open(submission: Submission, cluster: ClusterSpec): JobRecord {
+    const slot = this.#freeSlots.pop() ?? this.#records.length;
+    return this.#open(slot, new JobRecord(submission.template), submission, cluster);
   }
 
   /** As `open`, for a job that nothing but its one pod refers to. */
-  openForPod(submission: Submission): JobRecord {
+  openForPod(submission: Submission, cluster: ClusterSpec): JobRecord {
     const slot = this.#freeSlots.pop();
-    if (slot === undefined) return this.open(submission);
+    if (slot === undefined) return this.open(submission, cluster);
     const ended = this.#records[slot];
     const isReusable = ended.template.manifest.kind === 'Pod' && !ended.isQueued;
-    return this.#open(slot, isReusable ? ended : new JobRecord(submission.template), submission);
+    return this.#open(slot, isReusable ? ended : new JobRecord(submission.template), submission, cluster);
   }
 
-  #open(slot: number, job: JobRecord, submission: Submission): JobRecord {
+  #open(slot: number, job: JobRecord, submission: Submission, { clusterName }: ClusterSpec): JobRecord {
     job.reset(submission, this.#engine.now);
+    job.clusterName = clusterName || undefined;
     job.slot = slot;
     this.#records[slot] = job;
     this.liveCount++;

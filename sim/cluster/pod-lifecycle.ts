@@ -97,7 +97,7 @@ export class PodLifecycle {
     this.submission = submission;
     const { webhooks } = cluster;
     for (let next = 0; next < webhooks.length; next++) webhooks[next].mutatePod?.(pod);
-    if (submission && !pods.job[pod]) this.giveOwnJob(pod, cluster.jobs.openForPod(submission));
+    if (submission && !pods.job[pod]) this.giveOwnJob(pod, cluster.jobs.openForPod(submission, cluster.spec));
     const job = pods.job[pod];
     if (job) {
       if (!job.isQueued) job.priority = shape.admitted.priority;

@@ -21,6 +21,8 @@ export const PodFlag = {
   HasDetails: 16,
   /** Its next step fell due while its node was not responding. */
   Overdue: 32,
+  /** It stays gated while a worker cluster runs its twin, which counts in its stead. */
+  RunsElsewhere: 64,
 } as const;
 
 /** A pod is schedulable once it has none. `Stated` stands for all of its own `schedulingGates`. */

@@ -20,7 +20,7 @@ export class DirectWorkloads {
     cluster.watch({
       submissionRejected: (submission) => {
         if (submission.template.manifest.kind === 'Workload')
-          cluster.jobs.end(cluster.jobs.open(submission), 'rejected');
+          cluster.jobs.end(cluster.jobs.open(submission, cluster.spec), 'rejected');
       },
     });
   }
@@ -38,7 +38,7 @@ export class DirectWorkloads {
       Math.max(...template.podSets.map((podSet) => numberOf(podSet.template.timing[phase], draws)));
     const duration = longest('duration');
     const name = index === NO_INDEX ? object.name : undefined;
-    const job = cluster.jobs.open({ template: source, draws, index, name });
+    const job = cluster.jobs.open({ template: source, draws, index, name }, cluster.spec);
     job.duration = duration === Infinity ? 0 : duration;
     job.checkpoint = longest('checkpoint');
     object.job = job;

@@ -27,7 +27,7 @@ describe('scaling up', () => {
   test('starts from zero at the next scan, and a node costs from its order to its removal', () => {
     const summary = summaryOf(elastic('p'), work(1, 1));
     expect(summary.wait.max).toBe(10 + 180);
-    expect(summary.waitByCause.nodeProvisioning).toBe(180);
+    expect(summary.waitByCause).toEqual({ nodeProvisioning: 190 });
     // It is found unneeded at the scan after its pod ends.
     expect(summary).toMatchObject({
       cost: 180 + 3600 + 10 + 600,

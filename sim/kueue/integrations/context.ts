@@ -7,6 +7,11 @@ import type { Injection } from './injection.ts';
 import type { Policy } from './policy.ts';
 import type { RecordedWorkloads } from './recorded-workloads.ts';
 
+/** Runs a workload's pods in another cluster. */
+export interface PodRunner {
+  run(pod: number, podSet: number, rank: number): void;
+}
+
 /** What all of one cluster's integrations work with. */
 export interface Context {
   readonly cluster: Cluster;
@@ -15,6 +20,7 @@ export interface Context {
   readonly injection: Injection;
   readonly ungater: Ungater;
   readonly recorded: RecordedWorkloads;
+  readonly runners: Map<Workload, PodRunner>;
 }
 
 const LONGEST_PREFIX = 247;

@@ -26,7 +26,15 @@ export class Integrations {
     const recorded = new RecordedWorkloads(cluster.spec);
     const policy = new Policy(kueue);
     const ungater = new Ungater(cluster);
-    const context: Context = { cluster, kueue, policy, injection: new Injection(cluster.templates), ungater, recorded };
+    const context: Context = {
+      cluster,
+      kueue,
+      policy,
+      injection: new Injection(cluster.templates),
+      ungater,
+      recorded,
+      runners: new Map(),
+    };
     const gatesPods = ['Pod', ...SERVING_KINDS].some((kind) => policy.integrates(kind));
     kueue.topologies = topologies;
     this.context = context;

@@ -26,14 +26,19 @@ export interface PodContext extends Context {
 
 /** Gives a gated pod what its admitted workload was assigned, and lets it go. */
 export function releasePod(
-  { cluster, injection, ungater }: Context,
+  { cluster, injection, ungater, runners }: Context,
   pod: number,
-  { assignment }: Workload,
+  workload: Workload,
   { seating, podSet, rank }: { seating: Seating | undefined; podSet: number; rank: number },
 ): void {
   const { pods, lifecycle } = cluster;
-  const assigned = assignment?.podSets[podSet];
+  const assigned = workload.assignment?.podSets[podSet];
   if (!assigned || !pods.isActive(pod)) return;
+  const runner = runners.get(workload);
+  if (runner) {
+    runner.run(pod, podSet, rank);
+    return;
+  }
   if (pods.phase[pod] === PodPhase.Pending) {
     const isPlaced = seating?.workload !== undefined && seating.rows[podSet] !== undefined;
     lifecycle.update(pod, { template: injection.apply(pods.shape[pod].admitted.template, assigned, isPlaced) });

@@ -113,11 +113,11 @@ export class PodIntegration {
 
   /** Opens a row in the job table for what this pod is the first of, unless the pod is part of a job already. */
   #openJob(pod: number, name: string): JobRecord | undefined {
-    const { pods, jobs, lifecycle } = this.#context.cluster;
+    const { pods, jobs, lifecycle, spec } = this.#context.cluster;
     const controller = pods.owner[pod].object;
     const template = (parentOf(controller) ?? controller)?.template ?? lifecycle.submission?.template;
     if (pods.job[pod] || !template) return undefined;
-    const job = jobs.open({ template, draws: NO_DRAWS, index: NO_INDEX, name });
+    const job = jobs.open({ template, draws: NO_DRAWS, index: NO_INDEX, name }, spec);
     job.isRecurring = controller !== undefined;
     return job;
   }

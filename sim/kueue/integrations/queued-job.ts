@@ -13,6 +13,7 @@ import { KueueLabel, kueueLabel } from './labels.ts';
 export interface CopyWatcher {
   /** The spec of the manager's Workload. */
   readonly original: WorkloadTemplate;
+  workloadName(): string;
   /** It was admitted. Returns whether it may run now; if not, `run` may follow. */
   admitted(): boolean;
   changed(): void;
@@ -49,7 +50,7 @@ export class QueuedJob implements WorkloadOwner {
   metadata() {
     const { kind, name, namespace, uid, manifest } = this.batchJob.object;
     return {
-      name: this.#recordedName ?? workloadName(kind, name, uid),
+      name: this.#recordedName ?? this.copyWatcher?.workloadName() ?? workloadName(kind, name, uid),
       namespace,
       labels: { [KueueLabel.JobUid]: uid },
       ownerReferences: [{ apiVersion: manifest.apiVersion, kind, name, uid, controller: true }],

@@ -2,6 +2,7 @@ import { Checks, invalid } from '../../admission/checks.ts';
 import { Refusal, type Webhook } from '../../cluster/api-admission.ts';
 import type { ApiObject } from '../../cluster/api-object.ts';
 import type { PodOwner } from '../../cluster/pod-owner.ts';
+import { Gate } from '../../cluster/pod-table.ts';
 import type { PodTemplate } from '../../cluster/pod-template.ts';
 import { NO_DRAWS } from '../../model/draws.ts';
 import type { Manifest } from '../../model/meta.ts';
@@ -83,6 +84,11 @@ export class IntegrationWebhooks implements Webhook {
     const { cluster, ungater } = this.#context;
     const { pods } = cluster;
     const { object } = pods.owner[pod];
+    // The twin of a manager's pod has its Workload already.
+    if (!object && pods.job[pod]?.clusterName !== undefined) {
+      pods.gates[pod] |= Gate.KueueAdmission;
+      return;
+    }
     if (!this.#pods && !ungater.isInUse) return;
     const job = object?.job && this.#jobs.find(object);
     if (job?.queueName === undefined) this.#pods?.gate(pod);

@@ -1,8 +1,8 @@
 import { Refusal } from '../../cluster/api-admission.ts';
 import { Alarm } from '../../engine/alarm.ts';
 import { MINUTE } from '../../model/duration.ts';
-import type { QueuedJob } from '../integrations/queued-job.ts';
 import type { Workload } from '../workload.ts';
+import type { Copy, MakeCopy } from './copy.ts';
 import type { MultiKueue, Worker } from './multikueue.ts';
 
 const ROUND = 5 * MINUTE;
@@ -14,19 +14,19 @@ export class Dispatch {
   /** The worker that admitted it first. */
   winner: Worker | undefined = undefined;
   readonly #multiKueue: MultiKueue;
-  readonly #original: QueuedJob;
+  readonly #makeCopy: MakeCopy;
   readonly #checkName: string;
-  readonly #copies = new Map<Worker, QueuedJob>();
+  readonly #copies = new Map<Worker, Copy>();
   /** The incremental dispatcher's next round, or the end of the patience with a lost winner. */
   readonly #alarm: Alarm;
   #rounds = 1;
   #isAnnounced = false;
   #isOver = false;
 
-  constructor(multiKueue: MultiKueue, workload: Workload, original: QueuedJob, checkName: string) {
+  constructor(multiKueue: MultiKueue, workload: Workload, makeCopy: MakeCopy, checkName: string) {
     this.#multiKueue = multiKueue;
     this.workload = workload;
-    this.#original = original;
+    this.#makeCopy = makeCopy;
     this.#checkName = checkName;
     this.#alarm = new Alarm(multiKueue.kueue.cluster.engine, () => this.#ring());
   }
@@ -39,15 +39,14 @@ export class Dispatch {
 
   /** The job's status on the worker that runs it. */
   status(): object | undefined {
-    const object = this.winner && this.#copies.get(this.winner)?.batchJob.object;
-    return object && this.winner?.jobs.context.cluster.objects.of(object.kind).statusOf(object);
+    return this.winner && this.#copies.get(this.winner)?.status?.();
   }
 
   /** The workload no longer holds the manager's quota. */
   end(): void {
     this.#isOver = true;
     this.#alarm.cancel();
-    this.#original.standIn = undefined;
+    if (this.winner) this.#copies.get(this.winner)?.detach();
     this.#multiKueue.requestSync(this);
   }
 
@@ -56,8 +55,7 @@ export class Dispatch {
     for (const worker of this.#copies.keys())
       if (this.#isOver || (this.winner && worker !== this.winner)) this.#withdraw(worker);
     const copy = this.winner && this.#copies.get(this.winner);
-    if (this.#isOver) this.#original.batchJob.runsElsewhere = false;
-    else if (this.winner && copy) this.#follow(this.winner, copy);
+    if (this.winner && copy) this.#follow(this.winner, copy);
   }
 
   #offer(): void {
@@ -74,15 +72,16 @@ export class Dispatch {
   }
 
   #copyTo(worker: Worker): void {
-    const copy = worker.jobs.addCopy(this.#original, {
+    const copy = this.#makeCopy(worker, {
       original: this.workload.template,
+      workloadName: () => this.workload.name,
       admitted: () => this.#claim(worker),
       changed: () => {
         if (worker === this.winner) this.#multiKueue.requestSync(this);
       },
     });
     if (copy instanceof Refusal) {
-      const why = copy.message(this.#original.batchJob.object.manifest.metadata.name);
+      const why = copy.message(this.workload.owner.job?.template.manifest.metadata.name ?? this.workload.name);
       this.#multiKueue.kueue.cluster.warn(`The worker cluster ${worker.name} refuses a job: ${why}`);
     } else if (copy) this.#copies.set(worker, copy);
   }
@@ -93,39 +92,31 @@ export class Dispatch {
     if (!this.winner && this.#multiKueue.isReachable(worker)) {
       this.winner = worker;
       this.#alarm.cancel();
-      this.#original.batchJob.runsElsewhere = true;
-      if (this.#original.job) this.#original.job.clusterName = worker.name;
+      const { job } = this.workload.owner;
+      if (job) job.clusterName = worker.name;
       this.#multiKueue.requestSync(this);
     }
     return worker === this.winner;
   }
 
   #withdraw(worker: Worker): void {
-    const object = this.#copies.get(worker)?.batchJob.object;
+    this.#copies.get(worker)?.withdraw();
     this.#copies.delete(worker);
-    if (!object) return;
-    // The record is the manager's, and lives on.
-    object.job = undefined;
-    worker.jobs.context.cluster.deleteObject(object);
   }
 
-  #follow(worker: Worker, copy: QueuedJob): void {
+  #follow(worker: Worker, copy: Copy): void {
     const { kueue, workerLostTimeout } = this.#multiKueue;
-    const { batchJob, workload } = copy;
-    if (batchJob.outcome) {
-      this.#original.batchJob.conclude(batchJob.outcome);
-      return;
-    }
+    if (copy.conclude()) return;
+    const { workload } = copy;
     const isAdmitted = workload?.phase === 'Admitted' && !workload.isEvicted;
     if (!this.#isAnnounced) {
       this.#isAnnounced = true;
-      this.#original.standIn = batchJob;
-      if (isAdmitted && batchJob.isSuspended) copy.run(workload);
+      copy.takeOver();
       kueue.checks.set(this.workload, this.#checkName, 'Ready', `The workload got reservation on "${worker.name}"`);
     }
     if (isAdmitted && this.#multiKueue.isReachable(worker)) {
       this.#alarm.cancel();
-      this.#original.sync();
+      copy.sync();
     } else if (!this.#alarm.isSet) this.#alarm.set(kueue.cluster.engine.now + workerLostTimeout);
   }
 

@@ -6,11 +6,15 @@ import { parseDuration } from '../../model/duration.ts';
 import type { AdmissionCheck, MultiKueueConfig } from '../../model/kueue.ts';
 import { compareText } from '../../model/meta.ts';
 import { type CheckController, MULTIKUEUE_CONTROLLER } from '../extensions.ts';
+import type { Context } from '../integrations/context.ts';
 import type { JobIntegration } from '../integrations/job-integration.ts';
 import { QueuedJob } from '../integrations/queued-job.ts';
 import type { Kueue } from '../kueue.ts';
 import type { Workload } from '../workload.ts';
+import type { MakeCopy } from './copy.ts';
 import { Dispatch } from './dispatch.ts';
+import { jobCopier } from './job-copy.ts';
+import { PodCopies } from './pod-copy.ts';
 
 const INCREMENTAL = 'kueue.x-k8s.io/multikueue-dispatcher-incremental';
 
@@ -42,6 +46,8 @@ export class MultiKueue implements CheckController {
   readonly #dispatches = new Map<Workload, Dispatch>();
   readonly #queue: WorkQueue<Dispatch>;
   readonly #random: Random;
+  readonly #context: Context;
+  #podCopies: PodCopies | undefined = undefined;
   readonly #visible = new WeakMap<ApiObject, Workload>();
   /** What can still be seen of finished jobs' runs. */
   readonly #lastStatus = new WeakMap<ApiObject, object | undefined>();
@@ -51,6 +57,7 @@ export class MultiKueue implements CheckController {
     const { kueue, cluster } = jobs.context;
     const { workerLostTimeout = '15m', dispatcherName } = kueue.config.multiKueue ?? {};
     this.kueue = kueue;
+    this.#context = jobs.context;
     this.isIncremental = dispatcherName === INCREMENTAL;
     this.workerLostTimeout = parseDuration(workerLostTimeout);
     this.#queue = new WorkQueue(cluster.engine, Phase.KueueControllers, (dispatch) => dispatch.sync());
@@ -91,9 +98,9 @@ export class MultiKueue implements CheckController {
   }
 
   begin(workload: Workload, { metadata }: AdmissionCheck): void {
-    const { owner } = workload;
-    if (owner instanceof QueuedJob) {
-      const dispatch = new Dispatch(this, workload, owner, metadata.name);
+    const makeCopy = this.#copierOf(workload);
+    if (makeCopy) {
+      const dispatch = new Dispatch(this, workload, makeCopy, metadata.name);
       this.#dispatches.set(workload, dispatch);
       if (workload.object) this.#visible.set(workload.object, workload);
       this.#queue.add(dispatch);
@@ -101,11 +108,19 @@ export class MultiKueue implements CheckController {
     }
     const { engine } = this.kueue.cluster;
     this.kueue.cluster.warn(
-      'MultiKueue is simulated for Jobs and distributed jobs only: it rejects plain pods, pod groups and bare Workloads.',
+      'MultiKueue dispatches Jobs, distributed jobs, and pods without a controller: it rejects other pods and bare Workloads.',
     );
     engine.call(engine.now, () =>
       this.kueue.checks.set(workload, metadata.name, 'Rejected', 'No multikueue adapter found'),
     );
+  }
+
+  #copierOf(workload: Workload): MakeCopy | undefined {
+    const { owner } = workload;
+    if (owner instanceof QueuedJob) return jobCopier(owner);
+    if (owner.job?.template.manifest.kind !== 'Pod') return undefined;
+    this.#podCopies ??= new PodCopies(this.#context);
+    return this.#podCopies.copier(workload);
   }
 
   end(workload: Workload): void {

@@ -76,6 +76,36 @@ describe('MultiKueue', () => {
     expect(summary.wait.max).toBe(100);
   });
 
+  test("splits jobs, nodes and cost by worker, with a worker's own jobs", async () => {
+    const pool = (spec) => ({
+      apiVersion: 'kubecast/v1',
+      kind: 'NodePool',
+      metadata: { name: 'pool' },
+      spec: { hourlyCost: 3600, template: { status: { allocatable: { cpu: 8, memory: '8Gi' } } }, ...spec },
+    });
+    const worker = (quota, spec) => [flavor, pool(spec), ...queue('main', quota)];
+    const workers = {
+      elastic: worker(4, { autoscale: { max: 1, provisionTime: '1m', idleTime: '10m' } }),
+      fixed: [...worker(2, { count: 1 }), job('own', 2, { duration: 100 })],
+      unused: worker(1, { count: 2 }),
+    };
+    const { by, cost } = summarize(await load(workers, [job('a', 4, { duration: 1000 })]));
+    // The elastic node is ordered at 10 s, is empty from 1,070 s, and goes at 1,680 s.
+    expect(by.cluster).toMatchObject({
+      elastic: { jobs: { succeeded: 1 }, cost: 1670, idleCost: 1670 - 500, nodes: { max: 1, final: 0 } },
+      fixed: { jobs: { succeeded: 1 }, cost: 1680, idleCost: 1680 - 25 },
+      unused: { jobs: { submitted: 0 }, cost: 2 * 1680, idleCost: 2 * 1680 },
+    });
+    expect([cost, by.queue.main.cost]).toEqual([1670 + 3 * 1680, 525]);
+  });
+
+  test("gives a copy's Workload the name of the manager's", async () => {
+    const run = await simulate({ east: [job('own', 1), ...plain(4)] }, [job('a', 1)]);
+    run.logUntil(1);
+    const [[original], [, copy]] = run.simulation.allComponents.map(({ kueue }) => kueue.workloads.live());
+    expect(copy.name).toBe(original.name);
+  });
+
   test('asks three more workers every five minutes when it is incremental', async () => {
     const settings = configuration({ multiKueue: { dispatcherName: `${K}/multikueue-dispatcher-incremental` } });
     const workers = Object.fromEntries([...'abcdefg'].map((name) => [name, plain(name === 'g' ? 4 : 1)]));
@@ -98,6 +128,12 @@ describe('MultiKueue', () => {
       const run = await simulate({ east: plain(4), west: busy }, objects, outage(500));
       const want = ['1s a runs on east', '220s a AdmissionCheck', '220s a runs on west', '1220s a succeeded'];
       expect(ofA(run.logUntil(2000))).toEqual(want);
+    });
+
+    test('resumes its job elsewhere from the last checkpoint before the outage', async () => {
+      const saving = job('a', 4, { at: 1, duration: 1000, annotations: { 'kubecast/checkpoint': '40s' } });
+      const run = await simulate({ east: plain(4), west: busy }, [objects[0], saving], outage(500));
+      expect(ofA(run.logUntil(2000)).at(-1)).toBe(`${220 + 1000 - 80}s a succeeded`);
     });
 
     test('leaves the job there if it is back in time', async () => {
@@ -146,8 +182,55 @@ describe('MultiKueue', () => {
     expect(runningIn(run.clusterOf('east'))).toEqual(['r2-a', 'r2-a', 'r2-b']);
   });
 
-  test('says that it does not dispatch plain pods', async () => {
-    const summary = summarize(await load({ east: plain(4) }, [frameworks('pod'), pod('a', 1)]));
-    expect(summary.warnings.join()).toContain('it rejects plain pods');
+  describe('with plain pods', () => {
+    const member = (name, options = {}) =>
+      pod(name, 2, {
+        duration: 100,
+        ...options,
+        labels: { [`${K}/pod-group-name`]: 'group' },
+        annotations: { [`${K}/pod-group-total-count`]: '2' },
+      });
+    const workers = { small: plain(1), large: [frameworks('pod'), ...plain(4)] };
+
+    test('runs a twin on the worker, and counts the pod once', async () => {
+      const work = [frameworks('pod'), pod('a', 4, { duration: 100 }), pod('b', 4, { duration: 50 }), pod('c', 4)];
+      const summary = summarize(await load(workers, work));
+      expect(summary).toMatchObject({
+        jobs: { submitted: 3, succeeded: 2, running: 1 },
+        pods: { created: 3, succeeded: 2, running: 1, pending: 0 },
+        wait: { max: 150 },
+        by: { cluster: { large: { jobs: { submitted: 3 } } } },
+      });
+    });
+
+    test('runs a group together, and is ready when the twins are', async () => {
+      const settings = configuration({ integrations: { frameworks: ['pod'] }, waitForPodsReady: { timeout: '10s' } });
+      const run = await simulate(workers, [settings, member('a'), member('b', { at: 5 })]);
+      expect(run.logUntil(50)).toEqual(['5s group runs on large']);
+      expect(runningIn(run.clusterOf('large'))).toHaveLength(2);
+      expect(run.logUntil(200).at(-1)).toBe('105s group succeeded');
+    });
+
+    test('stops the twin of a pod that is deleted or preempted', async () => {
+      const work = [frameworks('pod'), highPriority, pod('a', 4), pod('b', 4), pod('c', 8, { at: 20, labels: HIGH })];
+      const run = await simulate({ east: plain(8) }, work, [{ at: 10, kubectl: 'delete pod a' }], PREEMPTS);
+      expect(run.logUntil(100).slice(2)).toEqual([
+        '10s a failed',
+        '20s b Preempted',
+        '20s b failed',
+        '20s c runs on east',
+      ]);
+      expect(runningIn(run.clusterOf('east'))).toHaveLength(1);
+    });
+
+    test('fails a pod whose worker is lost, or preempts it', async () => {
+      const work = [frameworks('pod'), pod('a', 4)];
+      const lost = await simulate({ east: plain(4) }, work, [{ at: 100, fail: 'cluster/east' }]);
+      expect(lost.logUntil(2000).at(-1)).toBe('1000s a failed');
+      const east = [...plain(4, PREEMPTS), highPriority, job('urgent', 4, { at: 100, labels: HIGH })];
+      expect((await simulate({ east }, work)).logUntil(200)).toEqual(
+        expect.arrayContaining(['100s a failed', '100s urgent runs on east']),
+      );
+    });
   });
 });
