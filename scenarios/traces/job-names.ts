@@ -32,3 +32,12 @@ export function jobNames(history: History, namespaceOfKind: readonly string[]): 
     return name;
   });
 }
+
+/** Where the numbering of the other jobs starts: above every name that has the same form, as those of SWF and Slurm do. */
+export function firstFreeNumber(names: readonly (string | undefined)[], prefix: string): number {
+  const start = `${prefix}-`;
+  return names.reduce((first: number, name) => {
+    const digits = name?.startsWith(start) ? name.slice(start.length) : '';
+    return /^\d{1,9}$/.test(digits) ? Math.max(first, Number(digits) + 1) : first;
+  }, 0);
+}

@@ -12,6 +12,7 @@ export interface Submissions {
   templates: readonly (WorkTemplate | undefined)[];
   /** By row. A job without one is numbered. */
   names: readonly (string | undefined)[];
+  firstNumber: number;
   /** Names the stream that the template's own distributions are drawn from. */
   key: string;
   order: number;
@@ -49,7 +50,7 @@ export class TraceCursor implements WorkCursor {
   }
 
   advance(): void {
-    const { history, templates, names } = this.#submissions;
+    const { history, templates, names, firstNumber } = this.#submissions;
     const schedule = this.#schedule;
     const position = this.#next++;
     const row = schedule.rows[position];
@@ -63,7 +64,7 @@ export class TraceCursor implements WorkCursor {
     const waited = history.start[row] - history.submit[row];
     this.time = this.#submissions.startsAt + Math.round(schedule.at[position] * SECOND);
     this.template = template;
-    this.index = copy * history.length + row;
+    this.index = firstNumber + copy * history.length + row;
     this.name = name === undefined || copy > 0 ? undefined : name;
     this.recordedWait = copy === 0 && waited >= 0 ? Math.round(waited * SECOND) : undefined;
     this.#draw(row, schedule.durations[position]);

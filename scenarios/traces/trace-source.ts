@@ -7,7 +7,7 @@ import { creationTime } from '../schemas/meta.ts';
 import { isQueued } from '../work.ts';
 import { accountOf, sentencesOf } from './account.ts';
 import type { History } from './history.ts';
-import { jobNames } from './job-names.ts';
+import { firstFreeNumber, jobNames } from './job-names.ts';
 import { JobTemplates, type TraceContext } from './job-templates.ts';
 import { type Replay, replayOf, scaled } from './replay.ts';
 import type { TraceObject } from './schema.ts';
@@ -58,6 +58,8 @@ export function traceSource(
   );
   const startsAt = creationTime(metadata);
   const key = `Trace/${namespace}/${metadata.name}`;
+  const firstNumber = firstFreeNumber(names, metadata.name);
+  const submissions = { history, templates, names, firstNumber, key, order, startsAt };
   return {
     kind: 'Trace',
     name: metadata.name,
@@ -65,8 +67,7 @@ export function traceSource(
     account,
     count: Math.round(replay.rows.length * spec.scale),
     until: startsAt + Math.round((replay.at.at(-1) ?? 0) * SECOND),
-    open: (seed) =>
-      new TraceCursor({ history, templates, names, key, order, startsAt }, scaled(replay, spec.scale, seed, key), seed),
+    open: (seed) => new TraceCursor(submissions, scaled(replay, spec.scale, seed, key), seed),
   };
 }
 

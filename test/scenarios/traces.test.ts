@@ -231,6 +231,14 @@ describe('scale', () => {
     expect(jobs.map(({ at }) => at)).toEqual(jobs.map(({ at }) => at).sort((a, b) => a - b));
   });
 
+  test('a copy never takes the name of a recorded job', () => {
+    const [source] = scenarioOf('name,submit,duration\nh-2,0,1\nh-3,5,1\n', { scale: 2 }).sources;
+    const names = [];
+    for (const cursor = source.open(1); cursor.time < Infinity; cursor.advance())
+      names.push(cursor.name ?? `h-${cursor.index}`);
+    expect(new Set(names).size).toBe(4);
+  });
+
   test('a larger scale only adds jobs, and the seed picks them', () => {
     expect(keysOf(scaledBy(1.6))).toEqual(expect.arrayContaining(keysOf(scaledBy(1.3))));
     expect(keysOf(scaledBy(1.3, 2))).not.toEqual(keysOf(scaledBy(1.3, 1)));
