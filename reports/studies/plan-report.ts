@@ -2,7 +2,7 @@ import { type Assertion, parseAssertion } from '../assertions.ts';
 import type { Chart, Series } from '../page/chart.ts';
 import { counted, plain } from '../text.ts';
 import { chartUnitOf, seriesOf } from './estimate-series.ts';
-import { formatEstimate, formatValues, keysOf, shortLabels } from './figures.ts';
+import { formatEstimate, formatFigure, formatValues, keysOf, shortLabels } from './figures.ts';
 import { type Presentation, type Statement, statements } from './presentation.ts';
 import { problemsOf } from './problems.ts';
 import type { Plan, Trial } from './results.ts';
@@ -28,11 +28,12 @@ export function presentPlan(plan: Plan): Presentation {
   const lengths = curve.map((trial) => (isOnCurve(trial) ? (trial.metrics[figures[0]]?.mean ?? 0) : 0));
   const longest = Math.max(...lengths) || 1;
   const chosen = tried.find((trial) => values && formatValues(trial.values) === formatValues(values));
+  const mostSeeds = Math.max(...tried.map(({ seeds }) => seeds));
   const rows = curve.map((trial) => [
     ...parameters.map((path) => plain(String(trial.values[path]))),
     ...shown.map((path) => (trial.gaveUp ? '-' : formatEstimate(path, trial.metrics[path]))),
     String(trial.seeds),
-    trial === chosen ? 'THE PLAN' : resultOf(trial),
+    trial === chosen ? 'THE PLAN' : resultOf(trial, mostSeeds),
   ]);
   const header = [...shortLabels(parameters), ...shown.map(plain), 'seeds', 'result'];
   const targets = plan.assertions.map(({ assertion }) => parseAssertion(assertion));
@@ -55,19 +56,26 @@ function unitsOf(parameters: readonly string[]): Price {
   };
 }
 
-function answerOf({ summary }: Plan, chosen: Trial | undefined): Statement[] {
+function answerOf({ summary, tried }: Plan, chosen: Trial | undefined): Statement[] {
   if (!chosen) return statements('problem', ['No value in the range meets the targets.']);
   const { values, metrics } = chosen;
   const subject = Object.keys(values).length > 1 ? 'The cheapest mix found' : 'The least';
   const cost = metrics.cost.mean > 0 ? `, at a cost of ${formatEstimate('cost', metrics.cost)}` : '';
+  const seemsDearer = tried.some(
+    (other) => other.passed && other.metrics.cost.mean < metrics.cost.mean && other.seeds < chosen.seeds,
+  );
+  const caveat = `What passes so far was run on the first seed alone, where the plan costs ${formatFigure('cost', summary.cost)}.`;
   return [
-    ...statements('note', [`${subject} that meets the targets: ${formatValues(values)}${cost}.`]),
+    ...statements('note', [
+      `${subject} that meets the targets: ${formatValues(values)}${cost}.`,
+      ...(seemsDearer ? [caveat] : []),
+    ]),
     ...problemsOf([{ name: '', summaries: [summary] }]),
   ];
 }
 
-function resultOf({ passed, gaveUp, unserved }: Trial): string {
-  if (passed) return 'passes';
+function resultOf({ passed, gaveUp, unserved, seeds }: Trial, mostSeeds: number): string {
+  if (passed) return seeds < mostSeeds ? 'passes so far' : 'passes';
   return gaveUp ? 'given up' : unserved > 0 ? `${counted(unserved, 'job')} not run` : 'fails';
 }
 

@@ -1,5 +1,5 @@
 import type { Summary } from '../../reports/summary.ts';
-import { leastPassing, settleAmongNeighbours } from './least-passing.ts';
+import { leastPassing, lowestBetween, settleAmongNeighbours } from './least-passing.ts';
 import type { Point, Trials } from './trials.ts';
 
 interface Candidate {
@@ -13,27 +13,30 @@ interface Candidate {
 const GRID_FOR_TWO = 25;
 const GRID_FOR_MORE = 5;
 
+export interface Pricing {
+  of(point: Point, summaries: readonly Summary[]): number;
+  /** Whether more of one parameter can cost less, as when reserved nodes stand in for autoscaled ones. */
+  canFall: boolean;
+}
+
 /**
  * The parameter with the most values is searched for the least that passes. The others are searched on a grid that
  * narrows around its cheapest point. All that goes by one seed, and only then are the best confirmed on them all.
+ * Where the price can fall, each line is also searched above its least passing value.
  */
 export class CheapestPoint {
   readonly #trials: Trials;
   readonly #sizes: readonly number[];
-  readonly #priceOf: (point: Point, summaries: readonly Summary[]) => number;
+  readonly #pricing: Pricing;
   readonly #inner: number;
   readonly #grid: number;
   /** By the positions of the other parameters. Where nothing passes, the inner position is past the end. */
-  readonly #screened = new Map<string, Candidate>();
+  readonly #screened = new Map<string, Candidate & { least: number }>();
 
-  constructor(
-    trials: Trials,
-    sizes: readonly number[],
-    priceOf: (point: Point, summaries: readonly Summary[]) => number,
-  ) {
+  constructor(trials: Trials, sizes: readonly number[], pricing: Pricing) {
     this.#trials = trials;
     this.#sizes = sizes;
-    this.#priceOf = priceOf;
+    this.#pricing = pricing;
     this.#inner = sizes.lastIndexOf(Math.max(...sizes));
     this.#grid = sizes.length > 2 ? GRID_FOR_MORE : GRID_FOR_TWO;
   }
@@ -44,7 +47,8 @@ export class CheapestPoint {
     const points = (size: number) =>
       size <= grid ? size : grid + (grid - 3) * Math.ceil(Math.log(size / grid) / Math.log(grid / 2));
     const lines = this.#sizes.reduce((product, size, index) => product * (index === this.#inner ? 1 : points(size)), 1);
-    return 2 * Math.ceil(Math.log(this.#sizes[this.#inner]) / Math.log(3)) + 4 * (lines - 1) + 4 * seeds;
+    const search = 2 * Math.ceil(Math.log(this.#sizes[this.#inner]) / Math.log(3));
+    return search + 4 * (lines - 1) + (this.#pricing.canFall ? lines * search : 0) + 4 * seeds;
   }
 
   async find(): Promise<Point | undefined> {
@@ -86,25 +90,32 @@ export class CheapestPoint {
     const larger = [...this.#screened.values()].filter(({ point }) =>
       point.every((position, index) => position >= line[index]),
     );
-    const failing = Math.max(0, ...larger.map(({ point }) => point[inner])) - 1;
+    const failing = Math.max(0, ...larger.map(({ least }) => least)) - 1;
     const passes = (position: number) => this.#trials.screen(line.with(inner, position));
-    const candidate = this.#priced(
-      line.with(inner, await leastPassing(passes, failing, this.#sizes[inner], larger.length > 0)),
-    );
+    const size = this.#sizes[inner];
+    const least = await leastPassing(passes, failing, size, larger.length > 0);
+    const priceAt = async (position: number) =>
+      (await passes(position)) ? this.#priced(line.with(inner, position)).price : Infinity;
+    const cheapest = this.#pricing.canFall && least < size ? await lowestBetween(priceAt, least, size - 1) : least;
+    const candidate = { ...this.#priced(line.with(inner, cheapest)), least };
     this.#screened.set(line.join(), candidate);
     return candidate;
   }
 
   async #confirm(screened: Point): Promise<Candidate> {
     const inner = this.#inner;
+    const at = (position: number) => this.#priced(screened.with(inner, position));
     const passes = (position: number) => this.#trials.confirm(screened.with(inner, position));
     const least = await leastPassing(passes, screened[inner] - 1, this.#sizes[inner], true);
-    return this.#priced(screened.with(inner, await settleAmongNeighbours(passes, least)));
+    const isBetter = async (position: number) =>
+      (await passes(position)) && (!this.#pricing.canFall || at(position).meanPrice <= at(least).meanPrice);
+    return at(await settleAmongNeighbours(isBetter, least));
   }
 
   #priced(point: Point): Candidate {
     if (point[this.#inner] === this.#sizes[this.#inner]) return { point, price: Infinity, meanPrice: Infinity };
     const summaries = this.#trials.summariesAt(point);
-    return { point, price: this.#priceOf(point, summaries.slice(0, 1)), meanPrice: this.#priceOf(point, summaries) };
+    const { of } = this.#pricing;
+    return { point, price: of(point, summaries.slice(0, 1)), meanPrice: of(point, summaries) };
   }
 }

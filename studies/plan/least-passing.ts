@@ -28,3 +28,21 @@ export async function settleAmongNeighbours(passes: Test, found: number): Promis
     least = neighbours[results.indexOf(true)];
   }
 }
+
+/** The position of the lowest price, taking it that the price falls and then rises. It tries two at a time. */
+export async function lowestBetween(
+  priceAt: (position: number) => Promise<number>,
+  first: number,
+  last: number,
+): Promise<number> {
+  let best = { position: first, price: await priceAt(first) };
+  for (let [low, high] = [first, last]; low < high; ) {
+    const third = Math.floor((high - low) / 3);
+    const probes = [low + third, high - third];
+    const prices = await Promise.all(probes.map(priceAt));
+    for (const [index, price] of prices.entries()) if (price < best.price) best = { position: probes[index], price };
+    if (prices[0] <= prices[1]) high = probes[1] - 1;
+    else low = probes[0] + 1;
+  }
+  return best.position;
+}

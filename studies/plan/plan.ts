@@ -9,7 +9,7 @@ import { intervalNotes } from '../interval-notes.ts';
 import { requirePaths } from '../run-checks.ts';
 import { DEFAULT_SEEDS, Runner, type StudyOptions, seedsFrom } from '../runner.ts';
 import { type Parameter, parseParameters, pointAt } from '../vary.ts';
-import { CheapestPoint } from './cheapest-point.ts';
+import { CheapestPoint, type Pricing } from './cheapest-point.ts';
 import { failuresOf, type Point, Trials } from './trials.ts';
 
 export interface PlanOptions extends StudyOptions {
@@ -35,7 +35,7 @@ export async function plan(inputs: Inputs, options: PlanOptions): Promise<Plan> 
     const onRun = () =>
       options.onProgress?.({ done: ++done, total: Math.max(done + seeds.length, search.expectedRuns(seeds.length)) });
     const trials = new Trials(runner, parameters, seeds, assertions.filter(isHelpedByCapacity), onRun);
-    const search = new CheapestPoint(trials, sizes, (point, runs) => priceOf(scenario, parameters, point, runs));
+    const search = new CheapestPoint(trials, sizes, pricingOf(scenario, parameters));
     const found = await search.find();
     const summaries = await trials.runWhole(found ?? largest);
     const [summary] = summaries;
@@ -80,14 +80,21 @@ function isHelpedByCapacity({ path: [first], operator }: Assertion): boolean {
   return !(operator.startsWith('<') ? /^(cost|idleCost|nodes)$/ : /^(allocation|goodput)$/).test(figure);
 }
 
+function pricingOf({ nodePools }: Scenario, parameters: readonly Parameter[]): Pricing {
+  const isElastic = nodePools.some(({ autoscale }) => autoscale);
+  return {
+    of: (point, summaries) => priceOf(isElastic, parameters, point, summaries),
+    canFall: isElastic && parameters.length > 1 && nodePools.some(({ hourlyCost }) => hourlyCost),
+  };
+}
+
 /** Fixed pools go by their price per hour, as runs differ in length. Without prices, the fewest units in all win. */
 function priceOf(
-  { nodePools }: Scenario,
+  isElastic: boolean,
   parameters: readonly Parameter[],
   point: Point,
   summaries: readonly Summary[],
 ): number {
-  const isElastic = nodePools.some(({ autoscale }) => autoscale);
   const costs = summaries.map(({ cost, simulatedSeconds }) =>
     isElastic ? cost : (3600 * cost) / (simulatedSeconds || 1),
   );

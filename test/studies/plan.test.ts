@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { inputsOf, plan } from '../../index.ts';
 import { presentPlan } from '../../reports/studies/plan-report.ts';
-import { leastPassing, settleAmongNeighbours } from '../../studies/plan/least-passing.ts';
+import { leastPassing, lowestBetween, settleAmongNeighbours } from '../../studies/plan/least-passing.ts';
 import { parseParameter } from '../../studies/vary.ts';
 import { arrivals, flavor, job, pod, pool, queue, settings, yamlOf } from '../reports/scenarios.ts';
 
@@ -115,4 +115,19 @@ test('a value at which nothing can run is tried without error, and is left off t
   const { tables, sections } = presentPlan(result);
   expect(tables[0].rows[0].at(-1)).toBe('2 jobs not run');
   expect(sections[0].charts[0].x.values).toEqual([1, 2]);
+});
+
+test('fixed nodes are planned where they cost less than autoscaled ones, though none are needed', async () => {
+  const autoscale = { min: 0, max: 9, provisionTime: '1m' };
+  const elastic = { ...pool(0, {}, { hourlyCost: 3, autoscale }), metadata: { name: 'elastic' } };
+  const objects = [pool(0, {}, { hourlyCost: 1 }), elastic, burst(6, pod('', { duration: '10h' }))];
+  const vary = [`${COUNT}=0..20`, 'NodePool/elastic.spec.autoscale.max=8,9'];
+  const { values } = await planOf(objects, vary, ['wait.max < 1h'], { seeds: 2 });
+  expect(Object.values(values)).toEqual([6, 8]);
+});
+
+test('the search finds the bottom of every valley', async () => {
+  for (let last = 0; last < 30; last++)
+    for (let bottom = 0; bottom <= last; bottom++)
+      expect(await lowestBetween(async (position) => Math.abs(position - bottom), 0, last)).toBe(bottom);
 });
