@@ -34,6 +34,7 @@ export interface JobSpec {
 export interface RecordedJobStatus {
   conditions?: readonly Condition[];
   startTime?: string;
+  completionTime?: string;
   succeeded?: number;
   failed?: number;
   completedIndexes?: string;

@@ -6,16 +6,16 @@ import { DISTRIBUTED_KINDS, layoutOf } from '../controllers/distributed/layouts.
 import { PodController } from '../controllers/pod-controller.ts';
 import type { WorkloadControllers } from '../controllers/workload-controllers.ts';
 import type { Input } from '../engine/engine.ts';
-import type { Job } from '../model/batch.ts';
 import type { DistributedJob } from '../model/distributed.ts';
 import { samplerOf } from '../model/distribution.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import { formatDuration } from '../model/duration.ts';
+import { isKind } from '../model/kinds.ts';
 import { compareText, type Manifest } from '../model/meta.ts';
-import { isPod, isStaticPod, type Pod } from '../model/pod.ts';
+import { isPod, isStaticPod, type Pod, type PodTemplateSpec } from '../model/pod.ts';
 import type { Snapshot, Submission } from '../model/scenario.ts';
 import { controllerReference, Dump, hasStopped } from './dump.ts';
-import { recordedStartups } from './recorded-times.ts';
+import { recordedRunTimes, recordedStartups } from './recorded-times.ts';
 import { restorePod } from './restore-pod.ts';
 
 /** Owners come before what they own. Kueue's Workloads come first of all, for their jobs to find. */
@@ -24,7 +24,6 @@ const KIND_ORDER = ['Workload', 'CronJob', 'Deployment'];
 const WHOLE_KINDS = new Set([...DISTRIBUTED_KINDS, 'LeaderWorkerSet']);
 const ENDINGS = new Set(['Complete', 'Completed', 'Succeeded', 'Failed', 'Finished']);
 
-const isJob = (manifest: Manifest): manifest is Job => manifest.kind === 'Job';
 const isDistributed = (manifest: Manifest): manifest is DistributedJob => DISTRIBUTED_KINDS.includes(manifest.kind);
 
 function hasEnded(manifest: Manifest & Pick<DistributedJob, 'status'>): boolean {
@@ -40,11 +39,15 @@ function isFiniteWork(manifest: Manifest): boolean {
   const owner = controllerReference(manifest)?.kind;
   if (isPod(manifest)) return (manifest.spec.restartPolicy ?? 'Always') !== 'Always' && (owner ?? 'Job') === 'Job';
   if (manifest.kind === 'Workload') return !owner || owner === 'Job';
-  return isJob(manifest) || (isDistributed(manifest) && manifest.kind !== 'RayCluster');
+  return manifest.kind === 'Job' || (isDistributed(manifest) && manifest.kind !== 'RayCluster');
 }
 
+const makesFiniteWork = (manifest: Manifest) => manifest.kind === 'CronJob' || isFiniteWork(manifest);
+
 function hasDuration(manifest: Manifest): boolean {
-  const templates = isJob(manifest) ? [manifest.spec.template] : isPod(manifest) ? [manifest] : [];
+  const templates: PodTemplateSpec[] = isPod(manifest) ? [manifest] : [];
+  if (isKind(manifest, 'Job')) templates.push(manifest.spec.template);
+  if (isKind(manifest, 'CronJob')) templates.push(manifest.spec.jobTemplate.spec.template);
   if (isDistributed(manifest)) templates.push(...layoutOf(manifest, []).roles.map(({ template }) => template));
   const isStated = manifest.metadata.annotations?.['kubecast/duration'] !== undefined;
   return isStated || templates.some((template) => timingOf(template, undefined).duration !== Infinity);
@@ -93,9 +96,14 @@ export class Restorer implements Input {
     const kept = [...this.dump.templates.values()]
       .filter(({ manifest }) => this.#isKept(manifest))
       .sort((a, b) => compareDumped(a.manifest, b.manifest));
-    const startups = recordedStartups(this.dump, [...this.dump.templates.keys()].filter(isPod));
-    for (const template of kept)
-      if (!isPod(template.manifest)) this.#restoreObject(template, startups.get(template.manifest));
+    const [startups, runTimes] = [recordedStartups(this.dump), recordedRunTimes(this.dump)];
+    for (const template of kept) {
+      const { manifest } = template;
+      if (isPod(manifest)) continue;
+      // A CronJob's future Jobs would otherwise never end, and pile up.
+      const runTime = manifest.kind === 'CronJob' && !hasDuration(manifest) ? runTimes.get(manifest) : undefined;
+      this.#restoreObject(template, startups.get(manifest), runTime ?? this.#remaining(manifest));
+    }
     const missingKinds = new Set<string>();
     for (const template of kept)
       if (isPod(template.manifest)) this.#restorePod(template, template.manifest, missingKinds);
@@ -116,7 +124,7 @@ export class Restorer implements Input {
     const isPart =
       owner !== undefined && WHOLE_KINDS.has(owner.kind) && !isPod(manifest) && manifest.kind !== 'Workload';
     const drops = this.#snapshot.jobs === 'drop';
-    if (isPart || hasEnded(manifest) || (drops && isFiniteWork(manifest))) return false;
+    if (isPart || hasEnded(manifest) || (drops && makesFiniteWork(manifest))) return false;
     // A pod that outlives its job, as a training job's workers can, still takes room.
     return !owner || !isFiniteWork(owner) || (hasEnded(owner) ? isPod(manifest) : !drops);
   }
@@ -124,17 +132,16 @@ export class Restorer implements Input {
   /** A job's pods share one draw, from a stream of the job's own. */
   #remaining(manifest: Manifest | undefined): number {
     const { remaining } = this.#snapshot;
-    if (!remaining || !manifest || !isFiniteWork(manifest) || hasDuration(manifest)) return Infinity;
+    if (!remaining || !manifest || !makesFiniteWork(manifest) || hasDuration(manifest)) return Infinity;
     const { namespace, name } = manifest.metadata;
     return samplerOf(remaining, this.#cluster.engine.random(`remaining/${manifest.kind}/${namespace}/${name}`))();
   }
 
-  #restoreObject(template: WorkTemplate, startup: number | undefined): void {
+  #restoreObject(template: WorkTemplate, startup: number | undefined, duration: number): void {
     const { metadata, kind } = template.manifest;
-    const remaining = this.#remaining(template.manifest);
     const annotations = {
       ...(startup !== undefined && { 'kubecast/startup': formatDuration(startup) }),
-      ...(remaining !== Infinity && { 'kubecast/duration': formatDuration(remaining) }),
+      ...(duration !== Infinity && { 'kubecast/duration': formatDuration(duration) }),
       ...metadata.annotations,
     };
     const manifest = { ...template.manifest, metadata: { ...metadata, annotations } };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { arrivals, job, scenario, steps, summaryOf, template, watch } from '../controllers/workloads.ts';
+import { arrivals, job, node, scenario, steps, summaryOf, template, watch } from '../controllers/workloads.ts';
 
 // What `kubectl get ... -A -o json` printed for a 1.34.3 control plane with stand-in kubelets. It has three nodes, a
 // Deployment and a DaemonSet that were each rolled out once, a StatefulSet, a finished Job, an Indexed Job half-way
@@ -83,6 +83,36 @@ describe('a dump of a live cluster', () => {
     const state = watch(scenario({ snapshot: { jobs: 'drop' } }), plain, later)('1m');
     expect(placesOf(state.list('Pod'))).toEqual(dumpedPlaces.filter((place) => !place.startsWith('train')));
     expect(state.list('Job')).toEqual([]);
+  });
+
+  describe('with a CronJob', () => {
+    const creationTimestamp = '2025-03-01T10:00:00Z';
+    const { spec } = job('j', {});
+    const cronJob = {
+      apiVersion: 'batch/v1',
+      kind: 'CronJob',
+      metadata: { name: 'hourly', creationTimestamp },
+      spec: { schedule: '30 * * * *', jobTemplate: { spec } },
+    };
+    const ownerReferences = [{ apiVersion: 'batch/v1', kind: 'CronJob', name: 'hourly', controller: true }];
+    const past = {
+      ...job('j', {}),
+      metadata: { name: 'hourly-1', creationTimestamp, ownerReferences },
+      status: {
+        startTime: '2025-03-01T09:30:00Z',
+        completionTime: '2025-03-01T09:32:00Z',
+        conditions: [{ type: 'Complete', status: 'True' }],
+      },
+    };
+
+    test.each([
+      ['runs its Jobs as long as its past ones ran', { jobs: 'keep', remaining: '5m' }, [past], 3, 120],
+      ['or else for the remaining time', { jobs: 'keep', remaining: '5m' }, [], 3, 300],
+      ['drops it with the jobs', { jobs: 'drop' }, [past], 0, null],
+    ])('%s', (_how, snapshot, history, count, max) => {
+      const summary = summaryOf(scenario({ until: '3h', snapshot }), node('a'), cronJob, history);
+      expect(summary).toMatchObject({ jobs: { submitted: count, succeeded: count }, completionTime: { max } });
+    });
   });
 
   test("gives a JobSet the pods of its operator's Jobs", () => {
