@@ -12,6 +12,10 @@ import type { Workload, WorkloadOwner, WorkloadTemplate } from '../workload.ts';
 import type { Copy, MakeCopy } from './copy.ts';
 import type { Worker } from './multikueue.ts';
 
+/** A twin takes the times that were drawn for its original. */
+const TIMES = ['startup', 'duration', 'shutdown', 'exitCode'] as const;
+const NO_TIMING = { startup: 0, duration: 0, shutdown: 0, exitCode: 0, checkpoint: 0 };
+
 /** A manager's pod, which stays gated, and its twin on the worker. */
 interface Pair {
   readonly original: number;
@@ -51,7 +55,8 @@ export class PodCopies {
   }
 
   templateOn(worker: Worker, template: PodTemplate): PodTemplate {
-    return cached(this.#templates, worker, template, () => worker.jobs.context.cluster.templates.derive(template, {}));
+    const { templates } = worker.jobs.context.cluster;
+    return cached(this.#templates, worker, template, () => templates.derive({ ...template, timing: NO_TIMING }, {}));
   }
 
   workloadOn(worker: Worker, template: WorkloadTemplate): WorkloadTemplate {
@@ -205,6 +210,7 @@ class PodCopy implements Copy, WorkloadOwner, PodRunner {
       this.#note(pair);
       return;
     }
+    for (const column of TIMES) context.cluster.pods[column][twin] = pods[column][original];
     pair.twin = twin;
     this.#active++;
     this.#twinned.add(pair);

@@ -193,7 +193,12 @@ describe('MultiKueue', () => {
     const workers = { small: plain(1), large: [frameworks('pod'), ...plain(4)] };
 
     test('runs a twin on the worker, and counts the pod once', async () => {
-      const work = [frameworks('pod'), pod('a', 4, { duration: 100 }), pod('b', 4, { duration: 50 }), pod('c', 4)];
+      const work = [
+        frameworks('pod'),
+        pod('a', 4, { duration: 100 }),
+        pod('b', 4, { duration: 'choice(50s, 50s)' }),
+        pod('c', 4),
+      ];
       const summary = summarize(await load(workers, work));
       expect(summary).toMatchObject({
         jobs: { submitted: 3, succeeded: 2, running: 1 },
