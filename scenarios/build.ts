@@ -4,6 +4,7 @@ import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
 import { adviseOnNodes, adviseOnSchedulers } from './advice/placement.ts';
 import { adviseOnQuantities } from './advice/quantities.ts';
 import { adviseOnQueues } from './advice/queues.ts';
+import { adviseOnSpelling } from './advice/spelling.ts';
 import { Subjects } from './advice/subjects.ts';
 import { type BuildContext, ClusterBuilder } from './cluster-builder.ts';
 import { parseSchedule } from './cron.ts';
@@ -116,6 +117,7 @@ function buildCluster(
   adviseOnQueues(subjects);
   adviseOnNodes(subjects);
   adviseOnSchedulers(subjects);
+  adviseOnSpelling(subjects);
   return { cluster, subjects };
 }
 

@@ -20,7 +20,7 @@ import {
 } from './fields.ts';
 
 export const AT_ANNOTATION = 'kubecast/at';
-const ANNOTATIONS = ['at', 'startup', 'duration', 'exit-code', 'shutdown', 'checkpoint', 'gang'].map(
+export const ANNOTATIONS = ['at', 'startup', 'duration', 'exit-code', 'shutdown', 'checkpoint', 'gang'].map(
   (name) => `kubecast/${name}`,
 );
 

@@ -81,3 +81,20 @@ test('an object with an error is not also reported missing', () => {
   const { errors, warnings } = report(yaml(kueue('ClusterQueue', 'main', { nope: 1 }), cluster[4]));
   expect([errors.length, warnings]).toEqual([1, []]);
 });
+
+test.each([
+  [{ labels: { 'kueue.x-k8s.io/queuename': 'q' } }, /did you mean "kueue.x-k8s.io\/queue-name"/],
+  [{ labels: { 'kueue.k8s.io/priority-class': 'p' } }, /did you mean "kueue.x-k8s.io\/priority-class"/],
+  [{ annotations: { 'kueue.x-k8s.io/queue-name': 'q' } }, /under labels/],
+  [{ annotations: { 'kubecast.io/duration': '1m' } }, /did you mean "kubecast\/duration"/],
+  [{ labels: { 'kubecast/duration': '1m' } }, /under annotations/],
+])('warns that %j does nothing', (metadata, wanted) => {
+  expect(warningsIn(node('a'), job('j', podSpec(), metadata))).toEqual([expect.stringMatching(wanted)]);
+});
+
+test('suggests the PriorityClass that was meant', () => {
+  const urgent = { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: 'urgent' }, value: 9 };
+  const jobOf = (priorityClassName) => job('j', podSpec({ cpu: 1 }, { priorityClassName }));
+  expect(warningsIn(node('a'), urgent, jobOf('urgnet'))).toEqual([expect.stringMatching(/did you mean "urgent"/)]);
+  expect(warningsIn(node('a'), urgent, jobOf('urgent'))).toEqual([]);
+});
