@@ -16,6 +16,8 @@ export function submissionOf(manifest: Manifest, draws = NO_DRAWS): Submission {
 /** A stored object of any kind but Pod and Node. Arrivals share a manifest, so take its name from here. */
 export class ApiObject<Type extends Manifest = Manifest> {
   manifest: Type;
+  /** As the webhooks last saw it, if it has been scaled since. */
+  unscaled: Manifest | undefined = undefined;
   readonly template: WorkTemplate;
   readonly draws: Draws;
   readonly index: number;

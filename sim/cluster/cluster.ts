@@ -195,8 +195,19 @@ export class Cluster {
   /** A user's change, which may be refused. */
   updateObject<Type extends Manifest>(object: ApiObject<Type>, manifest: Type): Refusal | undefined {
     const refusal = this.#validate(manifest, object.draws, object);
-    if (!refusal) this.writeObject(object, manifest);
-    return refusal;
+    if (refusal) return refusal;
+    object.unscaled = undefined;
+    this.writeObject(object, manifest);
+    return undefined;
+  }
+
+  /** `kubectl scale` writes a subresource, which the webhooks do not see. */
+  scaleObject<Type extends Manifest>(object: ApiObject<Type>, manifest: Type): Refusal | undefined {
+    const refusal = this.admission.checkObject(manifest, object.draws, object.manifest);
+    if (refusal) return refusal;
+    object.unscaled ??= object.manifest;
+    this.writeObject(object, manifest);
+    return undefined;
   }
 
   /** A controller's change, which is known to be valid. */

@@ -11,7 +11,7 @@ import type { DeleteAction } from '../model/steps.ts';
 export interface Subject {
   /** Under its own name, with its draws written out. */
   manifest(): Manifest;
-  update(manifest: Manifest): Refusal | undefined;
+  update(manifest: Manifest, subresource?: 'scale'): Refusal | undefined;
   relabel(labels: Labels): Refusal | undefined;
   delete(action: DeleteAction): void;
 }
@@ -49,9 +49,10 @@ export function objectSubject(cluster: Cluster, object: ApiObject): Subject {
   };
   return {
     manifest,
-    update: (changed) => {
+    update: (changed, subresource) => {
       const next = keepUnchanged(object.manifest, manifest(), changed);
-      return next === object.manifest ? undefined : cluster.updateObject(object, next);
+      if (next === object.manifest) return undefined;
+      return subresource ? cluster.scaleObject(object, next) : cluster.updateObject(object, next);
     },
     relabel: (labels) => cluster.updateObject(object, withLabels(object.manifest, labels)),
     delete: ({ cascade }) => cluster.deleteObject(object, cascade),

@@ -126,7 +126,7 @@ export class Timeline implements Input {
     if (action.verb === 'delete') return void subject.delete(action);
     const live = subject.manifest();
     if (action.verb === 'label') return subject.relabel(relabelled(live.metadata.labels, action));
-    if (action.verb === 'scale') return subject.update(scaled(live, action));
+    if (action.verb === 'scale') return subject.update(scaled(live, action), 'scale');
     if (action.verb === 'patch') return this.#update(subject, live, action.patch(live, this.#cluster.engine.now));
     if (!isNode(live)) return undefined;
     return subject.update(action.verb === 'taint' ? tainted(live, action) : cordoned(live, action.verb === 'cordon'));

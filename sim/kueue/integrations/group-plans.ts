@@ -20,8 +20,8 @@ export interface GroupPlan {
   isFast: boolean;
   /** It never finishes, and gives no quota back. */
   isServing: boolean;
-  /** A StatefulSet or a LeaderWorkerSet. It replaces the pods, and keeps the Workload while it wants the group. */
-  parent?: { object: ApiObject; wantsGroup(): boolean };
+  /** A StatefulSet or a LeaderWorkerSet. It replaces the pods, and keeps the Workload while it wants any. */
+  parent?: { object: ApiObject; wantedPods(): number };
   /** Where they are known before the pods are. */
   podSets?: () => PodSetTemplate[];
 }
@@ -39,16 +39,18 @@ export function isLeaderWorkerSet(manifest: Manifest): manifest is LeaderWorkerS
   return manifest.kind === 'LeaderWorkerSet';
 }
 
-export function replicasOf({ manifest, draws }: ApiObject): number {
+export function replicasOf({ manifest, draws }: Pick<ApiObject, 'manifest' | 'draws'>): number {
   const hasReplicas = isKind(manifest, 'StatefulSet') || isLeaderWorkerSet(manifest);
   return hasReplicas ? numberOf(manifest.spec.replicas ?? 1, draws) : 0;
 }
 
 function ofStatefulSet({ cluster: { pods } }: Context, pod: number, object: ApiObject): Membership {
   const name = pods.label(pod, KueueLabel.Group) ?? workloadName(object.kind, object.name, '');
-  const parent = { object, wantsGroup: () => !object.isDeleted && replicasOf(object) > 0 };
-  const plan = { name, total: replicasOf(object), isFast: true, isServing: true, parent };
-  return { key: object.uid, plan, role: 'main', rank: pods.index[pod] };
+  const parent = { object, wantedPods: () => (object.isDeleted ? 0 : replicasOf(object)) };
+  const total = replicasOf({ manifest: object.unscaled ?? object.manifest, draws: object.draws });
+  const plan = { name, total, isFast: true, isServing: true, parent };
+  const start = isKind(object.manifest, 'StatefulSet') ? (object.manifest.spec.ordinals?.start ?? 0) : 0;
+  return { key: object.uid, plan, role: 'main', rank: pods.index[pod] - start };
 }
 
 function ofLeaderWorkerSet(
@@ -71,7 +73,7 @@ function ofLeaderWorkerSet(
     total,
     isFast: true,
     isServing: true,
-    parent: { object, wantsGroup: () => !object.isDeleted && group < replicasOf(object) },
+    parent: { object, wantedPods: () => (!object.isDeleted && group < replicasOf(object) ? total : 0) },
     podSets: () =>
       leaderTemplate
         ? [podSetOf('leader', 1, leaderTemplate), podSetOf('worker', total - 1, workerTemplate)]

@@ -101,8 +101,9 @@ export class PodGroup implements WorkloadOwner, PodFollower {
   }
 
   #updateNeed(): void {
-    const { total, isServing } = this.#plan;
-    if (this.job && !isServing) this.#context.cluster.jobs.need(this.job, total - this.#members.succeeded);
+    const { total, isServing, parent } = this.#plan;
+    const needed = isServing ? Math.min(total, parent?.wantedPods() || total) : total - this.#members.succeeded;
+    if (this.job) this.#context.cluster.jobs.need(this.job, needed);
   }
 
   start(workload: Workload): void {
@@ -131,7 +132,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     const workload = this.#workload;
     if (this.#isDissolved) return;
     // Finished pods that were only forgotten are still there, and keep the name of their group taken.
-    const isKept = this.#plan.parent?.wantsGroup() || (workload?.phase === 'Finished' && !this.#wasLastPodDeleted);
+    const isKept = this.#plan.parent?.wantedPods() || (workload?.phase === 'Finished' && !this.#wasLastPodDeleted);
     if (this.#members.size === 0 && !isKept) this.#dissolve();
     else if (!workload) this.#enqueue();
     else if (workload.phase === 'Finished') this.#releaseAll();

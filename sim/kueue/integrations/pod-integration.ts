@@ -54,6 +54,12 @@ export class PodIntegration {
     }
     const parent = rule.isOfParent ? candidate : undefined;
     const membership = membershipOf(this.#context, pod, parent);
+    if (parent && membership && membership.rank >= membership.plan.total) {
+      this.#context.cluster.warn(
+        `The StatefulSet ${parent.namespace}/${parent.name} was scaled beyond the size that Kueue knows, so its further pods never run.`,
+      );
+      return;
+    }
     while (this.#followers.length < pod) this.#followers.push(undefined);
     this.#followers[pod] = membership ? this.#join(pod, membership, rule) : this.#queueAlone(pod, candidate);
   }

@@ -144,12 +144,27 @@ describe('a service', () => {
     expect([1, 10, 20].map((time) => run.nodesAt(time, 'web').length)).toEqual([2, 1, 2]);
   });
 
-  test('that is a StatefulSet can only be scaled to and from zero', () => {
-    const scale = (at, replicas) => [at, `scale statefulset db --replicas=${replicas}`];
+  test('that is a StatefulSet can only be resized to and from zero', () => {
+    const scale = (at, replicas) => [at, `patch statefulset db -p '{"spec":{"replicas":${replicas}}}'`];
     const objects = [frameworks('statefulset'), worker, queue('main', 9), service('StatefulSet', 'db', 2, 1)];
     const run = simulate(objects, [scale(5, 3), scale(15, 0), scale(25, 3)]);
     expect([10, 20, 30].map((time) => run.nodesAt(time).length)).toEqual([2, 0, 3]);
     expect(run.warnings.join()).toContain('spec.replicas: Invalid value: 3: field is immutable');
+  });
+
+  test('that is a StatefulSet keeps its Workload as it is under kubectl scale, which no webhook sees', () => {
+    const scale = (at, replicas) => [at, `scale statefulset db --replicas=${replicas}`];
+    const objects = [
+      frameworks('statefulset'),
+      worker,
+      queue('main', 3),
+      service('StatefulSet', 'db', 3, 1),
+      job('next', 1, { at: 1 }),
+    ];
+    const run = simulate(objects, [scale(5, 2), scale(15, 4)]);
+    expect([10, 20].map((time) => run.nodesAt(time).length)).toEqual([2, 3]);
+    expect(run.log).toHaveLength(1);
+    expect(run.warnings.join()).toContain('its further pods never run');
   });
 
   test('that is a LeaderWorkerSet is admitted replica by replica', () => {
