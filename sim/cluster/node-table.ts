@@ -1,7 +1,7 @@
 import { grown } from '../engine/columns.ts';
 import type { Labels } from '../model/meta.ts';
 import { labelsOfNode, type Node, type NodePool, type Taint } from '../model/node.ts';
-import { amountIn, PODS, type ResourceIndex, type ResourceVector } from './resources.ts';
+import { amountIn, CPU, MEMORY, PODS, type ResourceIndex, type ResourceVector } from './resources.ts';
 import type { Shape } from './shape.ts';
 import { UNSCHEDULABLE_TAINT } from './tolerations.ts';
 
@@ -9,6 +9,12 @@ export const NO_NODE = -1;
 export const NO_POD = -1;
 export const DEFAULT_POD_LIMIT = 110;
 const NO_TAINTS: readonly Taint[] = [];
+
+/**
+ * A node's fields in `NodeTable.load`: the sums of its pods' `residentCpu` and `residentMemory`, its allocatable cpu and
+ * memory, and from `Free` on what is free of each resource.
+ */
+export const Load = { ScoringCpu: 0, ScoringMemory: 1, Cpu: 2, Memory: 3, Free: 4 } as const;
 
 /** With the taint of a cordon. */
 export function taintsOfNode({ spec }: Node): Taint[] {
@@ -42,9 +48,9 @@ export class NodeTable {
   /** By resource, then by node. They cover every resource of every node and pod there has been. */
   readonly allocatable: Float64Array[] = [];
   readonly requested: Float64Array[] = [];
-  /** The sums of the pods' shapes' fields of the same names. */
-  scoringCpu = new Float64Array(this.capacity);
-  scoringMemory = new Float64Array(this.capacity);
+  /** What fitting and scoring read, with each node's `loadStride` numbers side by side. See `Load`. */
+  load = new Float64Array(0);
+  loadStride = 0;
   readonly #resources: ResourceIndex;
   readonly #byName = new Map<string, number>();
   readonly #freeRows: number[] = [];
@@ -71,25 +77,36 @@ export class NodeTable {
       this.allocatable.push(new Float64Array(this.capacity));
       this.requested.push(new Float64Array(this.capacity));
     }
+    const stride = Load.Free + this.allocatable.length;
+    if (stride === this.loadStride) return;
+    const load = new Float64Array(this.capacity * stride);
+    for (let node = 0; node < this.rows; node++)
+      load.set(this.load.subarray(node * this.loadStride, (node + 1) * this.loadStride), node * stride);
+    this.load = load;
+    this.loadStride = stride;
   }
 
   /** The first resource that the node has too little of, or -1. */
   lacks(node: number, requests: ResourceVector): number {
-    for (let resource = 0; resource < requests.length; resource++) {
-      const amount = requests[resource];
-      if (amount > 0 && amount > this.allocatable[resource][node] - this.requested[resource][node]) return resource;
-    }
+    const { load } = this;
+    const free = node * this.loadStride + Load.Free;
+    for (let resource = 0; resource < requests.length; resource++)
+      if (requests[resource] > load[free + resource] && requests[resource] > 0) return resource;
     return -1;
   }
 
   /** Adds (`sign` 1) or takes away (-1) a pod's requests, and tells nobody. */
   charge(node: number, shape: Shape, sign: number): void {
     const { requests } = shape;
-    const requested = this.requested;
-    for (let resource = 0; resource < requests.length; resource++)
-      requested[resource][node] += sign * requests[resource];
-    this.scoringCpu[node] += sign * shape.residentCpu;
-    this.scoringMemory[node] += sign * shape.residentMemory;
+    const { requested, load } = this;
+    const at = node * this.loadStride;
+    for (let resource = 0; resource < requests.length; resource++) {
+      const amount = sign * requests[resource];
+      requested[resource][node] += amount;
+      load[at + Load.Free + resource] -= amount;
+    }
+    load[at + Load.ScoringCpu] += sign * shape.residentCpu;
+    load[at + Load.ScoringMemory] += sign * shape.residentMemory;
   }
 
   add(manifest: Node, pool: NodePool | undefined, now: number): number {
@@ -115,10 +132,13 @@ export class NodeTable {
     const list = manifest.status?.allocatable ?? manifest.status?.capacity ?? {};
     const amounts = this.#resources.vectorOf(list);
     this.coverResources();
+    const at = node * this.loadStride;
     this.allocatable.forEach((column, resource) => {
-      column[node] = amountIn(amounts, resource);
+      column[node] = resource === PODS && list.pods === undefined ? DEFAULT_POD_LIMIT : amountIn(amounts, resource);
+      this.load[at + Load.Free + resource] = column[node] - this.requested[resource][node];
     });
-    if (list.pods === undefined) this.allocatable[PODS][node] = DEFAULT_POD_LIMIT;
+    this.load[at + Load.Cpu] = amounts[CPU];
+    this.load[at + Load.Memory] = amounts[MEMORY];
   }
 
   remove(node: number): void {
@@ -139,8 +159,7 @@ export class NodeTable {
     this.isResponding = grown(this.isResponding, capacity);
     this.createdAt = grown(this.createdAt, capacity);
     this.firstPod = grown(this.firstPod, capacity, NO_POD);
-    this.scoringCpu = grown(this.scoringCpu, capacity);
-    this.scoringMemory = grown(this.scoringMemory, capacity);
+    this.load = grown(this.load, capacity * this.loadStride);
     for (const columns of [this.allocatable, this.requested])
       columns.forEach((column, resource) => {
         columns[resource] = grown(column, capacity);

@@ -1,3 +1,4 @@
+import { Load } from '../cluster/node-table.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import type { Demand } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
@@ -73,10 +74,10 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   }
 
   protected update(node: number): void {
-    const { allocatable, requested } = this.nodes;
+    const { load, loadStride } = this.nodes;
     const block = blockOf(node);
     for (let resource = 0; resource < this.#leastFree.length; resource++) {
-      const free = allocatable[resource][node] - requested[resource][node];
+      const free = load[node * loadStride + Load.Free + resource];
       if (free < this.#leastFree[resource][block]) this.#leastFree[resource][block] = free;
       if (free > this.#mostFree[resource][block]) this.#mostFree[resource][block] = free;
     }
@@ -85,15 +86,14 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
 
   /** The nodes with this much free. Having seen them all, it makes the block's bounds exact again. */
   #holding(block: number, resource: number, amount: number): number {
-    const allocatable = this.nodes.allocatable[resource];
-    const requested = this.nodes.requested[resource];
+    const { load, loadStride } = this.nodes;
     const first = block << BLOCK_SHIFT;
     const end = Math.min(first + BLOCK_SIZE, this.nodes.rows);
     let least = Infinity;
     let most = -Infinity;
     let bits = 0;
     for (let node = first; node < end; node++) {
-      const free = allocatable[node] - requested[node];
+      const free = load[node * loadStride + Load.Free + resource];
       if (free < least) least = free;
       if (free > most) most = free;
       bits |= Number(amount <= free) << node;

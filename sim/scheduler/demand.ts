@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
+import { Load } from '../cluster/node-table.ts';
 import { CPU, MEMORY, type ResourceVector } from '../cluster/resources.ts';
 import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
 import type { ChangeLog } from './change-log.ts';
@@ -42,15 +43,16 @@ export class Demand {
   /** The weighted sum of the two resource scores. The usual case is spelt out, as it is the hottest code of a run. */
   score(node: number): number {
     const { profile, shape } = this;
-    const { allocatable, requested, scoringCpu, scoringMemory } = this.rules.nodes;
-    const cpu = allocatable[CPU][node];
-    const memory = allocatable[MEMORY][node];
-    const cpuShare = (requested[CPU][node] + this.#cpu) / cpu;
-    const memoryShare = (requested[MEMORY][node] + this.#memory) / memory;
+    const { load, loadStride } = this.rules.nodes;
+    const at = node * loadStride;
+    const cpu = load[at + Load.Cpu];
+    const memory = load[at + Load.Memory];
+    const cpuShare = (cpu - load[at + Load.Free + CPU] + this.#cpu) / cpu;
+    const memoryShare = (memory - load[at + Load.Free + MEMORY] + this.#memory) / memory;
     if (!(profile.isUsual && cpuShare <= 1 && memoryShare <= 1)) return this.#anyScore(node);
-    const cpuScore = percentOf(scoringCpu[node] + shape.scoringCpu, cpu, profile.spreads);
-    const fit = (cpuScore + percentOf(scoringMemory[node] + shape.scoringMemory, memory, profile.spreads)) >> 1;
-    return profile.fitWeight * fit + this.balanceWeight * balanceOf(cpuShare, memoryShare);
+    const cpuScore = percentOf(load[at + Load.ScoringCpu] + shape.scoringCpu, cpu, profile.spreads);
+    const memoryScore = percentOf(load[at + Load.ScoringMemory] + shape.scoringMemory, memory, profile.spreads);
+    return profile.fitWeight * ((cpuScore + memoryScore) >> 1) + this.balanceWeight * balanceOf(cpuShare, memoryShare);
   }
 
   #anyScore(node: number): number {

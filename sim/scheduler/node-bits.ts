@@ -15,6 +15,11 @@ export function firstNodeOf(block: number, bits: number): number {
   return (block << BLOCK_SHIFT) + 31 - Math.clz32(bits & -bits);
 }
 
+/** The row that follows the last of these nodes. */
+export function nodeAfter(block: number, bits: number): number {
+  return (block << BLOCK_SHIFT) + BLOCK_SIZE - Math.clz32(bits);
+}
+
 export function withoutFirst(bits: number): number {
   return bits & (bits - 1);
 }

@@ -3,12 +3,13 @@ import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
-import { BLOCK_SHIFT, bitOf, blockOf, countBits, dropBits, firstNodeOf, withoutFirst } from './node-bits.ts';
+import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
 import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import type { NodeFilter, NodeScorer } from './plugin.ts';
 import type { ResourceScans } from './resource-scans.ts';
 import { SampleScoring } from './sample-scoring.ts';
+import { ScoreCache } from './score-cache.ts';
 import { Winners } from './winners.ts';
 
 const NO_SCORERS: readonly NodeScorer[] = [];
@@ -50,8 +51,11 @@ export class NodeSearch {
     if (among && among.length < wanted) return this.#findAmong(attempt, among);
     const scan = this.#scans.for(attempt.demand, wanted);
     const scorers = attempt.isInvolved || rules.hasScores ? attempt.scorers().filter(tellsApart) : NO_SCORERS;
-    if (scorers.length === 0) this.#start = this.#walk(attempt, scan, wanted, undefined);
-    else {
+    if (scorers.length === 0) {
+      const isCached = scan instanceof ScoreCache && attempt.filters.length === 0;
+      const next = isCached ? scan.offerNext(this.#start, wanted, this.#winners) : -1;
+      this.#start = next >= 0 ? next : this.#walk(attempt, scan, wanted, undefined);
+    } else {
       this.#sample.clear(this.#nodes.capacity);
       this.#start = this.#walk(attempt, scan, wanted, this.#sample);
       if (!(this.#usesCaches && this.#scoring.byClass(profile, scorers, scan)))
@@ -112,7 +116,7 @@ export class NodeSearch {
         if (sample) sample.add(block, bits, Math.min(count, left));
         else scan.offer(block, bits, this.#winners);
         left -= count;
-        if (left <= 0) return ((block << BLOCK_SHIFT) + 32 - Math.clz32(bits)) % rows;
+        if (left <= 0) return nodeAfter(block, bits) % rows;
       }
       block = block + 1 === blocks ? 0 : block + 1;
     }

@@ -1,22 +1,30 @@
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import type { Demand } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
-import { BLOCK_SHIFT, BLOCK_SIZE, bitOf, blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
+import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
 import type { Nominations } from './nominations.ts';
+import { MAX_SCORE } from './plugin.ts';
 import type { Winners } from './winners.ts';
 
 const INFEASIBLE = -1;
+/** Scores are ranked in this many steps, of more than one point each if the weights call for it. */
+const STEPS = 256;
+/** A block's fields: its feasible nodes, their number, and the highest step that one is on. */
+const FEASIBLE = 0;
+const COUNT = 1;
+const TOP = 2;
+const FIELDS = 3;
 
-/** One demand's score on every node, and each block's best. A changed node is scored again when a search reaches it. */
+/** One demand's score on every node, and in each block the nodes ranked by it. */
 export class ScoreCache extends NodeFollower implements ResourceScan {
   demand: Demand;
   readonly #nominations: Nominations;
   #scores = new Int32Array(0);
-  /** By block: three sets of nodes, and the score of the last. */
-  #stale = new Int32Array(0);
-  #feasible = new Int32Array(0);
-  #leaders = new Int32Array(0);
-  #best = new Int32Array(0);
+  #blocks = new Int32Array(0);
+  /** By block and step, the nodes that are on it. */
+  #ranks = new Int32Array(0);
+  /** A score's step is the score without this many of its last bits. */
+  #shift = 0;
 
   constructor(changes: ChangeLog, nominations: Nominations, demand: Demand) {
     super(changes);
@@ -29,28 +37,56 @@ export class ScoreCache extends NodeFollower implements ResourceScan {
     this.seen = 0;
   }
 
+  /** The loop is this class's own, so that it is compiled for `update` alone. */
   override sync(): void {
     const { position, ring } = this.log;
-    const stale = this.#stale;
-    if (position - this.seen > ring.length) this.reset();
-    else
-      for (let next = this.seen; next < position; next++) {
-        const node = ring[next & (ring.length - 1)];
-        stale[blockOf(node)] |= bitOf(node);
-      }
+    if (position - this.seen > ring.length) super.sync();
+    for (let next = this.seen; next < position; next++) this.update(ring[next & (ring.length - 1)]);
     this.seen = position;
   }
 
   feasibleIn(block: number): number {
-    if (this.#stale[block] !== 0) this.#refresh(block);
-    return this.#feasible[block];
+    return this.#blocks[block * FIELDS + FEASIBLE];
   }
 
   offer(block: number, bits: number, winners: Winners): void {
-    if (this.#best[block] < winners.score) return;
-    const leaders = this.#leaders[block] & bits;
-    if (leaders !== 0) winners.offer(block, leaders, this.#best[block]);
-    else if (this.#best[block] > winners.score) this.#offerEach(block, bits, winners);
+    const ranks = this.#ranks;
+    const lowest = Math.max(0, winners.score >> this.#shift);
+    for (let step = this.#blocks[block * FIELDS + TOP]; step >= lowest; step--) {
+      const leaders = ranks[block * STEPS + step] & bits;
+      if (leaders === 0) continue;
+      if (this.#shift === 0) winners.offer(block, leaders, step);
+      else this.#offerEach(block, leaders, winners);
+      return;
+    }
+  }
+
+  /**
+   * Offers the best of the next `wanted` feasible nodes, and returns where the next search starts; or else -1, having
+   * done nothing, if the search would have to wrap around.
+   */
+  offerNext(start: number, wanted: number, winners: Winners): number {
+    const blocks = this.#blocks;
+    const first = blockOf(start);
+    const end = blockOf(this.nodes.rows - 1) + 1;
+    const head = blocks[first * FIELDS + FEASIBLE] & (-1 << start);
+    let left = wanted - countBits(head);
+    let last = first + 1;
+    let top = INFEASIBLE;
+    for (; last < end && blocks[last * FIELDS + COUNT] < left; last++) {
+      left -= blocks[last * FIELDS + COUNT];
+      // Arithmetic in place of a branch, which would be mispredicted.
+      const gap = top - blocks[last * FIELDS + TOP];
+      top -= gap & (gap >> 31);
+    }
+    if (last >= end || left <= 0) return -1;
+    const feasible = blocks[last * FIELDS + FEASIBLE];
+    const tail = feasible ^ dropBits(feasible, left);
+    winners.score = top << this.#shift;
+    for (let block = first; block <= last; block++)
+      if (blocks[block * FIELDS + TOP] >= top)
+        this.offer(block, block === first ? head : block === last ? tail : -1, winners);
+    return nodeAfter(last, tail) % this.nodes.rows;
   }
 
   score(node: number): number {
@@ -59,14 +95,16 @@ export class ScoreCache extends NodeFollower implements ResourceScan {
 
   protected reset(): void {
     const { capacity } = this.nodes;
+    const { fitWeight, balanceWeight } = this.demand.profile;
     if (this.#scores.length !== capacity) {
       this.#scores = new Int32Array(capacity);
-      this.#stale = new Int32Array(capacity >> BLOCK_SHIFT);
-      this.#feasible = new Int32Array(capacity >> BLOCK_SHIFT);
-      this.#leaders = new Int32Array(capacity >> BLOCK_SHIFT);
-      this.#best = new Int32Array(capacity >> BLOCK_SHIFT).fill(INFEASIBLE);
+      this.#blocks = new Int32Array(blockOf(capacity) * FIELDS);
+      this.#ranks = new Int32Array(blockOf(capacity) * STEPS);
     }
-    this.#stale.fill(-1);
+    this.#shift = 32 - Math.clz32((MAX_SCORE * (fitWeight + balanceWeight)) / STEPS);
+    this.#scores.fill(INFEASIBLE);
+    this.#ranks.fill(0);
+    for (let block = 0; block < blockOf(capacity); block++) this.#blocks.set([0, 0, INFEASIBLE], block * FIELDS);
   }
 
   protected update(node: number): void {
@@ -75,40 +113,29 @@ export class ScoreCache extends NodeFollower implements ResourceScan {
     const bit = bitOf(node);
     const isFeasible = (demand.rules.admitted[block] & bit) !== 0 && this.#nominations.hasRoom(node, demand);
     const score = isFeasible ? demand.score(node) : INFEASIBLE;
-    const best = this.#best[block];
+    const before = this.#scores[node] >> this.#shift;
+    const after = score >> this.#shift;
     this.#scores[node] = score;
-    this.#feasible[block] = isFeasible ? this.#feasible[block] | bit : this.#feasible[block] & ~bit;
-    if (score < best) this.#leaders[block] &= ~bit;
-    else if (score === best) this.#leaders[block] |= bit;
-    else {
-      this.#best[block] = score;
-      this.#leaders[block] = bit;
+    if (before === after) return;
+    const blocks = this.#blocks;
+    const ranks = this.#ranks;
+    const at = block * FIELDS;
+    if (before >= 0) ranks[block * STEPS + before] ^= bit;
+    if (after >= 0) ranks[block * STEPS + after] ^= bit;
+    if ((before | after) < 0) {
+      blocks[at + FEASIBLE] ^= bit;
+      blocks[at + COUNT] += isFeasible ? 1 : -1;
     }
-  }
-
-  #refresh(block: number): void {
-    for (let bits = this.#stale[block]; bits !== 0; bits = withoutFirst(bits)) this.update(firstNodeOf(block, bits));
-    this.#stale[block] = 0;
-    if (this.#leaders[block] !== 0) return;
-    const scores = this.#scores;
-    const first = block << BLOCK_SHIFT;
-    let best = INFEASIBLE;
-    let leaders = 0;
-    for (let node = first; node < first + BLOCK_SIZE; node++) {
-      // Arithmetic in place of branches, which would be mispredicted.
-      const gap = best - scores[node];
-      best -= gap & (gap >> 31);
-      leaders = (leaders & ~(gap >> 31)) | (((gap - 1) >>> 31) << node);
-    }
-    this.#best[block] = best;
-    this.#leaders[block] = leaders;
+    let top = blocks[at + TOP];
+    if (after > top || blocks[at + FEASIBLE] === 0) top = after;
+    else while (ranks[block * STEPS + top] === 0) top--;
+    blocks[at + TOP] = top;
   }
 
   #offerEach(block: number, bits: number, winners: Winners): void {
-    const scores = this.#scores;
     for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) {
       const node = firstNodeOf(block, rest);
-      if (scores[node] >= winners.score) winners.offer(block, bitOf(node), scores[node]);
+      winners.offer(block, bitOf(node), this.#scores[node]);
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { NodeTable } from '../cluster/node-table.ts';
+import { Load, type NodeTable } from '../cluster/node-table.ts';
 import { CPU, MEMORY } from '../cluster/resources.ts';
 import type { Demand } from './demand.ts';
 import { BLOCK_SHIFT, bitOf, blockOf } from './node-bits.ts';
@@ -108,12 +108,15 @@ export class ScoreCeilings {
 
   /** Spreading may take the real requests, which are never above those that are scored; packing may not. */
   update(node: number): void {
-    const { allocatable, requested, scoringCpu, scoringMemory } = this.#nodes;
-    const perCpu = 1 / allocatable[CPU][node];
-    const perMemory = 1 / allocatable[MEMORY][node];
-    const cpu = requested[CPU][node] * perCpu;
-    const memory = requested[MEMORY][node] * perMemory;
-    const sum = this.#packs ? scoringCpu[node] * perCpu + scoringMemory[node] * perMemory : cpu + memory;
+    const { load, loadStride } = this.#nodes;
+    const at = node * loadStride;
+    const perCpu = 1 / load[at + Load.Cpu];
+    const perMemory = 1 / load[at + Load.Memory];
+    const cpu = (load[at + Load.Cpu] - load[at + Load.Free + CPU]) * perCpu;
+    const memory = (load[at + Load.Memory] - load[at + Load.Free + MEMORY]) * perMemory;
+    const sum = this.#packs
+      ? load[at + Load.ScoringCpu] * perCpu + load[at + Load.ScoringMemory] * perMemory
+      : cpu + memory;
     // Not so on a node that is overdrawn or has none of one resource.
     const isBounded = cpu <= 1 && memory <= 1;
     this.#cpuSide.set(node, isBounded ? this.#slope * sum - this.#penalty * (cpu - memory) : Infinity);

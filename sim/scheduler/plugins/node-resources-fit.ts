@@ -1,4 +1,4 @@
-import type { NodeTable } from '../../cluster/node-table.ts';
+import { Load, type NodeTable } from '../../cluster/node-table.ts';
 import { amountIn, CPU, MEMORY, PODS, type ResourceIndex, type ResourceVector } from '../../cluster/resources.ts';
 import type { Shape } from '../../cluster/shape.ts';
 import type { PluginArgs, ResourceWeight, ScoringStrategy } from '../../model/scheduler-configuration.ts';
@@ -100,8 +100,8 @@ export class NodeResourcesFit {
 
   #usedWith(shape: Shape, node: number, id: number): number {
     const nodes = this.#nodes;
-    if (id === CPU) return nodes.scoringCpu[node] + shape.scoringCpu;
-    if (id === MEMORY) return nodes.scoringMemory[node] + shape.scoringMemory;
+    if (id === CPU) return nodes.load[node * nodes.loadStride + Load.ScoringCpu] + shape.scoringCpu;
+    if (id === MEMORY) return nodes.load[node * nodes.loadStride + Load.ScoringMemory] + shape.scoringMemory;
     return nodes.requested[id][node] + amountIn(shape.requests, id);
   }
 }
