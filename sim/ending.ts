@@ -19,7 +19,7 @@ function hasFiniteWorkRunning({ pods, lifecycle }: Cluster): boolean {
     const isOnNode = pods.phase[pod] === PodPhase.Running || pods.phase[pod] === PodPhase.Starting;
     if (!isOnNode || !job || job.isRecurring || job.setbacks > HOPELESS_SETBACKS * job.size) continue;
     const willEnd =
-      pods.startup[pod] + pods.duration[pod] !== Infinity && !pods.has(pod, PodFlag.Deleted | PodFlag.Overdue);
+      pods.startup(pod) + pods.duration(pod) !== Infinity && !pods.has(pod, PodFlag.Deleted | PodFlag.Overdue);
     if (willEnd && lifecycle.kubelet.progress.isWorking(pod)) return true;
   }
   return false;

@@ -52,7 +52,7 @@ export class Histories {
 
   wantsPod(pod: number): boolean {
     if (!this.#kinds.has('Pod')) return false;
-    const sequence = this.#cluster.pods.sequence[pod];
+    const sequence = this.#cluster.pods.sequence(pod);
     if (this.#judgedPods[pod] !== sequence) this.#isPodWanted[pod] = this.wants(this.podSubject(pod));
     this.#judgedPods[pod] = sequence;
     return this.#isPodWanted[pod];
@@ -112,7 +112,7 @@ export class Histories {
   #concernedBy(pod: number): Subject[] {
     const { pods, nodes } = this.#cluster;
     const subjects = this.wantsPod(pod) ? [this.podSubject(pod)] : [];
-    if (this.#kinds.has('Node') && pods.boundAt[pod] >= 0) {
+    if (this.#kinds.has('Node') && pods.boundAt(pod) >= 0) {
       const node = nodeSubject(nodes.name[pods.node[pod]]);
       if (this.wants(node)) subjects.push(node);
     }

@@ -24,8 +24,8 @@ export function keepFinishedAround(cluster: Cluster, histories: Histories): void
       follow(isWanted ? () => !object.isDeleted && !object.job?.outcome : undefined);
     },
     podCreated(pod) {
-      const sequence = pods.sequence[pod];
-      follow(histories.wantsPod(pod) ? () => pods.sequence[pod] === sequence && pods.isActive(pod) : undefined);
+      const sequence = pods.sequence(pod);
+      follow(histories.wantsPod(pod) ? () => pods.sequence(pod) === sequence && pods.isActive(pod) : undefined);
     },
   });
 }

@@ -56,7 +56,7 @@ function usageLines(cluster: Cluster, node: number): Line[] {
       .slice(0, PODS)
       .flatMap((resource) => [share(resource, requestOf(pod, resource)), share(resource, limitOf(pod, resource))]),
     ...extended.map((resource) => share(resource, requestOf(pod, resource))),
-    formatAge((engine.now - pods.createdAt[pod]) / SECOND),
+    formatAge((engine.now - pods.createdAt(pod)) / SECOND),
   ]);
   const totals = shown.map((resource) => [
     resources.names[resource],

@@ -27,14 +27,14 @@ export class Placements {
         ...entry('Placed', `on ${chosen} at ${formatTime(engine.now)}`),
         ...explanationLines(explanation, chosen),
       ];
-      this.#decisions.set(pods.sequence[pod], lines);
+      this.#decisions.set(pods.sequence(pod), lines);
     });
   }
 
   lines(pod: number, title = 'Scheduling'): Line[] {
     const { cluster, scheduler } = this.#components;
     const { pods } = cluster;
-    const decision = this.#decisions.get(pods.sequence[pod]);
+    const decision = this.#decisions.get(pods.sequence(pod));
     if (decision) return section(title, decision);
     if (pods.shape[pod].admitted.spec.nodeName)
       return section(title, entry('Placed', 'by its nodeName, without the scheduler'));
@@ -52,7 +52,7 @@ export class Placements {
       pods.isActive(pod) && pods.has(pod, PodFlag.Deleted) ? 'Terminating' : STATES[pods.phase[pod]],
     );
     const hosts = members.flatMap(
-      (pod) => pods.details(pod).nodeName ?? (pods.boundAt[pod] >= 0 ? nodes.name[pods.node[pod]] : []),
+      (pod) => pods.details(pod).nodeName ?? (pods.boundAt(pod) >= 0 ? nodes.name[pods.node[pod]] : []),
     );
     const waiting = members.find((pod) => pods.phase[pod] === PodPhase.Pending);
     const onNodes = tally(hosts).map(([node, count]) => `${node} (${counted(count, 'pod')})`);

@@ -30,17 +30,17 @@ export class PodsCsv implements Observer {
     if (pods.job[pod]) csv.text(pods.job[pod].name);
     else csv.word('');
     csv.word(spec.clusterName);
-    csv.word(pods.boundAt[pod] >= 0 ? nodes.name[pods.node[pod]] : '');
+    csv.word(pods.boundAt(pod) >= 0 ? nodes.name[pods.node[pod]] : '');
     csv.word(this.#metrics.stateOf(pod));
     csv.word(reason);
     csv.millionths(requests[CPU] * 1000);
     csv.count(requests[MEMORY]);
     csv.count(this.#metrics.gpusIn(requests));
-    csv.millionths(pods.createdAt[pod]);
-    csv.millionths(pods.schedulableAt[pod]);
-    csv.millionths(pods.boundAt[pod]);
-    csv.millionths(pods.startedAt[pod]);
-    csv.millionths(pods.isActive(pod) ? Number.NaN : pods.stoppedAt[pod]);
+    csv.millionths(pods.createdAt(pod));
+    csv.millionths(pods.schedulableAt(pod));
+    csv.millionths(pods.boundAt(pod));
+    csv.millionths(pods.startedAt(pod));
+    csv.millionths(pods.isActive(pod) ? Number.NaN : pods.stoppedAt(pod));
     csv.endRow();
   }
 

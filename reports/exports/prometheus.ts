@@ -81,7 +81,7 @@ class ClusterMetrics implements Observer {
 
   podBound(pod: number): void {
     const { pods } = this.#components.cluster;
-    const since = pods.schedulableAt[pod];
+    const since = pods.schedulableAt(pod);
     if (!(since >= 0)) return;
     this.#schedulingTime.observe(this.#secondsSince(since));
     const profile = pods.shape[pod].admitted.spec.schedulerName ?? 'default-scheduler';
@@ -124,7 +124,7 @@ class ClusterMetrics implements Observer {
     for (let pod = 0; pod < pods.rows; pod++) {
       if (pods.phase[pod] !== PodPhase.Pending) continue;
       if (pods.gates[pod] !== 0) pending.gated++;
-      else if (pods.schedulableAt[pod] >= 0) pending.unschedulable++;
+      else if (pods.schedulableAt(pod) >= 0) pending.unschedulable++;
     }
     for (const [queue, count] of Object.entries(pending))
       this.#metric('scheduler_pending_pods', { queue }).value = count;

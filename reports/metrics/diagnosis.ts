@@ -86,7 +86,7 @@ export class Diagnosis implements Observer {
     const { pods, engine } = this.#components.cluster;
     const { object } = pods.owner[pod];
     if (!object) return;
-    const isInstant = pods.startup[pod] === 0 && pods.startedAt[pod] >= 0;
+    const isInstant = pods.startup(pod) === 0 && pods.startedAt(pod) >= 0;
     if (isInstant && object.kind !== 'DaemonSet') this.#troubles.replacesInstantly = true;
     const { disruption, reason = disruption } = pods.details(pod);
     if (reason === undefined && pods.has(pod, PodFlag.Deleted)) return;
@@ -106,8 +106,8 @@ export class Diagnosis implements Observer {
       const { object } = pods.owner[pod];
       if (object && !job) addTo(sizes, object);
       if (pods.phase[pod] === PodPhase.Pending) this.#concludePending(pod, isFinal, verdicts);
-      else if (job && pods.startup[pod] === Infinity) troubles.hopeless.add(job);
-      else if (job?.duration === 0 && pods.duration[pod] === Infinity && this.#isMeantToEnd(pod))
+      else if (job && pods.startup(pod) === Infinity) troubles.hopeless.add(job);
+      else if (job?.duration === 0 && pods.duration(pod) === Infinity && this.#isMeantToEnd(pod))
         troubles.endless.add(job);
     }
     if (kueue) this.#concludeQueued(kueue, isFinal);
@@ -126,7 +126,7 @@ export class Diagnosis implements Observer {
     const { cluster, scheduler } = this.#components;
     const { pods } = cluster;
     const troubles = this.#troubles;
-    if (!(pods.schedulableAt[pod] >= 0)) return;
+    if (!(pods.schedulableAt(pod) >= 0)) return;
     const job = pods.job[pod];
     const neverFits = isFinal || (verdicts.get(pods.shape[pod]) ?? this.#canNeverFit(pod));
     verdicts.set(pods.shape[pod], neverFits);

@@ -124,9 +124,10 @@ export class PodMetrics implements Observer {
   }
 
   #kueueEvictionOf(pod: number, deletedAt: number): string | undefined {
-    const { job, createdAt } = this.cluster.pods;
-    const eviction = job[pod] && this.#jobs.lastEviction.get(job[pod]);
-    return eviction && (createdAt[pod] < eviction.at || deletedAt === eviction.at) ? eviction.reason : undefined;
+    const { pods } = this.cluster;
+    const job = pods.job[pod];
+    const eviction = job && this.#jobs.lastEviction.get(job);
+    return eviction && (pods.createdAt(pod) < eviction.at || deletedAt === eviction.at) ? eviction.reason : undefined;
   }
 
   #close(pod: number, phase: number): void {
@@ -136,7 +137,7 @@ export class PodMetrics implements Observer {
 
   #addSchedulingWait(pod: number): void {
     const { pods, engine } = this.cluster;
-    const since = pods.schedulableAt[pod];
+    const since = pods.schedulableAt(pod);
     const submittedAt = this.#warmup > 0 ? (pods.job[pod]?.submittedAt ?? since) : since;
     if (since >= 0 && submittedAt >= this.#warmup) this.schedulingWait.add(engine.now - since);
   }
@@ -155,7 +156,7 @@ export class PodMetrics implements Observer {
     const { pods, nodes } = this.cluster;
     const { requests } = pods.shape[pod];
     const node = pods.node[pod];
-    const held = Math.max(0, this.heldUntil(pod) - Math.max(0, pods.boundAt[pod]));
+    const held = Math.max(0, this.heldUntil(pod) - Math.max(0, pods.boundAt(pod)));
     const hourlyCost = nodes.pool[node]?.hourlyCost ?? 0;
     const cost = hourlyCost > 0 ? (hourlyCost * this.#shareOf(node, requests) * held) / HOUR : 0;
     this.claimedCost += cost;

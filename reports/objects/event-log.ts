@@ -120,7 +120,7 @@ export function podObserver(
       if (pods.has(pod, PodFlag.Deleted)) notePod(pod, 'Normal', 'Deleted', () => 'Deleted and stopped');
       else if (pods.phase[pod] === PodPhase.Succeeded) notePod(pod, 'Normal', 'Completed', () => 'Exited with code 0');
       else
-        notePod(pod, 'Warning', 'Failed', () => pods.details(pod).message ?? `Exited with code ${pods.exitCode[pod]}`);
+        notePod(pod, 'Warning', 'Failed', () => pods.details(pod).message ?? `Exited with code ${pods.exitCode(pod)}`);
     },
   };
 }

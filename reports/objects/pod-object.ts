@@ -59,8 +59,8 @@ export class PodObjects {
     return {
       name: pods.name(pod),
       namespace: pods.namespace(pod),
-      uid: metadata.uid ?? uidOf(pods.sequence[pod]),
-      creationTimestamp: metadata.creationTimestamp ?? this.#timestamp(pods.createdAt[pod]),
+      uid: metadata.uid ?? uidOf(pods.sequence(pod)),
+      creationTimestamp: metadata.creationTimestamp ?? this.#timestamp(pods.createdAt(pod)),
       deletionTimestamp: deletedAt === undefined ? undefined : this.#timestamp(deletedAt + gracePeriod),
       deletionGracePeriodSeconds: deletedAt === undefined ? undefined : Math.ceil(gracePeriod / SECOND),
       labels: pods.labels(pod),
@@ -76,11 +76,10 @@ export class PodObjects {
     if (!annotations) return undefined;
     const spell = (time: number) => (time === Infinity ? 'never' : formatDuration(time));
     const drawn = (key: string) => {
-      if (key === 'kubecast/exit-code') return String(pods.exitCode[pod]);
+      if (key === 'kubecast/exit-code') return String(pods.exitCode(pod));
       if (key === 'kubecast/checkpoint') return spell(pods.job[pod]?.checkpoint ?? 0);
-      return spell(
-        (key === 'kubecast/startup' ? pods.startup : key === 'kubecast/shutdown' ? pods.shutdown : pods.duration)[pod],
-      );
+      if (key === 'kubecast/startup') return spell(pods.startup(pod));
+      return spell(key === 'kubecast/shutdown' ? pods.shutdown(pod) : pods.duration(pod));
     };
     return Object.fromEntries(
       Object.entries(annotations).map(([key, value]) => [key, value instanceof Drawn ? drawn(key) : value]),
@@ -98,7 +97,7 @@ export class PodObjects {
 
   #nodeName(pod: number): string | undefined {
     const { pods, nodes } = this.#components.cluster;
-    const isBound = pods.boundAt[pod] >= 0;
+    const isBound = pods.boundAt(pod) >= 0;
     return (
       pods.details(pod).nodeName ?? (isBound ? nodes.name[pods.node[pod]] : pods.shape[pod].admitted.spec.nodeName)
     );
@@ -116,14 +115,14 @@ export class PodObjects {
     const { cluster } = this.#components;
     const { pods } = cluster;
     const { reason, message } = pods.details(pod);
-    const isBound = pods.boundAt[pod] >= 0;
+    const isBound = pods.boundAt(pod) >= 0;
     return {
       phase: this.#phase(pod),
       reason,
       message,
       nominatedNodeName: cluster.nodes.name[this.#components.scheduler.nominatedNode(pod)],
       qosClass: pods.shape[pod].qos,
-      startTime: isBound ? this.#timestamp(pods.boundAt[pod]) : undefined,
+      startTime: isBound ? this.#timestamp(pods.boundAt(pod)) : undefined,
       conditions: isBound ? this.#boundConditions(pod) : this.#unboundConditions(pod),
       containerStatuses: isBound ? this.#containerStatuses(pod, spec) : undefined,
     };
@@ -133,7 +132,7 @@ export class PodObjects {
   #phase(pod: number): string {
     const { pods, engine } = this.#components.cluster;
     const { deletedAt } = pods.details(pod);
-    if (deletedAt === undefined || pods.boundAt[pod] >= 0) return PHASES[pods.phase[pod]];
+    if (deletedAt === undefined || pods.boundAt(pod) >= 0) return PHASES[pods.phase[pod]];
     return engine.now < (Math.floor(deletedAt / COLLECTION_PERIOD) + 1) * COLLECTION_PERIOD ? 'Pending' : 'Failed';
   }
 
@@ -142,7 +141,7 @@ export class PodObjects {
     const waits = (reason: string, message: string) => [{ type: 'PodScheduled', status: 'False', reason, message }];
     if (pods.gates[pod] !== 0)
       return waits('SchedulingGated', 'Scheduling is blocked due to non-empty scheduling gates');
-    if (pods.phase[pod] !== PodPhase.Pending || !(pods.schedulableAt[pod] >= 0)) return undefined;
+    if (pods.phase[pod] !== PodPhase.Pending || !(pods.schedulableAt(pod) >= 0)) return undefined;
     const message = this.#components.scheduler.unschedulableMessage(pod);
     return message === undefined ? undefined : waits('Unschedulable', message);
   }
@@ -150,13 +149,13 @@ export class PodObjects {
   #boundConditions(pod: number): Condition[] {
     const { pods } = this.#components.cluster;
     const status = pods.has(pod, PodFlag.Ready) ? 'True' : 'False';
-    const readyAt = status === 'True' ? this.#timestamp(pods.startedAt[pod]) : undefined;
+    const readyAt = status === 'True' ? this.#timestamp(pods.startedAt(pod)) : undefined;
     const { disruption } = pods.details(pod);
     return [
       ...(disruption ? [{ type: 'DisruptionTarget', status: 'True', reason: disruption }] : []),
       { type: 'Ready', status, lastTransitionTime: readyAt },
       { type: 'ContainersReady', status, lastTransitionTime: readyAt },
-      { type: 'PodScheduled', status: 'True', lastTransitionTime: this.#timestamp(pods.boundAt[pod]) },
+      { type: 'PodScheduled', status: 'True', lastTransitionTime: this.#timestamp(pods.boundAt(pod)) },
     ];
   }
 
@@ -174,14 +173,14 @@ export class PodObjects {
     const { cluster } = this.#components;
     const { pods } = cluster;
     if (pods.phase[pod] === PodPhase.Starting) return { waiting: { reason: 'ContainerCreating' } };
-    const startedAt = pods.startedAt[pod] >= 0 ? this.#timestamp(pods.startedAt[pod]) : undefined;
+    const startedAt = pods.startedAt(pod) >= 0 ? this.#timestamp(pods.startedAt(pod)) : undefined;
     if (pods.phase[pod] === PodPhase.Running) {
       const isBackingOff =
         !pods.has(pod, PodFlag.Ready) && pods.details(pod).restarts && cluster.nodes.isResponding[pods.node[pod]];
       return isBackingOff ? { waiting: { reason: 'CrashLoopBackOff' } } : { running: { startedAt } };
     }
-    const exitCode = pods.exitCode[pod];
-    const finishedAt = this.#timestamp(pods.stoppedAt[pod]);
+    const exitCode = pods.exitCode(pod);
+    const finishedAt = this.#timestamp(pods.stoppedAt(pod));
     return { terminated: { exitCode, reason: exitCode === 0 ? 'Completed' : 'Error', startedAt, finishedAt } };
   }
 }

@@ -188,10 +188,10 @@ export class ResourceQuotas {
     const { pods, nodes, engine } = this.#cluster;
     const { deletedAt, gracePeriod = 0 } = pods.details(pod);
     if (deletedAt === undefined || nodes.isResponding[pods.node[pod]]) return;
-    const sequence = pods.sequence[pod];
+    const sequence = pods.sequence(pod);
     const due = Math.max(engine.now, deletedAt + 2 * gracePeriod);
     engine.call(Math.ceil(due / RESYNC_PERIOD) * RESYNC_PERIOD, () => {
-      if (pods.sequence[pod] !== sequence || !pods.isActive(pod) || this.#writtenOff.has(pod)) return;
+      if (pods.sequence(pod) !== sequence || !pods.isActive(pod) || this.#writtenOff.has(pod)) return;
       this.#writtenOff.add(pod);
       this.#release(pod);
     });

@@ -126,7 +126,7 @@ export class ScaleUp {
 
   #notice(pod: number): void {
     const { pods } = this.#cluster;
-    if (pods.pinnedNode[pod] !== NO_NODE || pods.priority(pod) < EXPENDABLE_BELOW) return;
+    if (pods.pinnedNode(pod) !== NO_NODE || pods.priority(pod) < EXPENDABLE_BELOW) return;
     this.#withdraw(pod);
     this.#fresh.add(pod);
     if (!this.#canAct()) return;

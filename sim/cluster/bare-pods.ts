@@ -30,7 +30,7 @@ export class BarePods implements PodOwner {
   }
 
   podName(pod: number): string {
-    return nameOf(this.template, this.#cluster.pods.index[pod]);
+    return nameOf(this.template, this.#cluster.pods.index(pod));
   }
 
   create(submission: Submission): number | Refusal {

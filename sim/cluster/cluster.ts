@@ -145,14 +145,14 @@ export class Cluster {
     const pod =
       this.admission.checkObject(manifest, submission.draws) ??
       new BarePods(this, submission.template, manifest).create(submission);
-    if (!(pod instanceof Refusal)) this.#namedPods.set(`${namespace}/${name}`, [pod, this.pods.sequence[pod]]);
+    if (!(pod instanceof Refusal)) this.#namedPods.set(`${namespace}/${name}`, [pod, this.pods.sequence(pod)]);
     return pod;
   }
 
   /** The pod that a user submitted under this name, or `NO_POD`. */
   findBarePod(name: string, namespace: string | undefined): number {
     const [pod = NO_POD, sequence] = this.#namedPods.get(`${namespace}/${name}`) ?? [];
-    return pod !== NO_POD && this.pods.sequence[pod] === sequence && this.pods.phase[pod] !== PodPhase.Free
+    return pod !== NO_POD && this.pods.sequence(pod) === sequence && this.pods.phase[pod] !== PodPhase.Free
       ? pod
       : NO_POD;
   }

@@ -15,7 +15,8 @@ export class JobLedger {
   readonly #emit: Events;
   /** By slot. An ended record stays until its slot is taken, so that it can be reused. */
   readonly #records: JobRecord[] = [];
-  readonly #freeSlots: number[] = [];
+  /** Those whose slots are free. */
+  readonly #ended: JobRecord[] = [];
 
   constructor(engine: Engine, emit: Events) {
     this.#engine = engine;
@@ -29,25 +30,23 @@ export class JobLedger {
       .sort((a, b) => a.submittedAt - b.submittedAt || a.index - b.index);
   }
 
-  open(submission: Submission, cluster: ClusterSpec): JobRecord {
-    const slot = this.#freeSlots.pop() ?? this.#records.length;
-    return this.#open(slot, new JobRecord(submission.template), submission, cluster);
+  open(submission: Submission): JobRecord {
+    const job = new JobRecord(submission.template);
+    job.slot = this.#ended.pop()?.slot ?? this.#records.length;
+    this.#records[job.slot] = job;
+    return this.#open(job, submission);
   }
 
   /** As `open`, for a job that nothing but its one pod refers to. */
-  openForPod(submission: Submission, cluster: ClusterSpec): JobRecord {
-    const slot = this.#freeSlots.pop();
-    if (slot === undefined) return this.open(submission, cluster);
-    const ended = this.#records[slot];
-    const isReusable = ended.template.manifest.kind === 'Pod' && !ended.isQueued;
-    return this.#open(slot, isReusable ? ended : new JobRecord(submission.template), submission, cluster);
+  openForPod(submission: Submission): JobRecord {
+    const ended = this.#ended.at(-1);
+    if (!ended || ended.isQueued || ended.template.manifest.kind !== 'Pod') return this.open(submission);
+    this.#ended.pop();
+    return this.#open(ended, submission);
   }
 
-  #open(slot: number, job: JobRecord, submission: Submission, { clusterName }: ClusterSpec): JobRecord {
+  #open(job: JobRecord, submission: Submission): JobRecord {
     job.reset(submission, this.#engine.now);
-    job.clusterName = clusterName || undefined;
-    job.slot = slot;
-    this.#records[slot] = job;
     this.liveCount++;
     this.waitingCount++;
     this.#emit.jobSubmitted(job);
@@ -112,6 +111,6 @@ export class JobLedger {
     if (!job.isRunning) this.waitingCount--;
     if (!job.isRecurring) this.lastProgressAt = now;
     this.#emit.jobEnded(job);
-    this.#freeSlots.push(job.slot);
+    this.#ended.push(job);
   }
 }

@@ -34,7 +34,7 @@ export class Kubelet {
     this.#lifecycle = lifecycle;
     this.#stepHandler = cluster.engine.handler(
       (pod) => {
-        this.#pods.event[pod] = NO_EVENT;
+        this.#pods.setEvent(pod, NO_EVENT);
         this.#step(pod);
       },
       'foreground',
@@ -73,14 +73,14 @@ export class Kubelet {
   startUp(pod: number): void {
     const pods = this.#pods;
     if (pods.shape[pod].admitted.spec.activeDeadlineSeconds) this.enforceDeadline(pod);
-    if (pods.startup[pod] === 0) this.#step(pod);
-    else this.#stepAt(pod, this.#engine.now + pods.startup[pod]);
+    if (pods.startup(pod) === 0) this.#step(pod);
+    else this.#stepAt(pod, this.#engine.now + pods.startup(pod));
   }
 
   /** Also for a pod whose `activeDeadlineSeconds` has changed. */
   enforceDeadline(pod: number): void {
     const { activeDeadlineSeconds = Infinity } = this.#pods.shape[pod].admitted.spec;
-    const deadline = this.#pods.boundAt[pod] + activeDeadlineSeconds * SECOND;
+    const deadline = this.#pods.boundAt(pod) + activeDeadlineSeconds * SECOND;
     if (!Number.isFinite(deadline) || !this.#pods.isActive(pod)) return;
     this.#engine.cancel(this.#deadlines.get(pod) ?? NO_EVENT);
     const event = this.#engine.call(Math.max(this.#engine.now, deadline), () => {
@@ -101,7 +101,7 @@ export class Kubelet {
   shutDown(pod: number): void {
     const pods = this.#pods;
     const { deletedAt = 0, gracePeriod = 0 } = pods.details(pod);
-    const delay = pods.phase[pod] === PodPhase.Running ? Math.min(pods.shutdown[pod], gracePeriod) : 0;
+    const delay = pods.phase[pod] === PodPhase.Running ? Math.min(pods.shutdown(pod), gracePeriod) : 0;
     this.#stepAt(pod, Math.max(this.#engine.now, deletedAt + delay));
   }
 
@@ -110,7 +110,7 @@ export class Kubelet {
     const pods = this.#pods;
     if (!hasSucceeded && !pods.has(pod, PodFlag.Deleted)) this.interrupt(pod);
     this.progress.close(pod, hasSucceeded);
-    if (pods.event[pod] !== NO_EVENT) this.#stepAt(pod, Infinity);
+    if (pods.event(pod) !== NO_EVENT) this.#stepAt(pod, Infinity);
     if (this.#backingOff.size > 0) this.#backingOff.delete(pod);
     if (this.#homeless.size > 0) this.#homeless.get(pods.shape[pod].admitted.spec.nodeName ?? '')?.delete(pod);
     if (this.#deadlines.size === 0) return;
@@ -129,9 +129,9 @@ export class Kubelet {
 
   #stepAt(pod: number, time: number): void {
     const pods = this.#pods;
-    this.#engine.cancel(pods.event[pod]);
+    this.#engine.cancel(pods.event(pod));
     pods.flags[pod] &= ~PodFlag.Overdue;
-    pods.event[pod] = this.#engine.schedule(time, this.#stepHandler, pod);
+    pods.setEvent(pod, this.#engine.schedule(time, this.#stepHandler, pod));
   }
 
   #step(pod: number): void {
@@ -142,9 +142,9 @@ export class Kubelet {
       this.#lifecycle.markRunning(pod);
       this.progress.begin(pod);
     } else if (this.#engine.isFrozen) return;
-    else if (pods.exitCode[pod] !== 0 && pods.shape[pod].admitted.spec.restartPolicy === 'OnFailure')
+    else if (pods.exitCode(pod) !== 0 && pods.shape[pod].admitted.spec.restartPolicy === 'OnFailure')
       this.#crashLoop(pod);
-    else this.#lifecycle.stop(pod, pods.exitCode[pod]);
+    else this.#lifecycle.stop(pod, pods.exitCode(pod));
   }
 
   /** A failed container restarts at once the first time, and then after a delay that doubles. */
@@ -152,7 +152,7 @@ export class Kubelet {
     const pods = this.#pods;
     const { now } = this.#engine;
     const { restarts = 0 } = pods.details(pod);
-    const mustWait = restarts > 0 && pods.duration[pod] < DELAY_RESETS_AFTER;
+    const mustWait = restarts > 0 && pods.duration(pod) < DELAY_RESETS_AFTER;
     if (mustWait && !this.#backingOff.delete(pod)) {
       this.#backingOff.add(pod);
       this.#stepAt(pod, now + Math.min(LONGEST_RESTART_DELAY, FIRST_RESTART_DELAY << Math.min(restarts - 1, 5)));
@@ -162,7 +162,7 @@ export class Kubelet {
     const job = pods.job[pod];
     if (job) job.setbacks++;
     pods.setDetails(pod, { restarts: restarts + 1 });
-    this.#stepAt(pod, now + pods.duration[pod]);
+    this.#stepAt(pod, now + pods.duration(pod));
     this.#lifecycle.setReady(pod, true);
     pods.owner[pod].podChanged?.(pod, 'restarted');
   }

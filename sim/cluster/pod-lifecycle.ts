@@ -85,15 +85,15 @@ export class PodLifecycle {
     if (shape.requests.length > cluster.nodes.requested.length) cluster.nodes.coverResources();
     const pod = pods.add(shape, request.owner, cluster.nextSequence(), cluster.engine.now);
     pods.job[pod] = request.job;
-    pods.index[pod] = request.index;
-    pods.podSet[pod] = request.podSet;
-    pods.pinnedNode[pod] = request.pinnedNode;
+    pods.setIndex(pod, request.index);
+    pods.setPodSet(pod, request.podSet);
+    pods.setPinnedNode(pod, request.pinnedNode);
     pods.gates[pod] = shape.admitted.spec.schedulingGates?.length ? Gate.Stated : 0;
-    pods.startup[pod] = numberOf(timing.startup, draws);
-    pods.duration[pod] = numberOf(timing.duration, draws);
-    pods.shutdown[pod] = numberOf(timing.shutdown, draws);
-    pods.exitCode[pod] = numberOf(timing.exitCode, draws);
-    pods.event[pod] = NO_EVENT;
+    pods.setStartup(pod, numberOf(timing.startup, draws));
+    pods.setDuration(pod, numberOf(timing.duration, draws));
+    pods.setShutdown(pod, numberOf(timing.shutdown, draws));
+    pods.setExitCode(pod, numberOf(timing.exitCode, draws));
+    pods.setEvent(pod, NO_EVENT);
     this.submission = submission;
     const { webhooks } = cluster;
     for (let next = 0; next < webhooks.length; next++) webhooks[next].mutatePod?.(pod);
@@ -101,7 +101,7 @@ export class PodLifecycle {
     const job = pods.job[pod];
     if (job) {
       if (!job.isQueued) job.priority = shape.admitted.priority;
-      if (pods.duration[pod] > job.duration && pods.duration[pod] !== Infinity) job.duration = pods.duration[pod];
+      if (pods.duration(pod) > job.duration && pods.duration(pod) !== Infinity) job.duration = pods.duration(pod);
       if (timing.checkpoint !== 0) job.checkpoint = numberOf(timing.checkpoint, draws);
       job.pending++;
       cluster.jobs.refresh(job);
@@ -124,7 +124,7 @@ export class PodLifecycle {
   }
 
   #makeSchedulable(pod: number): void {
-    this.#pods.schedulableAt[pod] = this.#cluster.engine.now;
+    this.#pods.setSchedulableAt(pod, this.#cluster.engine.now);
     this.#cluster.emit.podSchedulable(pod);
   }
 
@@ -157,7 +157,7 @@ export class PodLifecycle {
   /** A pod with no start-up time is running by the time this returns. */
   bind(pod: number): void {
     const pods = this.#pods;
-    pods.boundAt[pod] = this.#cluster.engine.now;
+    pods.setBoundAt(pod, this.#cluster.engine.now);
     this.#enter(pod, PodPhase.Starting);
     this.#cluster.emit.podBound(pod);
     pods.owner[pod].podChanged?.(pod, 'bound');
@@ -167,7 +167,7 @@ export class PodLifecycle {
   /** For the kubelet. */
   markRunning(pod: number): void {
     const pods = this.#pods;
-    pods.startedAt[pod] = this.#cluster.engine.now;
+    pods.setStartedAt(pod, this.#cluster.engine.now);
     pods.flags[pod] |= PodFlag.Ready;
     this.#enter(pod, PodPhase.Running);
     this.#cluster.emit.podStarted(pod);
@@ -222,12 +222,12 @@ export class PodLifecycle {
     const previous = pods.phase[pod];
     const node = pods.node[pod];
     const job = pods.job[pod];
-    const sequence = pods.sequence[pod];
+    const sequence = pods.sequence(pod);
     this.kubelet.forget(pod, exitCode === 0);
     if (!pods.has(pod, PodFlag.Deleted)) this.#count(pod, previous, -1);
     pods.phase[pod] = exitCode === 0 ? PodPhase.Succeeded : PodPhase.Failed;
-    pods.exitCode[pod] = exitCode;
-    pods.stoppedAt[pod] = engine.now;
+    pods.setExitCode(pod, exitCode);
+    pods.setStoppedAt(pod, engine.now);
     if (previous !== PodPhase.Pending) {
       nodes.charge(node, pods.shape[pod], -1);
       pods.unlink(pod, nodes);
@@ -242,7 +242,7 @@ export class PodLifecycle {
     if (job && pods.has(pod, PodFlag.OwnsJob)) jobs.end(job, exitCode === 0 ? 'succeeded' : 'failed');
     else if (job) jobs.refresh(job);
     if (previous !== PodPhase.Pending) nodes.reuseIfVacant(node);
-    if (pods.sequence[pod] !== sequence || pods.phase[pod] === PodPhase.Free || this.#removeIfUnseen(pod)) return;
+    if (pods.sequence(pod) !== sequence || pods.phase[pod] === PodPhase.Free || this.#removeIfUnseen(pod)) return;
     if (previous > PodPhase.Binding) pods.setDetails(pod, { nodeName: nodes.name[node] });
     if (pods.has(pod, PodFlag.OwnsJob) && !job?.isQueued) pods.job[pod] = undefined;
   }
@@ -251,7 +251,7 @@ export class PodLifecycle {
   outlivesItsEnd(pod: number): boolean {
     const pods = this.#pods;
     if (pods.has(pod, PodFlag.Finalizer)) return true;
-    const isNamedByUser = pods.index[pod] === NO_INDEX && !pods.owner[pod].object;
+    const isNamedByUser = pods.index(pod) === NO_INDEX && !pods.owner[pod].object;
     return !pods.has(pod, PodFlag.Deleted) && (this.#cluster.keepsFinished || isNamedByUser);
   }
 

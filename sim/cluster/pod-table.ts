@@ -3,6 +3,7 @@ import { type Labels, labelOf } from '../model/meta.ts';
 import type { JobRecord } from './job-record.ts';
 import { NO_NODE, NO_POD, type NodeTable } from './node-table.ts';
 import type { PodOwner } from './pod-owner.ts';
+import { PodRows } from './pod-rows.ts';
 import type { Shape } from './shape.ts';
 
 export { NO_POD };
@@ -52,41 +53,20 @@ const NO_DETAILS: Readonly<PodDetails> = {};
  * Pods as rows. Columns are replaced when the table grows, so hold one only while no pod is created. Rows are reused,
  * so a row that is kept past `podRemoved` must be checked against its `sequence`. Times not yet reached are NaN.
  */
-export class PodTable {
+export class PodTable extends PodRows {
   /** Rows in use or free. */
   rows = 0;
   /** The length of the columns. */
-  capacity = 16;
+  capacity = 0;
   readonly shape: Shape[] = [];
   readonly owner: PodOwner[] = [];
   readonly job: (JobRecord | undefined)[] = [];
   phase = new Uint8Array(this.capacity);
   flags = new Uint8Array(this.capacity);
   gates = new Uint8Array(this.capacity);
-  /** Its place in the order of creation, and its identity. */
-  sequence = new Float64Array(this.capacity);
-  /** Its arrival number, completion index or ordinal. */
-  index = new Int32Array(this.capacity);
-  /** Which of its owner's pod sets it is of. */
-  podSet = new Uint16Array(this.capacity);
   node = new Int32Array(this.capacity);
-  /** The only node that it may be placed on, or `NO_NODE`. */
-  pinnedNode = new Int32Array(this.capacity);
   nextOnNode = new Int32Array(this.capacity);
   previousOnNode = new Int32Array(this.capacity);
-  createdAt = new Float64Array(this.capacity);
-  schedulableAt = new Float64Array(this.capacity);
-  boundAt = new Float64Array(this.capacity);
-  startedAt = new Float64Array(this.capacity);
-  /** Valid once it has stopped. */
-  stoppedAt = new Float64Array(this.capacity);
-  /** Its timing, as drawn. `exitCode` is the one to come until it has stopped, and then the one it had. */
-  startup = new Float64Array(this.capacity);
-  duration = new Float64Array(this.capacity);
-  shutdown = new Float64Array(this.capacity);
-  exitCode = new Int32Array(this.capacity);
-  /** The event of its next step on the kubelet. */
-  event = new Int32Array(this.capacity);
   readonly #details: (PodDetails | undefined)[] = [];
   readonly #freeRows: number[] = [];
 
@@ -139,7 +119,7 @@ export class PodTable {
   list(): number[] {
     const pods = [];
     for (let pod = 0; pod < this.rows; pod++) if (this.phase[pod] !== PodPhase.Free) pods.push(pod);
-    return pods.sort((a, b) => this.sequence[a] - this.sequence[b]);
+    return pods.sort((a, b) => this.sequence(a) - this.sequence(b));
   }
 
   /** The pods that hold room on a node, in the order they were placed. */
@@ -173,12 +153,12 @@ export class PodTable {
     this.owner[pod] = owner;
     this.phase[pod] = PodPhase.Pending;
     this.flags[pod] = 0;
-    this.sequence[pod] = sequence;
+    this.setSequence(pod, sequence);
     this.node[pod] = NO_NODE;
-    this.createdAt[pod] = now;
-    this.schedulableAt[pod] = Number.NaN;
-    this.boundAt[pod] = Number.NaN;
-    this.startedAt[pod] = Number.NaN;
+    this.setCreatedAt(pod, now);
+    this.setSchedulableAt(pod, Number.NaN);
+    this.setBoundAt(pod, Number.NaN);
+    this.setStartedAt(pod, Number.NaN);
     return pod;
   }
 
@@ -189,8 +169,14 @@ export class PodTable {
   }
 
   #grow(): void {
-    this.capacity *= 2;
-    const columns = Object.entries(this).filter(([, column]) => ArrayBuffer.isView(column));
-    Object.assign(this, Object.fromEntries(columns.map(([name, column]) => [name, grown(column, this.capacity)])));
+    const capacity = Math.max(16, 2 * this.capacity);
+    this.capacity = capacity;
+    this.phase = grown(this.phase, capacity);
+    this.flags = grown(this.flags, capacity);
+    this.gates = grown(this.gates, capacity);
+    this.node = grown(this.node, capacity);
+    this.nextOnNode = grown(this.nextOnNode, capacity);
+    this.previousOnNode = grown(this.previousOnNode, capacity);
+    this.resizeRows(capacity);
   }
 }

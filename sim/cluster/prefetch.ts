@@ -21,10 +21,8 @@ export function prefetchPods(pods: PodTable, upcoming: readonly number[]): numbe
   }
   for (const pod of upcoming) {
     sum += previousOnNode[Math.max(0, nextOnNode[pod])] ^ nextOnNode[Math.max(0, previousOnNode[pod])];
-    sum += pods.phase[pod] ^ pods.flags[pod] ^ pods.gates[pod] ^ pods.podSet[pod] ^ pods.index[pod];
-    sum += pods.node[pod] ^ pods.pinnedNode[pod] ^ pods.exitCode[pod] ^ pods.event[pod];
-    sum += pods.createdAt[pod] + pods.schedulableAt[pod] + pods.boundAt[pod] + pods.startedAt[pod];
-    sum += pods.sequence[pod] + pods.stoppedAt[pod] + pods.startup[pod] + pods.duration[pod] + pods.shutdown[pod];
+    sum += pods.phase[pod] ^ pods.flags[pod] ^ pods.gates[pod] ^ pods.node[pod];
+    sum += pods.sequence(pod) + pods.startup(pod) + pods.event(pod);
   }
   return sum;
 }

@@ -42,7 +42,7 @@ export class Progress {
     const { pods, engine } = this.#cluster;
     const job = pods.job[pod];
     if (!job || (!job.isGang && job.checkpoint === 0)) {
-      this.#exitAt(pod, engine.now + pods.duration[pod]);
+      this.#exitAt(pod, engine.now + pods.duration(pod));
       return;
     }
     const effort = { since: Number.NaN, credit: 0, unsavedSince: engine.now };
@@ -72,7 +72,7 @@ export class Progress {
   /** For the running pod of a service that works only as a whole: it starts over, or waits for the others. */
   reset(pod: number, isWorking: boolean): void {
     const { pods, engine } = this.#cluster;
-    this.#exitAt(pod, isWorking ? engine.now + pods.duration[pod] : Infinity);
+    this.#exitAt(pod, isWorking ? engine.now + pods.duration(pod) : Infinity);
   }
 
   #work(pod: number, effort: Effort, credit: number): void {
@@ -80,7 +80,7 @@ export class Progress {
     this.#lose(pod, effort.unsavedSince);
     effort.since = effort.unsavedSince = engine.now;
     effort.credit = credit;
-    this.#exitAt(pod, engine.now + Math.max(0, pods.duration[pod] - credit));
+    this.#exitAt(pod, engine.now + Math.max(0, pods.duration(pod) - credit));
   }
 
   /** The pod will not finish. The rest of its gang go back to their last checkpoint, and wait for its replacement. */
@@ -96,17 +96,17 @@ export class Progress {
     const saved = this.#pause(effort, job, lastSaveBy);
     if (!gang) {
       job.saved ??= [];
-      if (saved > 0 && saved < pods.duration[pod]) job.saved.push(saved);
+      if (saved > 0 && saved < pods.duration(pod)) job.saved.push(saved);
       return;
     }
     gang.members.delete(pod);
     if (!gang.isWorking) return;
     gang.isWorking = false;
-    job.saved = saved < pods.duration[pod] ? [saved] : undefined;
+    job.saved = saved < pods.duration(pod) ? [saved] : undefined;
     for (const member of gang.members) {
       const other = this.#efforts.get(member);
       // One that exits at this very instant has done its work.
-      if (!other || other.since + pods.duration[member] - other.credit <= engine.now) continue;
+      if (!other || other.since + pods.duration(member) - other.credit <= engine.now) continue;
       this.#pause(other, job, lastSaveBy);
       this.#exitAt(member, Infinity);
     }
@@ -148,9 +148,9 @@ export class Progress {
       }
     }
     if (hasSucceeded || pods.phase[pod] < PodPhase.Starting) return;
-    if (pods.phase[pod] === PodPhase.Starting) this.#lose(pod, pods.boundAt[pod]);
-    else if (pods.duration[pod] !== Infinity || (job.isGang && !job.outcome))
-      this.#lose(pod, effort?.unsavedSince ?? pods.boundAt[pod]);
+    if (pods.phase[pod] === PodPhase.Starting) this.#lose(pod, pods.boundAt(pod));
+    else if (pods.duration(pod) !== Infinity || (job.isGang && !job.outcome))
+      this.#lose(pod, effort?.unsavedSince ?? pods.boundAt(pod));
   }
 
   isWorking(pod: number): boolean {

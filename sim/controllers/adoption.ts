@@ -78,8 +78,8 @@ export class Adoption {
       const place = candidate.placeOf(pods.name(pod), labels);
       if (!place) continue;
       lifecycle.update(pod, { owner: candidate });
-      pods.index[pod] = place.index;
-      pods.podSet[pod] = place.podSet;
+      pods.setIndex(pod, place.index);
+      pods.setPodSet(pod, place.podSet);
       candidate.enlist(pod);
       return;
     }

@@ -26,7 +26,7 @@ export class AssignedPods {
   /** Undefined for a pod that is not bound. */
   nodeNameOf(pod: number): string | undefined {
     const { pods, nodes } = this.#cluster;
-    const wasBound = !Number.isNaN(pods.boundAt[pod]);
+    const wasBound = !Number.isNaN(pods.boundAt(pod));
     return (
       pods.details(pod).nodeName ?? (wasBound ? nodes.name[pods.node[pod]] : pods.shape[pod].admitted.spec.nodeName)
     );

@@ -23,7 +23,7 @@ export class FutileLoop {
     this.#lastLossAt = now;
     this.#lostPods++;
     const excess = this.#lostPods - ROUNDS_ALLOWED * size - PODS_UNTIL_DAMPED;
-    const nextRound = cluster.pods.createdAt[pod] + excess * DELAY_PER_POD;
+    const nextRound = cluster.pods.createdAt(pod) + excess * DELAY_PER_POD;
     if (excess <= 0 || nextRound <= now) return;
     const { kind, namespace, name } = owner.owner ?? owner;
     if (this.heldUntil === 0)

@@ -31,7 +31,7 @@ export class NodePoolFailures {
     const fail = () => {
       // A node that a step has failed stays down until a step recovers it.
       const isOurs = nodes.isResponding[node] === 1;
-      const holdsFiniteWork = pods.on(nodes, node).some((pod) => pods.duration[pod] !== Infinity);
+      const holdsFiniteWork = pods.on(nodes, node).some((pod) => pods.duration(pod) !== Infinity);
       cluster.setResponding(node, false);
       this.#after(node, repairTime(), isOurs && holdsFiniteWork ? 'foreground' : 'background', () => {
         if (isOurs) cluster.setResponding(node, true);

@@ -60,7 +60,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
   }
 
   podName(pod: number): string {
-    return generatedName(`${this.object.name}-`, this.cluster.pods.sequence[pod]);
+    return generatedName(`${this.object.name}-`, this.cluster.pods.sequence(pod));
   }
 
   podChanged(pod: number, change: PodChange): void {
@@ -215,7 +215,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
     const { nodeName } = pods.shape[pod].admitted.spec;
     if (disruption === 'DeletionByTaintManager' && this.loop.links.has(pod, Mark.Doomed))
       return 'placed on a node with a NoExecute taint and evicted';
-    if (!nodeName || pods.boundAt[pod] >= 0) return undefined;
+    if (!nodeName || pods.boundAt(pod) >= 0) return undefined;
     if (reason) return `rejected by the kubelet of ${nodeName} (${reason})`;
     return disruption && `deleted because there is no node ${nodeName}`;
   }

@@ -60,18 +60,18 @@ export class PodGarbageCollector {
     const active = pods.on(nodes, node);
     const orphans = [...active, ...this.#assigned.finishedOn(nodes.name[node])];
     if (orphans.length === 0) return;
-    const sequences = orphans.map((pod) => pods.sequence[pod]);
+    const sequences = orphans.map((pod) => pods.sequence(pod));
     const collect = () => {
-      for (const [index, pod] of orphans.entries()) if (pods.sequence[pod] === sequences[index]) this.#collect(pod);
+      for (const [index, pod] of orphans.entries()) if (pods.sequence(pod) === sequences[index]) this.#collect(pod);
     };
     engine.call(this.#nextPass() + QUARANTINE, collect, active.length > 0 ? 'foreground' : 'housekeeping');
   }
 
   #collectIfUnclaimed(pod: number): void {
     const { pods, engine } = this.#cluster;
-    const sequence = pods.sequence[pod];
+    const sequence = pods.sequence(pod);
     engine.call(this.#nextPass() + QUARANTINE, () => {
-      if (pods.sequence[pod] === sequence && pods.phase[pod] === PodPhase.Pending) this.#collect(pod);
+      if (pods.sequence(pod) === sequence && pods.phase[pod] === PodPhase.Pending) this.#collect(pod);
     });
   }
 }

@@ -23,8 +23,8 @@ export function sortForRemoval(pods: PodTable, active: number[], crowding?: Read
       maturity(pods, a) - maturity(pods, b) ||
       (crowding && deletionCost(pods, a) - deletionCost(pods, b)) ||
       crowd(b) - crowd(a) ||
-      pods.startedAt[b] - pods.startedAt[a] ||
+      pods.startedAt(b) - pods.startedAt(a) ||
       (pods.details(b).restarts ?? 0) - (pods.details(a).restarts ?? 0) ||
-      pods.sequence[b] - pods.sequence[a],
+      pods.sequence(b) - pods.sequence(a),
   );
 }

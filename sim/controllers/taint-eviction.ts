@@ -73,7 +73,7 @@ export class TaintEviction {
         const time = this.#timers.get(pod)?.time;
         if (time !== undefined) this.#evictAt(pod, time);
         // One that its kubelet refused was never seen bound.
-        if (Number.isNaN(pods.boundAt[pod])) this.#pods.add(pod);
+        if (Number.isNaN(pods.boundAt(pod))) this.#pods.add(pod);
       },
       podRemoved: (pod) => {
         this.#evictAt(pod, Infinity);

@@ -42,7 +42,7 @@ export class Attempt {
   }
 
   get pinnedNode(): number {
-    return this.#cluster.pods.pinnedNode[this.pod];
+    return this.#cluster.pods.pinnedNode(this.pod);
   }
 
   get nominatedNode(): number {

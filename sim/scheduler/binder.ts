@@ -31,9 +31,9 @@ export class Binder {
 
   #bindAt(time: number, pod: number): void {
     const { engine, lifecycle, pods } = this.#cluster;
-    const sequence = pods.sequence[pod];
+    const sequence = pods.sequence(pod);
     engine.call(time, () => {
-      if (pods.sequence[pod] === sequence && pods.phase[pod] === PodPhase.Binding) lifecycle.bind(pod);
+      if (pods.sequence(pod) === sequence && pods.phase[pod] === PodPhase.Binding) lifecycle.bind(pod);
     });
   }
 }

@@ -47,8 +47,8 @@ export class Residents extends NodeFollower {
     const list: Resident[] = [];
     for (let pod = this.nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod]) {
       const { admitted, requests } = pods.shape[pod];
-      const start = Number.isNaN(pods.startedAt[pod]) ? NOT_STARTED : pods.startedAt[pod];
-      const resident = { pod, priority: admitted.priority, start, sequence: pods.sequence[pod], requests };
+      const start = Number.isNaN(pods.startedAt(pod)) ? NOT_STARTED : pods.startedAt(pod);
+      const resident = { pod, priority: admitted.priority, start, sequence: pods.sequence(pod), requests };
       // A node lists its newest pod first, which is nearly the reverse of the order wanted, so inserting beats sorting.
       let at = list.push(resident) - 1;
       for (; at > 0 && byImportance(resident, list[at - 1]) > 0; at--) list[at] = list[at - 1];

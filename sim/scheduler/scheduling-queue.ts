@@ -18,7 +18,7 @@ export function groupKeyOf({ pods }: Cluster, attempt: Attempt): GroupKey {
   const shape = pods.shape[pod];
   if (attempt.isPlain && demand.rules.needs.volumes.length === 0) return shape;
   const kind = shape.id === UNSHARED ? `${shape.admitted.id}:${shape.requests.join()}` : shape.id;
-  const nominee = attempt.nominatedNode === NO_NODE ? '' : `${pods.sequence[pod]}@${attempt.nominatedNode}`;
+  const nominee = attempt.nominatedNode === NO_NODE ? '' : `${pods.sequence(pod)}@${attempt.nominatedNode}`;
   let key = `${kind} ${demand.rules.id} ${attempt.pinnedNode} ${nominee}`;
   for (const limit of limits) key += ` ${limit.key}`;
   return key;
@@ -76,8 +76,8 @@ export class SchedulingQueue {
     this.#active.push({
       pod,
       priority: pods.priority(pod),
-      since: pods.schedulableAt[pod],
-      sequence: pods.sequence[pod],
+      since: pods.schedulableAt(pod),
+      sequence: pods.sequence(pod),
       view: this.#hasCustomOrder ? podView(this.#cluster, pod) : undefined,
       group: undefined,
       isSpent: false,
@@ -140,7 +140,7 @@ export class SchedulingQueue {
     return (
       !entry.isSpent &&
       pods.phase[pod] === PodPhase.Pending &&
-      pods.sequence[pod] === entry.sequence &&
+      pods.sequence(pod) === entry.sequence &&
       !this.entryOf(pod)
     );
   }

@@ -87,7 +87,7 @@ export function restorePod(cluster: Cluster, dumped: DumpedPod): void {
     lifecycle.bind(pod);
     // Reports tell from this how long its replacement would take.
     const { startup } = timingOf(manifest, controller?.object.manifest.metadata);
-    cluster.pods.startup[pod] = numberOf(startup, draws);
+    cluster.pods.setStartup(pod, numberOf(startup, draws));
     const isUnready = manifest.status?.conditions?.some(({ type, status }) => type === 'Ready' && status !== 'True');
     if (isUnready && manifest.status?.phase === 'Running') lifecycle.setReady(pod, false);
   }

@@ -66,7 +66,7 @@ export class Finder {
       if (name ? pods.name(pod) === name : matches(target, pods.labels(pod), (path) => this.#podField(pod, path)))
         found.push(pod);
     }
-    return found.sort((a, b) => pods.sequence[a] - pods.sequence[b]);
+    return found.sort((a, b) => pods.sequence(a) - pods.sequence(b));
   }
 
   #podField(pod: number, path: string): string | undefined {

@@ -68,7 +68,7 @@ function update(cluster: Cluster, pod: number, { metadata, spec: stated, ...type
 
 export function podSubject(cluster: Cluster, pod: number): Subject {
   const { pods, lifecycle } = cluster;
-  const sequence = pods.sequence[pod];
+  const sequence = pods.sequence(pod);
   return {
     manifest: () => manifestOf(cluster, pod),
     update: (changed) => (isPod(changed) ? update(cluster, pod, changed) : undefined),
@@ -77,7 +77,7 @@ export function podSubject(cluster: Cluster, pod: number): Subject {
       return undefined;
     },
     delete: ({ gracePeriod }) => {
-      if (pods.sequence[pod] === sequence) lifecycle.delete(pod, { gracePeriod });
+      if (pods.sequence(pod) === sequence) lifecycle.delete(pod, { gracePeriod });
     },
   };
 }

@@ -128,7 +128,7 @@ export class Probe {
         if (!fate) return;
         fate.placePod(pod, [spec.clusterName, nodes.name[pods.node[pod]]].filter(Boolean).join('/'));
         // The next pod, or the next admission, may have to wait until this one is ready.
-        this.#hope(PATIENCE + (pods.startup[pod] < Infinity ? pods.startup[pod] : 0));
+        this.#hope(PATIENCE + (pods.startup(pod) < Infinity ? pods.startup(pod) : 0));
       },
       podStarted: (pod) => byPod.get(pod)?.startPod(pod, engine.now),
       podStopped: (pod) => {

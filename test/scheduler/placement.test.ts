@@ -136,7 +136,7 @@ describe('plugins', () => {
 describe('binding', () => {
   const lastBind = (settings) => {
     const run = start([settings, pool('n', 20), arrivals('p', 1600, '0s', pod('p'))]).runTo(100);
-    return Math.max(...run.cluster.pods.list().map((row) => run.cluster.pods.boundAt[row])) / SECOND;
+    return Math.max(...run.cluster.pods.list().map((row) => run.cluster.pods.boundAt(row))) / SECOND;
   };
 
   test.each([
@@ -151,7 +151,7 @@ describe('binding', () => {
   test('a pod holds its room before it is bound', () => {
     const slow = configuration({ clientConnection: { qps: 0.1, burst: 1 } });
     const run = start([slow, node('n'), ['a', 'b', 'c'].map((name) => pod(name, { cpu: 2 }))]).runTo(1);
-    expect(run.cluster.pods.boundAt[run.rowOf('b')]).toBeNaN();
+    expect(run.cluster.pods.boundAt(run.rowOf('b'))).toBeNaN();
     expect(run.scheduler.unschedulablePods()).toEqual([run.rowOf('c')]);
   });
 });

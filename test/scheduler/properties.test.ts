@@ -51,7 +51,7 @@ test('no pod is left waiting while it fits or could preempt, or is overtaken whi
     const { scheduler, cluster } = run;
     const { pods, nodes, engine } = cluster;
     const homesOf = (pod) => nodes.list().filter((node) => scheduler.fits(pod, node));
-    const precedes = (a, b) => (pods.priority(b) - pods.priority(a) || pods.sequence[a] - pods.sequence[b]) < 0;
+    const precedes = (a, b) => (pods.priority(b) - pods.priority(a) || pods.sequence(a) - pods.sequence(b)) < 0;
     let waiting = [];
     const audit = engine.task(Phase.Last, () => {
       waiting = pods.list().filter((pod) => scheduler.unschedulableMessage(pod));

@@ -30,7 +30,7 @@ export abstract class ServiceController<Type extends Manifest = Manifest> extend
     if (isReady && !(previous & Mark.Ready)) {
       // A pod from a dump was ready before time 0.
       const isOld = engine.now === 0 && pods.shape[pod].admitted.template.metadata.creationTimestamp !== undefined;
-      const since = isOld ? -Infinity : change === 'joined' ? pods.startedAt[pod] : engine.now;
+      const since = isOld ? -Infinity : change === 'joined' ? pods.startedAt(pod) : engine.now;
       if (since + this.minReadySeconds * SECOND <= engine.now) this.#makeAvailable(pod);
       else this.#warming.set(pod, since);
     } else if (!isReady && previous & Mark.Ready && !this.#warming.delete(pod)) {
@@ -70,7 +70,7 @@ export abstract class ServiceController<Type extends Manifest = Manifest> extend
 
   protected override futileFate(pod: number): string | undefined {
     const { pods, engine } = this.cluster;
-    const isFleeting = !pods.has(pod, PodFlag.Deleted) && engine.now - pods.startedAt[pod] < SECOND;
+    const isFleeting = !pods.has(pod, PodFlag.Deleted) && engine.now - pods.startedAt(pod) < SECOND;
     return super.futileFate(pod) ?? (isFleeting ? 'over within a second of starting' : undefined);
   }
 }

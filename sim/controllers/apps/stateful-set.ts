@@ -46,16 +46,16 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
   }
 
   override podName(pod: number): string {
-    return `${this.object.name}-${this.cluster.pods.index[pod]}`;
+    return `${this.object.name}-${this.cluster.pods.index(pod)}`;
   }
 
   podLabel(pod: number, key: string): string | undefined {
     if (key === POD_NAME) return this.podName(pod);
-    return key === POD_INDEX ? String(this.cluster.pods.index[pod]) : undefined;
+    return key === POD_INDEX ? String(this.cluster.pods.index(pod)) : undefined;
   }
 
   podLabels(pod: number): Labels {
-    return { [POD_NAME]: this.podName(pod), [POD_INDEX]: String(this.cluster.pods.index[pod]) };
+    return { [POD_NAME]: this.podName(pod), [POD_INDEX]: String(this.cluster.pods.index(pod)) };
   }
 
   override placeOf(name: string): Place | undefined {
@@ -88,7 +88,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
   }
 
   protected track(pod: number, change: PodChange | 'joined'): void {
-    const ordinal = this.cluster.pods.index[pod];
+    const ordinal = this.cluster.pods.index(pod);
     if (change === 'joined') {
       this.#pods.set(ordinal, pod);
       if (!this.isUpdated(pod)) this.#outdated.add(pod);

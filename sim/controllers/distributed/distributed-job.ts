@@ -101,15 +101,15 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
   }
 
   override podName(pod: number): string {
-    const { podSet, index } = this.cluster.pods;
-    const role = this.#layout.roles.at(podSet[pod]);
-    const name = `${this.object.name}-${role?.name}-${index[pod]}`;
-    return role?.jobs ? generatedName(`${name}-`, this.cluster.pods.sequence[pod]) : name;
+    const { pods } = this.cluster;
+    const role = this.#layout.roles.at(pods.podSet(pod));
+    const name = `${this.object.name}-${role?.name}-${pods.index(pod)}`;
+    return role?.jobs ? generatedName(`${name}-`, this.cluster.pods.sequence(pod)) : name;
   }
 
   podLabels(pod: number): Labels {
-    const { podSet, index } = this.cluster.pods;
-    return this.#layout.roles[podSet[pod]]?.labels(this.object.name, index[pod]) ?? {};
+    const { pods } = this.cluster;
+    return this.#layout.roles[pods.podSet(pod)]?.labels(this.object.name, pods.index(pod)) ?? {};
   }
 
   podLabel(pod: number, key: string): string | undefined {
@@ -148,16 +148,16 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
 
   protected follow(pod: number, change: PodChange | 'joined', previous: number): void {
     const { pods, jobs } = this.cluster;
-    const progress = this.#progress[pods.podSet[pod]];
+    const progress = this.#progress[pods.podSet(pod)];
     if (change === 'joined') {
-      progress.occupy(pods.index[pod]);
+      progress.occupy(pods.index(pod));
       progress.present++;
     } else if (change === 'restarted') this.#countRestart(pod);
     else if (change === 'stopped' || (change === 'removed' && previous & (Mark.Active | Mark.Terminating))) {
       progress.present--;
-      if (pods.phase[pod] === PodPhase.Succeeded) progress.succeeded.add(pods.index[pod]);
+      if (pods.phase[pod] === PodPhase.Succeeded) progress.succeeded.add(pods.index(pod));
       else if (change === 'stopped' && !(previous & Mark.Dismissed)) this.#countFailure(pod);
-      progress.vacate(pods.index[pod]);
+      progress.vacate(pods.index(pod));
       if (!this.propagation) jobs.need(this.record, this.#needed);
     }
     const wasOver = change === 'removed' && !(previous & (Mark.Active | Mark.Terminating));
@@ -165,25 +165,25 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
   }
 
   #countRestart(pod: number): void {
-    const limit = this.#layout.roles[this.cluster.pods.podSet[pod]].jobs?.backoffLimit ?? this.runPolicy.backoffLimit;
+    const limit = this.#layout.roles[this.cluster.pods.podSet(pod)].jobs?.backoffLimit ?? this.runPolicy.backoffLimit;
     if (++this.#containerRestarts >= (limit ?? Infinity)) this.#failure ??= BACKOFF_LIMIT_EXCEEDED;
   }
 
   #countFailure(pod: number): void {
     const { pods, engine } = this.cluster;
-    const progress = this.#progress[pods.podSet[pod]];
-    const { jobs, count, retriesSignals } = this.#layout.roles[pods.podSet[pod]];
+    const progress = this.#progress[pods.podSet(pod)];
+    const { jobs, count, retriesSignals } = this.#layout.roles[pods.podSet(pod)];
     if (jobs) {
-      const job = Math.floor((pods.index[pod] % count) / jobs.size);
+      const job = Math.floor((pods.index(pod) % count) / jobs.size);
       const failures = (progress.failures.get(job) ?? 0) + 1;
       progress.failures.set(job, failures);
       progress.backoffUntil = (pods.details(pod).deletedAt ?? engine.now) + failureBackoff(failures);
       if (failures > jobs.backoffLimit) this.#failure ??= BACKOFF_LIMIT_EXCEEDED;
     } else if (pods.has(pod, PodFlag.Deleted)) return;
-    else if (retriesSignals && pods.exitCode[pod] >= FIRST_SIGNAL_CODE) {
+    else if (retriesSignals && pods.exitCode(pod) >= FIRST_SIGNAL_CODE) {
       this.#countRestart(pod);
       progress.backoffUntil = engine.now + failureBackoff(this.#containerRestarts);
-    } else this.#failure ??= failure('PodFailed', `Pod ${pods.name(pod)} exited with code ${pods.exitCode[pod]}`);
+    } else this.#failure ??= failure('PodFailed', `Pod ${pods.name(pod)} exited with code ${pods.exitCode(pod)}`);
   }
 
   protected judge(): Verdict | undefined {
@@ -222,7 +222,7 @@ export class DistributedJobReconciler extends BatchController<DistributedJob> {
     const { pods, lifecycle } = this.cluster;
     const { roles } = this.#layout;
     const isSurplus = (pod: number) =>
-      pods.index[pod] >= (roles[pods.podSet[pod]]?.completions ?? roles[pods.podSet[pod]]?.count ?? 0);
+      pods.index(pod) >= (roles[pods.podSet(pod)]?.completions ?? roles[pods.podSet(pod)]?.count ?? 0);
     if (this.#wasUpdated) for (const pod of this.pods(Mark.Active).filter(isSurplus)) this.dismiss(pod);
     this.#wasUpdated = false;
     lifecycle.kubelet.progress.resumeGang(this.record);

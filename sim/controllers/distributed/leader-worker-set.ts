@@ -49,7 +49,7 @@ export class LeaderWorkerSetReconciler extends ServiceController<LeaderWorkerSet
   }
 
   #position(pod: number): [group: number, worker: number] {
-    const index = this.cluster.pods.index[pod];
+    const index = this.cluster.pods.index(pod);
     return [Math.floor(index / this.#size), index % this.#size];
   }
 

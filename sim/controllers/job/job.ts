@@ -97,15 +97,15 @@ export class JobReconciler extends BatchController<Job> {
 
   override podName(pod: number): string {
     if (!this.#indexes) return super.podName(pod);
-    const { index, sequence } = this.cluster.pods;
-    const suffix = `-${index[pod]}-`;
-    return generatedName(this.object.name.slice(0, 58 - suffix.length) + suffix, sequence[pod]);
+    const { pods } = this.cluster;
+    const suffix = `-${pods.index(pod)}-`;
+    return generatedName(this.object.name.slice(0, 58 - suffix.length) + suffix, pods.sequence(pod));
   }
 
   podLabel(pod: number, key: string): string | undefined {
     if (key === JOB_NAME || key === 'job-name') return this.object.name;
     if (key === CONTROLLER_UID || key === 'controller-uid') return this.object.uid;
-    return key === COMPLETION_INDEX && this.#indexes ? String(this.cluster.pods.index[pod]) : undefined;
+    return key === COMPLETION_INDEX && this.#indexes ? String(this.cluster.pods.index(pod)) : undefined;
   }
 
   podLabels(pod: number): Labels {
@@ -148,7 +148,7 @@ export class JobReconciler extends BatchController<Job> {
 
   protected follow(pod: number, change: PodChange | 'joined', previous: number): void {
     if (change === 'bound') return;
-    if (change === 'joined') this.#indexes?.occupy(this.cluster.pods.index[pod]);
+    if (change === 'joined') this.#indexes?.occupy(this.cluster.pods.index(pod));
     else if (change === 'started' || change === 'readiness') {
       // Only the news that all are ready, or no longer so, is worth a sync.
       if (this.readyPods + this.#succeeded < this.#size - (change === 'started' ? 0 : 1)) return;
@@ -165,7 +165,7 @@ export class JobReconciler extends BatchController<Job> {
     this.requestSync();
     if (previous & Mark.Settled || (change === 'terminating' && this.#plan.waitsForTermination)) return;
     this.loop.links.marks[pod] |= Mark.Settled;
-    if (previous & Mark.Dismissed || change === 'removed') this.#indexes?.vacate(this.cluster.pods.index[pod]);
+    if (previous & Mark.Dismissed || change === 'removed') this.#indexes?.vacate(this.cluster.pods.index(pod));
     else if (this.cluster.pods.phase[pod] === PodPhase.Succeeded) this.#countSuccess(pod);
     else this.#countFailure(pod);
     this.loop.client.spend(1);
@@ -173,7 +173,7 @@ export class JobReconciler extends BatchController<Job> {
   }
 
   #countSuccess(pod: number): void {
-    this.#indexes?.succeed(this.cluster.pods.index[pod]);
+    this.#indexes?.succeed(this.cluster.pods.index(pod));
     this.#succeeded = this.#indexes?.succeeded.size ?? this.#succeeded + 1;
     this.#failuresInARow = 0;
   }
@@ -184,7 +184,7 @@ export class JobReconciler extends BatchController<Job> {
     const action = rules ? applyFailurePolicy(rules, pods, pod) : 'Count';
     if (action !== 'Ignore') this.#failed++;
     if (typeof action === 'object') this.#policyVerdict ??= action;
-    else this.#indexes?.fail(pods.index[pod], action, engine.now);
+    else this.#indexes?.fail(pods.index(pod), action, engine.now);
     this.#failuresInARow++;
     this.#lastFailureAt = engine.now;
   }
@@ -224,7 +224,7 @@ export class JobReconciler extends BatchController<Job> {
   #removeSurplus(): void {
     const { pods } = this.cluster;
     if (this.#hasOldIndexes)
-      for (const pod of this.pods(Mark.Active)) if (pods.index[pod] >= this.#completions) this.dismiss(pod);
+      for (const pod of this.pods(Mark.Active)) if (pods.index(pod) >= this.#completions) this.dismiss(pod);
     this.#hasOldIndexes = false;
     const surplus = Math.max(0, this.activePods - this.#wanted);
     for (const pod of sortForRemoval(pods, this.pods(Mark.Active)).slice(0, surplus)) this.dismiss(pod);

@@ -6,15 +6,15 @@ export type FailureAction = PodFailurePolicyRule['action'];
 
 function matchesExitCode({ onExitCodes }: PodFailurePolicyRule, pods: PodTable, pod: number): boolean {
   // A pod that no kubelet ran has no exit code, and nor has one that is still shutting down.
-  if (!onExitCodes || pods.phase[pod] !== PodPhase.Failed || !(pods.boundAt[pod] >= 0)) return false;
+  if (!onExitCodes || pods.phase[pod] !== PodPhase.Failed || !(pods.boundAt(pod) >= 0)) return false;
   const { containerName, operator, values } = onExitCodes;
   const { containers } = pods.shape[pod].admitted.spec;
   if (containerName !== undefined && !containers.some(({ name }) => name === containerName)) return false;
-  return values.includes(pods.exitCode[pod]) === (operator === 'In');
+  return values.includes(pods.exitCode(pod)) === (operator === 'In');
 }
 
 function matchedCondition({ onPodConditions }: PodFailurePolicyRule, pods: PodTable, pod: number): string | undefined {
-  const isBound = pods.boundAt[pod] >= 0;
+  const isBound = pods.boundAt(pod) >= 0;
   const held = new Map([
     ['DisruptionTarget', pods.details(pod).disruption === undefined ? undefined : 'True'],
     ['PodScheduled', isBound ? 'True' : 'False'],
@@ -36,7 +36,7 @@ export function applyFailurePolicy(
   const path = `${pods.namespace(pod)}/${pods.name(pod)}`;
   const container = rule.onExitCodes?.containerName ?? pods.shape[pod].admitted.spec.containers[0].name;
   const cause = rule.onExitCodes
-    ? `Container ${container} for pod ${path} failed with exit code ${pods.exitCode[pod]}`
+    ? `Container ${container} for pod ${path} failed with exit code ${pods.exitCode(pod)}`
     : `Pod ${path} has condition ${matchedCondition(rule, pods, pod)}`;
   return failure('PodFailurePolicy', `${cause} matching FailJob rule at index ${at}`);
 }

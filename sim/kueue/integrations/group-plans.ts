@@ -50,7 +50,7 @@ function ofStatefulSet({ cluster: { pods } }: Context, pod: number, object: ApiO
   const total = replicasOf({ manifest: object.unscaled ?? object.manifest, draws: object.draws });
   const plan = { name, total, isFast: true, isServing: true, parent };
   const start = isKind(object.manifest, 'StatefulSet') ? (object.manifest.spec.ordinals?.start ?? 0) : 0;
-  return { key: object.uid, plan, role: 'main', rank: pods.index[pod] - start };
+  return { key: object.uid, plan, role: 'main', rank: pods.index(pod) - start };
 }
 
 function ofLeaderWorkerSet(
@@ -62,8 +62,8 @@ function ofLeaderWorkerSet(
   const { pods, templates } = cluster;
   const { size = 1, leaderTemplate, workerTemplate } = spec.leaderWorkerTemplate;
   const total = numberOf(size, object.draws);
-  const group = Math.floor(pods.index[pod] / total);
-  const rank = pods.index[pod] % total;
+  const group = Math.floor(pods.index(pod) / total);
+  const rank = pods.index(pod) % total;
   const podSetOf = (name: string, count: number, source: PodTemplateSpec): PodSetTemplate => {
     const template = templates.compile(withDraws(source, object.draws), object.namespace);
     return { name, count, template, topologyRequest: topologyRequestOf(template.metadata) };

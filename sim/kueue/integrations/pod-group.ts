@@ -53,7 +53,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     this.#context = setting.context;
     this.#plan = setting.plan;
     this.#members = new GroupMembers(pods);
-    this.#firstPod = { apiVersion: 'v1', kind: 'Pod', name: pods.name(firstPod), uid: uidOf(pods.sequence[firstPod]) };
+    this.#firstPod = { apiVersion: 'v1', kind: 'Pod', name: pods.name(firstPod), uid: uidOf(pods.sequence(firstPod)) };
   }
 
   metadata() {

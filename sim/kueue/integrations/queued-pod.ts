@@ -38,7 +38,7 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
     this.#context = context;
     this.#rules = rules;
     this.#pod = pod;
-    this.#sequence = context.cluster.pods.sequence[pod];
+    this.#sequence = context.cluster.pods.sequence(pod);
     this.#template = context.cluster.pods.shape[pod].admitted.template;
     this.#parent = parent;
   }

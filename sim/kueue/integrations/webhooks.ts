@@ -92,6 +92,6 @@ export class IntegrationWebhooks implements Webhook {
     if (!this.#pods && !ungater.isInUse) return;
     const job = object?.job && this.#jobs.find(object);
     if (job?.queueName === undefined) this.#pods?.gate(pod);
-    else ungater.seat(pod, job.seating, pods.podSet[pod], Math.max(NO_RANK, pods.index[pod]));
+    else ungater.seat(pod, job.seating, pods.podSet(pod), Math.max(NO_RANK, pods.index(pod)));
   }
 }

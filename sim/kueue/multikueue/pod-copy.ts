@@ -12,8 +12,6 @@ import type { Workload, WorkloadOwner, WorkloadTemplate } from '../workload.ts';
 import type { Copy, MakeCopy } from './copy.ts';
 import type { Worker } from './multikueue.ts';
 
-/** A twin takes the times that were drawn for its original. */
-const TIMES = ['startup', 'duration', 'shutdown', 'exitCode'] as const;
 const NO_TIMING = { startup: 0, duration: 0, shutdown: 0, exitCode: 0, checkpoint: 0 };
 
 /** A manager's pod, which stays gated, and its twin on the worker. */
@@ -43,7 +41,7 @@ export class PodCopies {
         if (!pods.has(pod, PodFlag.RunsElsewhere) || !job) return;
         // Its job counts the twin in its stead, so this undoes what its own end did.
         job.pending++;
-        if (pods.exitCode[pod] === 0) job.succeeded--;
+        if (pods.exitCode(pod) === 0) job.succeeded--;
         this.holders.get(pod)?.lose(pod);
         this.holders.delete(pod);
       },
@@ -202,7 +200,7 @@ class PodCopy implements Copy, WorkloadOwner, PodRunner {
       podChanged: (_, change) => this.#followTwin(pair, change),
     };
     const template = this.#copies.templateOn(this.#worker, admitted.template);
-    const request = { template, draws, owner, job: pods.job[original], index: pods.index[original] };
+    const request = { template, draws, owner, job: pods.job[original], index: pods.index(original) };
     const twin = context.cluster.lifecycle.create({ ...request, podSet, pinnedNode: NO_NODE });
     if (twin instanceof Refusal) {
       this.#copies.manager.cluster.warn(`The worker cluster ${this.#worker.name} refuses a pod: ${twin.message(name)}`);
@@ -210,7 +208,11 @@ class PodCopy implements Copy, WorkloadOwner, PodRunner {
       this.#note(pair);
       return;
     }
-    for (const column of TIMES) context.cluster.pods[column][twin] = pods[column][original];
+    const remote = context.cluster.pods;
+    remote.setStartup(twin, pods.startup(original));
+    remote.setDuration(twin, pods.duration(original));
+    remote.setShutdown(twin, pods.shutdown(original));
+    remote.setExitCode(twin, pods.exitCode(original));
     pair.twin = twin;
     this.#active++;
     this.#twinned.add(pair);
@@ -220,7 +222,7 @@ class PodCopy implements Copy, WorkloadOwner, PodRunner {
   #followTwin(pair: Pair, change: PodChange): void {
     if (change === 'removed') this.#twinned.delete(pair);
     else if (change === 'stopped' && pair.twin !== undefined) {
-      pair.exitCode = this.#worker.jobs.context.cluster.pods.exitCode[pair.twin];
+      pair.exitCode = this.#worker.jobs.context.cluster.pods.exitCode(pair.twin);
       this.#active--;
     }
     this.#note(pair);

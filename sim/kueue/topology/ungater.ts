@@ -50,12 +50,12 @@ export class Ungater {
     const seats = seating.gated ? undefined : seating.vacancy(podSet, rank);
     if (seats && seats.leaf.node !== NO_NODE) {
       this.#take(pod, seats);
-      pods.pinnedNode[pod] = seats.leaf.node;
+      pods.setPinnedNode(pod, seats.leaf.node);
       return;
     }
     pods.gates[pod] |= Gate.KueueTopology;
     seating.gated ??= [];
-    seating.gated.push({ pod, sequence: pods.sequence[pod], podSet, rank });
+    seating.gated.push({ pod, sequence: pods.sequence(pod), podSet, rank });
     this.#queue.add(seating);
   }
 
@@ -80,7 +80,7 @@ export class Ungater {
   #ungate(seating: Seating): void {
     const { pods, lifecycle } = this.#cluster;
     const left = seating.gated?.filter(({ pod, sequence, podSet, rank }) => {
-      if (pods.sequence[pod] !== sequence || !pods.isActive(pod)) return false;
+      if (pods.sequence(pod) !== sequence || !pods.isActive(pod)) return false;
       const seats = seating.vacancy(podSet, rank);
       if (!seats) return true;
       this.#take(pod, seats);
@@ -94,7 +94,7 @@ export class Ungater {
   #confine(pod: number, seats: Seats): void {
     const { pods, lifecycle, templates } = this.#cluster;
     const { leaf } = seats;
-    pods.pinnedNode[pod] = leaf.node;
+    pods.setPinnedNode(pod, leaf.node);
     if (leaf.node !== NO_NODE) return;
     const base = pods.shape[pod].admitted.template;
     const byLeaf = this.#templates.get(base) ?? new Map<Leaf, PodTemplate>();

@@ -53,8 +53,8 @@ export function podView(cluster: Cluster, pod: number): PodView {
     ...specView(cluster, pod),
     name: pods.name(pod),
     labels: pods.labels(pod),
-    createdAt: pods.createdAt[pod] / SECOND,
-    duration: pods.duration[pod] / SECOND,
+    createdAt: pods.createdAt(pod) / SECOND,
+    duration: pods.duration(pod) / SECOND,
   };
 }
 
