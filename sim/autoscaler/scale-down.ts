@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
+import { PodFlag } from '../cluster/pod-table.ts';
 import { PODS } from '../cluster/resources.ts';
 import { MINUTE } from '../model/duration.ts';
 import type { Inspector } from '../scheduler/inspector.ts';
@@ -87,6 +88,9 @@ export class ScaleDown {
       nodeRemoved: (node) => this.#forget(node),
       podPlaced: (pod) => this.#touch(pods.node[pod]),
       podReleased: (pod) => this.#touch(pods.node[pod]),
+      podTerminating: (pod) => {
+        if (!nodes.isResponding[pods.node[pod]]) this.#touch(pods.node[pod]);
+      },
       podStarted: mayUnstick,
       objectUpdated: mayUnstick,
       objectDeleted: mayUnstick,
@@ -144,8 +148,10 @@ export class ScaleDown {
     if (node === this.#draining) this.#draining = NO_NODE;
   }
 
+  /** The pods on a failed node never finish stopping, and so do not count. */
   #isLittleUsed(node: number, { threshold }: Candidates): boolean {
-    return this.#removability.utilization(node) < threshold || this.#cluster.nodes.requested[PODS][node] === 0;
+    const { requested, isResponding } = this.#cluster.nodes;
+    return this.#removability.utilization(node) < threshold || requested[PODS][node] === 0 || !isResponding[node];
   }
 
   #assess(node: number): void {
@@ -201,7 +207,8 @@ export class ScaleDown {
   }
 
   #hasTenants(node: number): boolean {
-    return tenantsOf(this.#cluster, node).length > 0;
+    const { pods, nodes } = this.#cluster;
+    return tenantsOf(this.#cluster, node).some((pod) => nodes.isResponding[node] || !pods.has(pod, PodFlag.Deleted));
   }
 
   #beginDrain(node: number): void {

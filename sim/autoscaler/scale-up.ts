@@ -163,7 +163,11 @@ export class ScaleUp {
     let key = `${rules.id} ${shape.id === UNSHARED ? `${shape.admitted.id} ${shape.requests.join()}` : shape.id}`;
     for (const limit of limitsAcrossNodes(this.#scheduler, pod)) key += ` ${limit.key}`;
     const backlog = this.#backlogs.get(key) ?? new Backlog(key, shape, rules);
-    if (backlog.count === 0 && !this.#groups.some((group) => group.couldHelp(backlog))) return;
+    if (backlog.count === 0 && !this.#groups.some((group) => group.couldHelp(backlog))) {
+      const message = "pod didn't trigger scale-up: it would not fit on a new node of any pool";
+      if (this.#cluster.takesNotes) this.#cluster.notePod(pod, 'Normal', 'NotTriggerScaleUp', message);
+      return;
+    }
     backlog.pods.add(pod);
     this.#backlogs.set(key, backlog);
     this.#places.set(pod, backlog);

@@ -85,31 +85,39 @@ export class Progress {
 
   /** The pod will not finish. The rest of its gang go back to their last checkpoint, and wait for its replacement. */
   interrupt(pod: number): void {
-    const { pods, engine } = this.#cluster;
+    const { pods } = this.#cluster;
     const job = pods.job[pod];
     if (!job) return;
     job.setbacks++;
     const effort = this.#efforts.get(pod);
     if (!effort) return;
     const gang = this.#gangs.get(job);
-    const lastSaveBy = this.#lastSaveBy(gang?.isWorking ? gang.members : [pod]);
-    const saved = this.#pause(effort, job, lastSaveBy);
+    // Work that ran to its end and failed there is all in vain, and its retry starts over.
+    const hasFailed = pods.exitCode(pod) !== 0 && this.#isDone(pod, effort);
+    const lastSaveBy = hasFailed ? effort.since : this.#lastSaveBy(gang?.isWorking ? gang.members : [pod]);
+    const safe = this.#pause(effort, job, lastSaveBy);
+    const saved = hasFailed || safe >= pods.duration(pod) ? 0 : safe;
     if (!gang) {
       job.saved ??= [];
-      if (saved > 0 && saved < pods.duration(pod)) job.saved.push(saved);
+      if (saved > 0) job.saved.push(saved);
       return;
     }
     gang.members.delete(pod);
     if (!gang.isWorking) return;
     gang.isWorking = false;
-    job.saved = saved < pods.duration(pod) ? [saved] : undefined;
+    job.saved = [saved];
     for (const member of gang.members) {
       const other = this.#efforts.get(member);
       // One that exits at this very instant has done its work.
-      if (!other || other.since + pods.duration(member) - other.credit <= engine.now) continue;
+      if (!other || this.#isDone(member, other)) continue;
       this.#pause(other, job, lastSaveBy);
       this.#exitAt(member, Infinity);
     }
+  }
+
+  #isDone(pod: number, { since, credit }: Effort): boolean {
+    const { pods, engine } = this.#cluster;
+    return since + pods.duration(pod) - credit <= engine.now;
   }
 
   /** Now, or when the first of these pods lost its node. */

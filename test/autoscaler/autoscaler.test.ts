@@ -63,6 +63,11 @@ describe('scaling up', () => {
     expect(summaryOf(elastic('p'), low, pods)).toMatchObject({ cost: 0, endedBecause: 'stalled' });
   });
 
+  test('says so in an event when no pool could take a pod', () => {
+    const events = watch(elastic('p'), pod('huge', { cpu: 9 }))('1m').list('Event');
+    expect(events.map(({ reason }) => reason)).toContain('NotTriggerScaleUp');
+  });
+
   test('grows the pool that wastes least, unless another has a higher priority', () => {
     const big = (autoscale) => elastic('big', autoscale, {}, { cpu: 64 });
     expect(nodesAt('5m', big(), elastic('small'), work(1, 6))).toEqual(['small-0']);
@@ -237,6 +242,15 @@ describe('scaling down', () => {
     expect(at('76m').names('Node')).toEqual(['spare']);
   });
 
+  test('removes a failed node, though its pods never finish stopping', () => {
+    const outage = scenario({ timeline: [{ at: '1h', fail: 'p-0' }] });
+    const at = watch(outage, two(), web({ cpu: 8, terminationGracePeriodSeconds: 30 }));
+    expect([at('75m').names('Node'), at('77m').names('Node')]).toEqual([
+      ['p-0', 'p-1', 'p-2'],
+      ['p-1', 'p-2'],
+    ]);
+  });
+
   test('waits for delayAfterAdd after any pool has grown', () => {
     const late = pod('late', { cpu: 16, timing: { at: '5m' } });
     const at = watch(elastic('idle', {}, { count: 1 }), elastic('big', {}, {}, { cpu: 16 }), late);
@@ -291,6 +305,18 @@ describe('a spot pool', () => {
 
 describe('a checkpoint', () => {
   const timing = { duration: '2h', checkpoint: '30m' };
+
+  test('saves whole periods of work, and goodput leaves out the rest', () => {
+    const summary = summaryOf(steps({ '70m': 'delete pods --all' }), node('n', 1), work(1, 1, { timing }));
+    // The Job controller backs off for 10 s.
+    expect(summary.completionTime.max).toBe(130 * 60 + 10);
+    expect(summary.goodput.cpu).toBeCloseTo(7200 / (130 * 60 + 10));
+  });
+
+  test('does not shorten the retry of a pod that fails by itself', () => {
+    const failing = job('j', { backoffLimit: 1 }, { timing: { ...timing, duration: '70m', 'exit-code': 1 } });
+    expect(summaryOf(node('n'), failing)).toMatchObject({ completionTime: { max: 8410 }, goodput: { cpu: 0 } });
+  });
 
   test('is not written once the node has failed', () => {
     const outage = scenario({ timeline: [{ at: '58m', fail: 'first' }] });

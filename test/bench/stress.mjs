@@ -87,6 +87,25 @@ function write(folder, name, objects) {
 
 const running = (make) => ({ args: (folder) => ['run', write(folder, 'stress', make(folder)), '-o', 'json'] });
 
+const elastic = (name, cpu, max) => ({
+  ...pool(0, {
+    autoscale: { min: 0, max, provisionTime: 'uniform(2m, 4m)', idleTime: '10m' },
+    template: { status: { allocatable: { cpu, memory: `${4 * cpu}Gi` } } },
+  }),
+  metadata: { name },
+});
+
+const month = (cluster, labels) => ({
+  ratio: 15,
+  ...running(() => [
+    scenario({ until: '30d' }),
+    cluster,
+    arrivals('jobs', 'exponential(5s)', 500_000, [job(1, 'exponential(3h)', 'choice(8, 16, 32)', labels)], {
+      hourlyRate: times(24, (hour) => (hour >= 8 && hour < 20 ? 1.6 : 0.4)),
+    }),
+  ]),
+});
+
 function trace(folder) {
   const random = seedrandom.xor4096('trace');
   const row = (index) =>
@@ -189,16 +208,9 @@ export const STRESS = {
     { ...pool(2000), metadata: { name: 'new' } },
     times(1000, (index) => deployment(`app-${index}`, 80, false)),
   ]),
-  'autoscaled-month': {
-    ratio: 15,
-    ...running(() => [
-      scenario({ until: '30d' }),
-      pool(0, { autoscale: { min: 0, max: 2000, provisionTime: 'uniform(2m, 4m)', idleTime: '10m' } }),
-      arrivals('jobs', 'exponential(5s)', 500_000, [job(1, 'exponential(3h)', 'choice(8, 16, 32)')], {
-        hourlyRate: times(24, (hour) => (hour >= 8 && hour < 20 ? 1.6 : 0.4)),
-      }),
-    ]),
-  },
+  'autoscaled-month': month([elastic('general', 32, 2000)]),
+  'autoscaled-pools': month([elastic('small', 16, 500), elastic('medium', 32, 1000), elastic('large', 64, 500)]),
+  'autoscaled-kueue': month([elastic('general', 32, 2000), flavor, queue('default', 64_000)], QUEUED),
   'snapshot-get': { args: (folder) => ['get', 'pods', '-o', 'wide', '-f', snapshot(folder)] },
   'snapshot-describe': { args: (folder) => ['describe', 'pod', 'pod-500', '-f', snapshot(folder)] },
   'snapshot-fit': {

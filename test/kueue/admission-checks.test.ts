@@ -41,7 +41,7 @@ test('holding a queue takes back a reservation, and its checks start again after
   expect(run.logUntil(100)).toEqual(['30s admitted job']);
 });
 
-function provisioned(config, pool, pods) {
+function provisioned(config, pool, pods, ...others) {
   const parameters = { apiGroup: 'kueue.x-k8s.io', kind: 'ProvisioningRequestConfig', name: 'nodes' };
   const template = { status: { allocatable: { cpu: 4, memory: '8Gi' } } };
   return start([
@@ -60,6 +60,7 @@ function provisioned(config, pool, pods) {
       },
       spec: { parallelism: pods, completions: pods, template: podTemplate({ cpu: 4 }) },
     },
+    ...others,
   ]);
 }
 
@@ -73,6 +74,19 @@ test('an atomic scale-up admits the job once all its nodes have joined', () => {
   expect(run.logUntil(200)).toEqual(['130s admitted job']);
   expect(run.waitsOf('job')).toEqual({ [Cause.NodeProvisioning]: 130 });
   expect(nodesIn(run)).toBe(3);
+});
+
+test('a later request takes the spare room on a node that is coming', () => {
+  const template = { status: { allocatable: { cpu: 8, memory: '8Gi' } } };
+  const metadata = {
+    name: 'later',
+    labels: { 'kueue.x-k8s.io/queue-name': 'main' },
+    annotations: { 'kubecast/at': '1m' },
+  };
+  const later = { apiVersion: 'batch/v1', kind: 'Job', metadata, spec: { template: podTemplate({ cpu: 4 }) } };
+  const run = provisioned(atomic, { ...elastic, template }, 1, later);
+  expect(run.logUntil(300)).toEqual(['130s admitted job', '130s admitted later']);
+  expect(nodesIn(run)).toBe(1);
 });
 
 test('a job that the pools cannot hold whole gets no node, backs off, and is deactivated past the limit', () => {
