@@ -54,11 +54,12 @@ export class IndexedProgress extends Indexes {
       if (!rule.ranges || rule.ranges.some(([first, last]) => first <= index && index <= last)) rule.missing--;
   }
 
-  fail(index: number, action: FailureAction, now: number): void {
+  /** Tells whether the index now waits out a backoff of its own. */
+  fail(index: number, action: FailureAction, now: number): boolean {
     const limit = this.#spec.backoffLimitPerIndex;
     if (limit === undefined) {
       this.vacate(index);
-      return;
+      return false;
     }
     const failures = this.#failures.get(index) ?? { counted: 0, all: 0 };
     this.#failures.set(index, failures);
@@ -66,6 +67,7 @@ export class IndexedProgress extends Indexes {
     if (action !== 'Ignore') failures.counted++;
     if (action === 'FailIndex' || failures.counted > limit) this.failed.add(index);
     else this.#cooling.push({ index, until: now + failureBackoff(failures.all), isCounted: action !== 'Ignore' });
+    return !this.failed.has(index);
   }
 
   /** Frees the indexes whose backoff is over, and returns when the next one is. */

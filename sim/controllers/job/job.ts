@@ -1,7 +1,8 @@
 import type { ApiObject } from '../../cluster/api-object.ts';
 import type { PodSet } from '../../cluster/batch-job.ts';
+import type { Propagation } from '../../cluster/object-store.ts';
 import type { PodChange } from '../../cluster/pod-owner.ts';
-import { PodPhase } from '../../cluster/pod-table.ts';
+import { PodFlag, PodPhase } from '../../cluster/pod-table.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
 import type { Job } from '../../model/batch.ts';
 import { numberOf } from '../../model/draws.ts';
@@ -49,6 +50,8 @@ export class JobReconciler extends BatchController<Job> {
   /** An update may have left pods beyond its last index. */
   #hasOldIndexes = false;
   #isStopping = false;
+  /** By index. */
+  #kept: Map<number, number> | undefined = undefined;
 
   constructor(object: ApiObject<Job>, loop: Loop, plans: JobPlans) {
     super(object, loop);
@@ -184,9 +187,39 @@ export class JobReconciler extends BatchController<Job> {
     const action = rules ? applyFailurePolicy(rules, pods, pod) : 'Count';
     if (action !== 'Ignore') this.#failed++;
     if (typeof action === 'object') this.#policyVerdict ??= action;
-    else this.#indexes?.fail(pods.index(pod), action, engine.now);
+    else if (this.#indexes?.fail(pods.index(pod), action, engine.now)) this.#keep(pod);
     this.#failuresInARow++;
     this.#lastFailureAt = engine.now;
+  }
+
+  /** A failed pod carries its index's count of failures, so even a deleted one stays until it is replaced. */
+  #keep(pod: number): void {
+    const { pods } = this.cluster;
+    if (this.verdict || this.propagation) return;
+    pods.flags[pod] |= PodFlag.Finalizer;
+    this.#kept ??= new Map();
+    this.#kept.set(pods.index(pod), pod);
+  }
+
+  #letGo(index: number): void {
+    const pod = this.#kept?.get(index);
+    if (pod === undefined) return;
+    this.#kept?.delete(index);
+    this.cluster.lifecycle.removeFinalizer(pod);
+  }
+
+  #letAllGo(): void {
+    for (const index of this.#kept?.keys() ?? []) this.#letGo(index);
+  }
+
+  protected override reconcilePods(): void {
+    super.reconcilePods();
+    if (this.verdict && this.#kept) this.#letAllGo();
+  }
+
+  protected override collect(propagation: Propagation): boolean {
+    this.#letAllGo();
+    return super.collect(propagation);
   }
 
   protected judge(): Verdict | undefined {
@@ -211,7 +244,7 @@ export class JobReconciler extends BatchController<Job> {
     for (; missing > 0 && this.obstacle === undefined; missing--) {
       const index = indexes ? indexes.next(this.#completions) : NO_INDEX;
       if (index === undefined) break;
-      this.createPod(template, index);
+      if (this.createPod(template, index)) this.#letGo(index);
     }
     if (thawsAt !== Infinity && !this.hasCome(thawsAt)) this.obstacle ??= Cause.ControllerBackoff;
   }
