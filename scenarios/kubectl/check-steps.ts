@@ -79,6 +79,10 @@ class Definitions {
       return name === 'default' || this.#manifests.some(({ metadata }) => metadata.namespace === name);
     const prefixes = [...name.matchAll(/-/g)].map(({ index }) => name.slice(0, index));
     if (kind === 'Node') return this.#spec.nodePools.some((pool) => pool.autoscale && pool.name === prefixes.at(-1));
+    if (kind === 'PersistentVolumeClaim')
+      return (this.#byKind.get('StatefulSet') ?? []).some(
+        ({ metadata }) => metadata.namespace === namespace && prefixes.at(-1)?.endsWith(`-${metadata.name}`),
+      );
     if (OWNED_KINDS.has(kind)) return prefixes.some((prefix) => this.#owners.has(`${namespace}/${prefix}`));
     return (
       /-\d+$/.test(name) &&

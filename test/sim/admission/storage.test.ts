@@ -62,3 +62,9 @@ test('load balancers and node ports are counted', () => {
   ).at('2s');
   expect(Object.keys(run.rejections)).toEqual(['s1', 's3']);
 });
+
+test("a step can delete a StatefulSet's claim, which frees its quota", () => {
+  const steps = timeline(['1m', 'scale sts db --replicas=1'], ['5m', 'delete pvc data-db-1']);
+  const run = play(steps, node('a'), quota('disks', { 'requests.storage': '1Ti' }), database(2)).at('6m');
+  expect(run.get('ResourceQuota', 'disks').status.used).toEqual({ 'requests.storage': '10Gi' });
+});
