@@ -115,7 +115,9 @@ function availability({ services, by, drains }: Summary, { replacesInstantly }: 
       .filter(([, service]) => outageOf(service) === figure)
       .sort(([, a], [, b]) => b[figure] - a[figure])
       .map(([name, service]) => {
-        const least = figure === 'secondsDown' ? '' : ` (down to ${service.minReady} of ${service.desired} ready)`;
+        // It may have been scaled down or deleted since.
+        const outOf = service.desired > (service.minReady ?? 0) ? ` of ${service.desired}` : '';
+        const least = figure === 'secondsDown' ? '' : ` (down to ${service.minReady}${outOf} ready)`;
         const time = formatSeconds(service[figure]);
         if (!endsShort(service, figure)) return `${name} for ${time}${least}`;
         return `${name} ${service[figure] > 0 ? `for ${time} and still` : 'from'} when the run ended${least}`;
