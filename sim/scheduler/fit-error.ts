@@ -41,8 +41,10 @@ export function fitError(cluster: Cluster, attempt: Attempt): string {
     );
   }
   const heading = `0/${nodes.count} nodes are available:`;
-  const conflicts = namedNodes(pods.shape[attempt.pod].admitted.spec)?.size === 0;
-  const message = `${heading} ${conflicts ? 'pod affinity terms conflict' : refusals}.`;
+  // The last words are upstream's too: the error of a PostFilter plugin whose PreFilter never ran.
+  if (namedNodes(pods.shape[attempt.pod].admitted.spec)?.size === 0)
+    return `${heading} pod affinity terms conflict. not found`;
+  const message = `${heading} ${refusals}.`;
   if (!attempt.demand.profile.preemption) return message;
   const outcome = !attempt.mayPreempt
     ? 'not eligible due to preemptionPolicy=Never.'

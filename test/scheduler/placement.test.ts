@@ -196,6 +196,18 @@ describe('why a pod waits', () => {
     expect([waits[noGpu], waits[Cause.Fragments]]).toEqual([10 * SECOND, 20 * SECOND]);
   });
 
+  test('the message names node affinity terms that no node can meet', () => {
+    const matchFields = ['a', 'b'].map((name) => ({ key: 'metadata.name', operator: 'In', values: [name] }));
+    const torn = pod('p', { cpu: 1 });
+    torn.spec.affinity = {
+      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchFields }] } },
+    };
+    const run = start([node('a'), node('b'), torn]).runTo(1);
+    expect(run.scheduler.unschedulableMessage(run.rowOf('p'))).toBe(
+      '0/2 nodes are available: pod affinity terms conflict. not found',
+    );
+  });
+
   test('the message says why preempting would not help', () => {
     const run = start([node('full'), node('small', { cpu: 1 }), pod('q', { cpu: 4 }), pod('p', { cpu: 2 })]).runTo(1);
     expect(run.scheduler.unschedulableMessage(run.rowOf('p'))).toBe(
