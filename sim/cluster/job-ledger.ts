@@ -30,23 +30,24 @@ export class JobLedger {
       .sort((a, b) => a.submittedAt - b.submittedAt || a.index - b.index);
   }
 
-  open(submission: Submission): JobRecord {
+  open(submission: Submission, cluster: ClusterSpec): JobRecord {
     const job = new JobRecord(submission.template);
     job.slot = this.#ended.pop()?.slot ?? this.#records.length;
     this.#records[job.slot] = job;
-    return this.#open(job, submission);
+    return this.#open(job, submission, cluster);
   }
 
   /** As `open`, for a job that nothing but its one pod refers to. */
-  openForPod(submission: Submission): JobRecord {
+  openForPod(submission: Submission, cluster: ClusterSpec): JobRecord {
     const ended = this.#ended.at(-1);
-    if (!ended || ended.isQueued || ended.template.manifest.kind !== 'Pod') return this.open(submission);
+    if (!ended || ended.isQueued || ended.template.manifest.kind !== 'Pod') return this.open(submission, cluster);
     this.#ended.pop();
-    return this.#open(ended, submission);
+    return this.#open(ended, submission, cluster);
   }
 
-  #open(job: JobRecord, submission: Submission): JobRecord {
+  #open(job: JobRecord, submission: Submission, { clusterName }: ClusterSpec): JobRecord {
     job.reset(submission, this.#engine.now);
+    job.clusterName = clusterName || undefined;
     this.liveCount++;
     this.waitingCount++;
     this.#emit.jobSubmitted(job);
