@@ -2,7 +2,6 @@ import { createReadStream, existsSync, readdirSync, readFileSync, statSync } fro
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
-import type { TextDecoder } from 'node:util';
 import { createGunzip, gunzipSync } from 'node:zlib';
 import { compareText } from '../../sim/model/meta.ts';
 import { InputError } from '../input-error.ts';
@@ -10,7 +9,6 @@ import { LIMITS } from '../limits.ts';
 import { nearestName } from '../nearest-name.ts';
 import type { SourceFile } from './document.ts';
 import { JSON_START, parseText } from './file-parser.ts';
-import { decoderFor } from './text-decoder.ts';
 
 /** What `-` is called among the files. */
 export const STANDARD_INPUT = '(standard input)';
@@ -84,7 +82,7 @@ export function readSourceFileSync(file: string): SourceFile {
       throw new InputError({ file, message: 'cannot be read from here', remedy: 'give it on the command line' });
     const bytes = readFileSync(file);
     const plain = file.endsWith('.gz') ? gunzipSync(bytes, { maxOutputLength: LIMITS.objectSize }) : bytes;
-    return parseText(decoderFor(plain).decode(plain), file);
+    return parseText(new TextDecoder().decode(plain), file);
   } catch (error) {
     return unreadable(file, error);
   }
@@ -96,9 +94,8 @@ async function* textChunks(file: string): AsyncGenerator<string> {
   // A failure anywhere in the pipeline surfaces in the loop below.
   if (file.endsWith('.gz')) stream = pipeline(stream, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
   let size = 0;
-  let decoder: TextDecoder | undefined;
+  const decoder = new TextDecoder();
   for await (const bytes of stream) {
-    decoder ??= decoderFor(bytes);
     yield decoder.decode(bytes, { stream: true });
     size += bytes.length;
     if (size > LIMITS.fileSize)

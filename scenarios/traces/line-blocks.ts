@@ -1,20 +1,17 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
-import type { TextDecoder } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { InputError } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
 import { unreadable } from '../read/files.ts';
-import { decoderFor } from '../read/text-decoder.ts';
 
 /** Small enough for the garbage of one block to die young. */
 const CHUNK_BYTES = 2 ** 16;
 
 /** A file's text in blocks of whole lines, each ending in `\n`. A history can pass the limit on a string's length. */
 export function* lineBlocks(file: string): Generator<string> {
-  let decoder: TextDecoder | undefined;
+  const decoder = new TextDecoder();
   let rest = '';
   for (const bytes of chunksOf(file)) {
-    decoder ??= decoderFor(bytes);
     const chunk = decoder.decode(bytes, { stream: true });
     if (chunk.includes('\0') || rest.length > LIMITS.objectSize)
       throw new InputError({

@@ -57,7 +57,6 @@ describe('csv', () => {
   ];
   test.each([
     ['plain', 'submit,duration,cpu\n0,1250.5,1.5\n3600,60,2\n'],
-    ['UTF-16', Buffer.from('\uFEFFsubmit\tduration\tcpu\r\n0\t1250.5\t1.5\r\n3600\t60\t2', 'utf16le')],
     ['a BOM and CRLF', '\uFEFFsubmit,duration,cpu\r\n0,1250.5,1.5\r\n3600,60,2'],
     ['tabs and capitals', 'Submit\tDURATION\t CPU \n0\t1250.5\t1.5\n3600\t60\t2\n'],
     ['semicolons and decimal commas', 'submit;duration;cpu\n0;1.250,5;1,5\n3.600;60;2\n'],

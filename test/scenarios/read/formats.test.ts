@@ -31,8 +31,6 @@ describe('every way of saving the same objects gives the same scenario', () => {
       'list.yaml': dump(list),
       'list.json': JSON.stringify(list, null, '\t'),
       'marked.json': `\uFEFF${JSON.stringify(list)}`,
-      'powershell.json': Buffer.from(`\uFEFF${JSON.stringify(list)}`, 'utf16le'),
-      'big-endian.yaml': Buffer.from(`\uFEFF${dump(list)}`, 'utf16le').swap16(),
       'array.json': JSON.stringify(items),
       'lines.json': items.map((item) => JSON.stringify(item, null, 2)).join('\n'),
       'nested.json': JSON.stringify({ kind: 'List', items: [list] }),
@@ -130,7 +128,7 @@ describe('text that is no manifest', () => {
     ['a table from kubectl', 'NAME   STATUS\nnode1  Ready', /:\d: not a Kubernetes object.*-o json/],
     ['a Markdown fence', '```yaml\nkind: Pod\n```', /remove the ``` lines/],
     ['a JSON comment', '// pods\n{\n"kind": "Pod"\n}', /remove the \/\//],
-    ['UTF-16 without its mark', Buffer.from('kind: Pod', 'utf16le').toString(), /save the file as UTF-8/],
+    ['UTF-16', Buffer.from('kind: Pod', 'utf16le').toString(), /save the file as UTF-8/],
     ['a template block', 'kind: Pod\n{{- if .Values.on }}\nspec: {}\n{{- end }}', /:2: this is an unrendered template/],
     [
       'a template value',
