@@ -204,6 +204,10 @@ export class FlavorAssigner {
     if (!topologies) return;
     if (!entry.short) {
       entry.placement = topologies.place(requests, false);
+      if (entry.placement?.isInvalid) {
+        this.#explain?.([requests[0].index], 'its topology assignment is invalid, so the API server refuses it');
+        entry.assignment = undefined;
+      }
       if (entry.placement) return;
       this.#explain?.([requests[0].index], topologies.explain(requests));
       entry.short = requests.flatMap(({ index }) => parts[index].quotas);

@@ -9,7 +9,7 @@ import { Cycle } from './cycle.ts';
 import type { Entry } from './entry.ts';
 import { FlavorAssigner } from './flavor-assigner.ts';
 import type { Kueue } from './kueue.ts';
-import { backoffSeconds, RELEASE } from './release.ts';
+import { backoffSeconds } from './release.ts';
 import type { Workload } from './workload.ts';
 
 /** A chain of preemptions can take one victim several times in an instant. More than this is a loop. */
@@ -176,7 +176,6 @@ export class Scheduler {
         continue;
       if (entry.targets.length > 0) hasEvicted = this.#preempt(entry) || hasEvicted;
       else if (deadlines.blocksAdmission) break;
-      else if (entry.placement?.isInvalid) warnOfInvalidPlacement(this.#kueue, queue);
       else workloads.reserve(workload, assignment, entry.placement);
     }
     return hasEvicted;
@@ -229,12 +228,6 @@ export class Scheduler {
     const lacked = queue.layout.lackedResource(first.demand);
     return lacked === undefined ? Cause.Topology : Cause.NoRoom + lacked;
   }
-}
-
-function warnOfInvalidPlacement({ cluster }: Kueue, { name }: ClusterQueue): void {
-  cluster.warn(
-    `A fault of Kueue ${RELEASE.version} blocks the ClusterQueue ${name} until the room in its topology changes: its first workload is given nodes that do not hold its leader, or a node with more assigned than it has.`,
-  );
 }
 
 function markStuck(queue: ClusterQueue, head: Workload): void {

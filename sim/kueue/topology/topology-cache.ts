@@ -1,8 +1,10 @@
-import type { Cluster } from '../../cluster/cluster.ts';
+import { type Cluster, Phase } from '../../cluster/cluster.ts';
+import type { Task } from '../../engine/engine.ts';
 import type { AdmissionStatus, ResourceFlavor, Topology } from '../../model/kueue.ts';
 import type { PlacementRequest, Topologies } from '../extensions.ts';
 import type { Kueue } from '../kueue.ts';
 import { asksForTopology } from '../layout.ts';
+import { RELEASE } from '../release.ts';
 import type { Assignment, PodSet } from '../workload.ts';
 import { chooseDomains } from './choose-domains.ts';
 import { chooseWithLeader } from './choose-with-leader.ts';
@@ -30,10 +32,14 @@ export class TopologyCache implements Topologies {
   /** By flavor name, made when first asked for. */
   readonly #topologies = new Map<string, FlavorTopology>();
   readonly #needs = new WeakMap<PodSet, Need[]>();
+  /** Kueue tries a workload with an invalid assignment again without pause, so any change of room must wake it. */
+  #hasInvalid = false;
+  readonly #retry: Task;
 
   constructor(kueue: Kueue) {
     this.#kueue = kueue;
     this.#cluster = kueue.cluster;
+    this.#retry = kueue.cluster.engine.task(Phase.KueueControllers, () => kueue.retryInadmissible());
     this.room = new RoomCache(kueue.cluster, false);
     this.#roomIfEmpty = new RoomCache(kueue.cluster, true);
     const byDefault = kueue.gates.TASProfileMixed ? 'unconstrained' : 'never';
@@ -55,7 +61,22 @@ export class TopologyCache implements Topologies {
   place(requests: readonly PlacementRequest[], assumeEmpty: boolean): TopologyPlacement | undefined {
     const room = assumeEmpty ? this.#roomIfEmpty : this.room;
     const podSets = requests.length === 1 ? this.#placeAlone(requests[0], room) : this.#placeInTurn(requests, room);
-    return podSets && new TopologyPlacement(podSets);
+    const placement = podSets && new TopologyPlacement(podSets);
+    if (placement?.isInvalid && !assumeEmpty) this.#noteInvalid(requests[0].flavor);
+    return placement;
+  }
+
+  #noteInvalid({ metadata }: ResourceFlavor): void {
+    this.#hasInvalid = true;
+    this.#cluster.warn(
+      `A fault of Kueue ${RELEASE.version} keeps a workload out of the flavor ${metadata.name} until the room there changes: it is given nodes that do not hold its leader, or a node with more assigned than it has.`,
+    );
+  }
+
+  #retryInvalid(): void {
+    if (!this.#hasInvalid) return;
+    this.#hasInvalid = false;
+    this.#retry.request();
   }
 
   explain(requests: readonly PlacementRequest[]): string {
@@ -174,14 +195,17 @@ export class TopologyCache implements Topologies {
       nodeRemoved: nodeChanged,
       podPlaced: podMoved,
       podReleased: podMoved,
+      workloadAdmitted: () => this.#retryInvalid(),
     });
   }
 
   #touch(node: number): boolean {
     let isOurs = false;
     for (const topology of this.#topologies.values()) if (topology.touch(node)) isOurs = true;
-    if (isOurs) this.#kueue.topologyChanged();
-    return isOurs;
+    if (!isOurs) return false;
+    this.#kueue.topologyChanged();
+    this.#retryInvalid();
+    return true;
   }
 }
 

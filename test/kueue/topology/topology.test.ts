@@ -72,11 +72,11 @@ describe('placement', () => {
     expect(run.nodesAt(1, 'a-worker')).toEqual(['r1-a', 'r1-a', 'r1-b', 'r1-b']);
   });
 
-  test('a leader that is miscounted blocks its queue, with a warning, until the room changes', () => {
-    const work = [leaderAndWorkers('a', 3, 2, required()), job('behind', 1, { at: 1 })];
-    const run = simulate([withPyTorch, racks({ 'r1-a': 1, 'r1-b': 5, 'r2-a': 16 }), work], [[10, 'cordon r1-a']]);
-    expect(run.logUntil(20)).toEqual(['10s admitted a', '10s admitted behind']);
-    expect(run.warnings.join()).toContain('blocks the ClusterQueue main');
+  test('a leader that is miscounted waits, with a warning, until the room changes', () => {
+    const work = [leaderAndWorkers('a', 3, 2, required()), job('behind', 2, { at: 10 })];
+    const run = simulate([withPyTorch, racks({ 'r1-a': 1, 'r1-b': 5, 'r2-a': 16 }), work]);
+    expect(run.logUntil(20)).toEqual(['10s admitted behind', '10s admitted a']);
+    expect(run.warnings.join()).toContain('keeps a workload out of the flavor racks');
   });
 
   test('a workload that waits says how much fits, and what was left out', () => {
