@@ -12,6 +12,7 @@ export interface PodMarks {
 
 /** What follows one or more plain pods for Kueue. */
 export interface PodFollower {
+  readonly workload: Workload | undefined;
   /** Called inside the pod's event: it only takes note. */
   note(pod: number, isRemoved: boolean): void;
   sync(): void;

@@ -43,7 +43,8 @@ export class PodGroup implements WorkloadOwner, PodFollower {
   readonly #firstPod: OwnerReference;
   #isDumped = false;
   #isDissolved = false;
-  #isInconsistent = false;
+  /** Its pods that name another queue or total than the first did. */
+  readonly #dissenters = new Set<number>();
   #wasLastPodDeleted = false;
 
   constructor(setting: GroupSetting, firstPod: number) {
@@ -86,7 +87,7 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     if (!plan.parent) pods.flags[pod] |= PodFlag.Finalizer;
     if (pods.shape[pod].admitted.template.metadata.creationTimestamp) this.#isDumped = true;
     if (!plan.parent && (plan.total !== this.#plan.total || queueName !== this.#setting.rule.queueName))
-      this.#isInconsistent = true;
+      this.#dissenters.add(pod);
     this.#members.add(pod, role);
     this.#gated.set(pod, rank);
   }
@@ -96,7 +97,10 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     if (isRemoved) this.#members.remove(pod);
     else this.#members.update(pod);
     if (isRemoved) this.#wasLastPodDeleted = pods.has(pod, PodFlag.Deleted);
-    if (!pods.isActive(pod)) this.#gated.delete(pod);
+    if (isRemoved || !pods.isActive(pod)) {
+      this.#gated.delete(pod);
+      this.#dissenters.delete(pod);
+    }
     this.#updateNeed();
   }
 
@@ -104,6 +108,10 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     const { total, isServing, parent } = this.#plan;
     const needed = isServing ? Math.min(total, parent?.wantedPods() || total) : total - this.#members.succeeded;
     if (this.job) this.#context.cluster.jobs.need(this.job, needed);
+  }
+
+  get workload(): Workload | undefined {
+    return this.#workload;
   }
 
   start(workload: Workload): void {
@@ -163,8 +171,9 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     for (const role of members.roles.values()) for (const pod of role.failed) if (!recorded) this.#release(pod);
     if (members.runnable === 0 || (!recorded && !this.#plan.isFast && members.runnable < this.#plan.total)) return;
     const podSets = this.#plan.podSets?.() ?? this.#podSetsOfMembers(recorded);
-    if (this.#isInconsistent || podSets.length > MOST_ROLES) {
-      const why = this.#isInconsistent ? 'its pods name different queues or total counts' : 'it has more than 8 roles';
+    const isInconsistent = this.#dissenters.size > 0;
+    if (isInconsistent || podSets.length > MOST_ROLES) {
+      const why = isInconsistent ? 'its pods name different queues or total counts' : 'it has more than 8 roles';
       cluster.warn(`Kueue makes no Workload for the pod group ${namespace}/${this.#plan.name}: ${why}.`);
       return;
     }
@@ -224,10 +233,12 @@ export class PodGroup implements WorkloadOwner, PodFollower {
     if (!role) return;
     const { runnable, failed } = role;
     if (runnable.size > count) for (const pod of [...runnable].slice(count)) this.#dismiss(pod);
-    for (const pod of failed) {
-      if (runnable.size + failed.size <= count) return;
-      this.#release(pod);
-    }
+    const replaced = runnable.size + failed.size - count;
+    if (replaced <= 0) return;
+    const { pods } = this.#context.cluster;
+    const deletedAt = (pod: number) => pods.details(pod).deletedAt ?? Number.MAX_VALUE;
+    const firstToGo = [...failed].sort((a, b) => deletedAt(a) - deletedAt(b) || pods.sequence(b) - pods.sequence(a));
+    for (const pod of firstToGo.slice(0, replaced)) this.#release(pod);
   }
 
   /** Upstream reports the Workload as succeeded even if pods have failed. */

@@ -4,14 +4,14 @@ import type { JobRecord } from '../../cluster/job-record.ts';
 import { Gate } from '../../cluster/pod-table.ts';
 import { WorkQueue } from '../../engine/work-queue.ts';
 import { NO_DRAWS } from '../../model/draws.ts';
-import { annotationOf } from '../../model/meta.ts';
+import { annotationOf, type Manifest } from '../../model/meta.ts';
 import { NO_INDEX } from '../../model/scenario.ts';
-import type { Context } from './context.ts';
+import { type Context, followLabels } from './context.ts';
 import { type Membership, membershipOf } from './group-plans.ts';
-import { KueueLabel } from './labels.ts';
+import { KueueLabel, kueueLabel } from './labels.ts';
 import type { PodContext, PodFollower, PodMarks } from './pod-follower.ts';
 import { PodGroup } from './pod-group.ts';
-import { type PodRule, PodRules, parentOf } from './pod-rules.ts';
+import { type PodRule, PodRules, parentOf, SERVING_KINDS } from './pod-rules.ts';
 import { QueuedPod } from './queued-pod.ts';
 import { RoleNames } from './role-name.ts';
 
@@ -37,6 +37,20 @@ export class PodIntegration {
       podTerminating: changed,
       podStopped: changed,
       podRemoved: (pod) => this.#note(pod, true),
+    });
+    for (const kind of SERVING_KINDS)
+      cluster.objects.of(kind).watch({ updated: (object, previous) => this.#followQueue(object, previous) });
+  }
+
+  /** Kueue rolls a service's waiting pods over to its new queue. Here their Workloads move. */
+  #followQueue(parent: ApiObject, previous: Manifest): void {
+    const { cluster, kueue } = this.#context;
+    const queueName = kueueLabel(parent.labels, 'Queue');
+    if (!queueName || queueName === kueueLabel(previous.metadata.labels, 'Queue')) return;
+    this.#followers.forEach((follower, pod) => {
+      const workload = follower?.workload;
+      if (workload && parentOf(cluster.pods.owner[pod].object) === parent)
+        followLabels(kueue, workload, { ...workload.template, queueName });
     });
   }
 

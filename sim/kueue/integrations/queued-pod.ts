@@ -63,6 +63,10 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
     this.#isRemoved = isRemoved;
   }
 
+  get workload(): Workload | undefined {
+    return this.#workload;
+  }
+
   start(workload: Workload): void {
     if (this.#isDeleted || this.#isRemoved) return;
     this.#seating = this.#context.ungater.open(workload, this.#seating);

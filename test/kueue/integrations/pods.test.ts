@@ -111,6 +111,12 @@ describe('a pod group', () => {
     expect(run.warnings.join()).toContain('nothing replaces them');
   });
 
+  test('gets its Workload once the pod that disagreed is replaced', () => {
+    const work = [member('g', 0, 2, 1), member('g', 1, 3, 1), member('g', 2, 2, 1, { at: 6 })];
+    const run = simulate([frameworks('pod'), worker, queue('main', 2), work], [[5, 'delete pod g-1']]);
+    expect(run.logUntil(10)).toEqual(['6s admitted g']);
+  });
+
   test('takes a replacement at once for a pod that was deleted while it waited', () => {
     const work = [job('first', 2, { duration: 10 }), member('g', 0, 2, 1), member('g', 1, 2, 1)];
     const late = member('g', 2, 2, 1, { at: 6 });
@@ -165,6 +171,18 @@ describe('a service', () => {
     expect([10, 20].map((time) => run.nodesAt(time).length)).toEqual([2, 3]);
     expect(run.log).toHaveLength(1);
     expect(run.warnings.join()).toContain('its further pods never run');
+  });
+
+  test.each(['Deployment', 'StatefulSet'])('that is a %s with no ready pod moves to a new queue', (kind) => {
+    const objects = [
+      frameworks(kind.toLowerCase()),
+      worker,
+      queue('main', 1),
+      queue('large', 9),
+      service(kind, 'db', 2, 2),
+    ];
+    const run = simulate(objects, [[5, `label ${kind.toLowerCase()} db ${K}/queue-name=large --overwrite`]]);
+    expect([4, 10].map((time) => run.nodesAt(time).length)).toEqual([0, 2]);
   });
 
   test('that is a LeaderWorkerSet is admitted replica by replica', () => {
