@@ -7,8 +7,8 @@ import { isStaticPod } from '../model/pod.ts';
 
 /** A DaemonSet's pod or a static one, which needs no other home. */
 export function belongsToNode(pods: PodTable, pod: number): boolean {
-  const { metadata } = pods.shape[pod].admitted.template;
-  return pods.owner[pod].object?.kind === 'DaemonSet' || isStaticPod(metadata);
+  const controller = pods.owner[pod].object;
+  return controller ? controller.kind === 'DaemonSet' : isStaticPod(pods.shape[pod].admitted.template.metadata);
 }
 
 /** The pods that must go before the node can. */

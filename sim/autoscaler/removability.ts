@@ -2,7 +2,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import { PodFlag } from '../cluster/pod-table.ts';
-import { CPU, MEMORY } from '../cluster/resources.ts';
+import { CPU, MEMORY, PODS } from '../cluster/resources.ts';
 import type { Shape } from '../cluster/shape.ts';
 import { annotationOf } from '../model/meta.ts';
 import type { Volume } from '../model/pod.ts';
@@ -11,6 +11,9 @@ import { tenantsOf } from './node-removal.ts';
 import { EXPENDABLE_BELOW } from './scale-up.ts';
 
 const PREFIX = 'cluster-autoscaler.kubernetes.io';
+const DISABLED = `${PREFIX}/scale-down-disabled`;
+const SAFE_TO_EVICT = `${PREFIX}/safe-to-evict`;
+const SAFE_VOLUMES = `${PREFIX}/safe-to-evict-local-volumes`;
 
 function isLocal({ emptyDir, hostPath }: Volume): boolean {
   return hostPath !== undefined || (emptyDir !== undefined && emptyDir.medium !== 'Memory');
@@ -32,19 +35,24 @@ export class Removability {
     this.#budgets = budgets;
   }
 
-  /** The requested share of its GPUs if it has any, and otherwise of its cpu or memory, whichever is higher. */
-  utilization(node: number): number {
+  /** By the requested share of its GPUs if it has any, and otherwise of both its cpu and its memory. */
+  isUsedBelow(node: number, threshold: number): boolean {
     const { nodes, resources } = this.#cluster;
-    const share = (resource: number) => nodes.requested[resource][node] / nodes.allocatable[resource][node] || 0;
-    for (let resource = nodes.allocatable.length - 1; resource > MEMORY; resource--)
-      if (nodes.allocatable[resource][node] > 0 && resources.names[resource].endsWith('/gpu')) return share(resource);
-    return Math.max(share(CPU), share(MEMORY));
+    for (let resource = nodes.allocatable.length - 1; resource > PODS; resource--)
+      if (nodes.allocatable[resource][node] > 0 && resources.names[resource].endsWith('/gpu'))
+        return this.#isBelow(node, resource, threshold);
+    return this.#isBelow(node, CPU, threshold) && this.#isBelow(node, MEMORY, threshold);
+  }
+
+  #isBelow(node: number, resource: number, threshold: number): boolean {
+    const { requested, allocatable } = this.#cluster.nodes;
+    return (requested[resource][node] / allocatable[resource][node] || 0) < threshold;
   }
 
   /** The pods that would need another node, or `undefined` if the node or one of them forbids its removal. */
   podsToMove(node: number): number[] | undefined {
     const { nodes, pods } = this.#cluster;
-    if (annotationOf(nodes.manifest[node].metadata, `${PREFIX}/scale-down-disabled`) === 'true') return undefined;
+    if (annotationOf(nodes.manifest[node].metadata, DISABLED) === 'true') return undefined;
     const moving = tenantsOf(this.#cluster, node).filter(
       (pod) => !pods.has(pod, PodFlag.Deleted) && pods.priority(pod) >= EXPENDABLE_BELOW,
     );
@@ -55,11 +63,11 @@ export class Removability {
     const { pods } = this.#cluster;
     const { spec, template } = pods.shape[pod].admitted;
     const { metadata, namespace } = template;
-    const safety = annotationOf(metadata, `${PREFIX}/safe-to-evict`);
+    const safety = annotationOf(metadata, SAFE_TO_EVICT);
     if (safety === 'true' || safety === 'false') return safety === 'true';
     if (!pods.owner[pod].object && !metadata.ownerReferences?.length) return false;
     if (namespace === 'kube-system' && this.#budgets.covering(pod).length === 0) return false;
-    const disposable = annotationOf(metadata, `${PREFIX}/safe-to-evict-local-volumes`)?.split(',');
+    const disposable = annotationOf(metadata, SAFE_VOLUMES)?.split(',');
     return !spec.volumes?.some((volume) => isLocal(volume) && !disposable?.includes(volume.name));
   }
 

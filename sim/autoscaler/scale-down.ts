@@ -151,7 +151,7 @@ export class ScaleDown {
   /** The pods on a failed node never finish stopping, and so do not count. */
   #isLittleUsed(node: number, { threshold }: Candidates): boolean {
     const { requested, isResponding } = this.#cluster.nodes;
-    return this.#removability.utilization(node) < threshold || requested[PODS][node] === 0 || !isResponding[node];
+    return this.#removability.isUsedBelow(node, threshold) || requested[PODS][node] === 0 || !isResponding[node];
   }
 
   #assess(node: number): void {
@@ -190,7 +190,7 @@ export class ScaleDown {
   #removeDue(): void {
     const { now } = this.#cluster.engine;
     let left = MOST_REMOVALS_PER_SCAN;
-    const due = this.#pools.filter((pool) => now >= this.#nextDue(pool));
+    const due = this.#pools.filter((pool) => pool.since.size > 0 && now >= this.#nextDue(pool));
     for (const pool of due)
       for (const [node, since] of pool.emptySince) {
         if (left === 0 || now < this.#resumesAt(pool)) break;

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { parseScenario } from '../../scenarios/load.ts';
+import { summarize } from '../../studies/run.ts';
 import {
   arrivals,
   job,
@@ -12,6 +14,7 @@ import {
   summaryOf,
   watch,
 } from '../controllers/workloads.ts';
+import { yamlOf } from '../sim/play.ts';
 
 const elastic = (name, autoscale = {}, spec = {}, allocatable = {}) =>
   pool(
@@ -140,6 +143,17 @@ describe('scaling up', () => {
   test('gives pods that shun their zone one node in each, and none to those left over', () => {
     const summary = summaryOf(scenario({ until: '1h' }), zoned(0), web(5, apart(ZONE)));
     expect(summary).toMatchObject({ nodes: { max: 3 }, pods: { running: 3, pending: 2 }, cost: 3 * 3590 });
+  });
+
+  test('gives up on a pod that a custom filter keeps off the new nodes', () => {
+    const plugins = [{ name: 'Never', filter: () => 'no' }];
+    const configuration = {
+      apiVersion: 'kubescheduler.config.k8s.io/v1',
+      kind: 'KubeSchedulerConfiguration',
+      profiles: [{ plugins: { filter: { enabled: [{ name: 'Never' }] } } }],
+    };
+    const summary = summarize(parseScenario(yamlOf(configuration, elastic('p'), work(1, 1)), { plugins }), { plugins });
+    expect(summary).toMatchObject({ nodes: { max: 3, final: 0 }, endedBecause: 'stalled' });
   });
 
   test('orders a node once the pod that was in the way has gone', () => {
