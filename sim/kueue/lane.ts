@@ -111,6 +111,13 @@ export class Lane {
     return this.#hopeful - this.#cursor;
   }
 
+  /** The first in line that is not ruled out, parked or not. All have had a turn. */
+  firstHopeful(): Workload | undefined {
+    if (this.#sticky && !this.queue.outlook.rulesOut(this.#sticky)) return this.#sticky;
+    const rank = this.#tried.size === 0 ? NONE : this.#firstHopeful(this.#tried.root, 0);
+    return rank === NONE ? undefined : this.#tried.at(rank);
+  }
+
   /** At most `hopelessTurns`, or any number once those are `Infinity`. */
   skip(turns: number): void {
     if (this.#fresh.size === 0) this.#cursor = Math.min(this.#tried.size, this.#cursor + turns);

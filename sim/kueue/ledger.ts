@@ -69,7 +69,7 @@ export class Ledger {
     if (!queue || !workload.isCharged) return;
     queue.holders.evicted.add(workload);
     queue.tree.evictedHolders++;
-    queue.tree.touch();
+    queue.tree.touchAt(queue);
     this.#kueue.scheduler.look(queue.tree);
   }
 
@@ -89,7 +89,8 @@ export class Ledger {
   }
 
   #changed(queue: ClusterQueue): void {
-    queue.tree.touch();
+    queue.tree.touchAt(queue);
+    queue.tree.countsChangedIn(queue);
     this.#kueue.cluster.emit.queueUsageChanged(queue);
   }
 }

@@ -4,15 +4,26 @@ import type { FlavorOption } from './layout.ts';
 import type { Plan } from './plan.ts';
 import { isLater } from './preemption/candidates.ts';
 import { borrowingCeiling } from './preemption/classical.ts';
-import { available, balance, localAvailable, type Quota } from './quota.ts';
-import { type QuotaNode, SHARE_SCALE } from './quota-node.ts';
+import { available, balance, type Quota } from './quota.ts';
+import { borrowingFor, reachByRight } from './quota-node.ts';
 import type { Workload } from './workload.ts';
+
+/** In a line longer than this, each failure to preempt halves the size of the requests that still get to try. */
+const LONG_LINE = 64;
+
+/** Is told what keeps workloads out, and has them judged by quota alone, whatever was refused before. */
+export interface Survey {
+  readonly mayPreempt: boolean;
+  /** Something stays out until this much is unused or, if it may reclaim, within `reachByRight`. */
+  lacks(quota: Quota, amount: number, mayReclaim: boolean): void;
+}
 
 /**
  * Rules out workloads without trying them, by a bound on how much of each quota they could get even by preempting.
  * The bound never grows along the queue's order, so the first of a run stands for the rest.
  */
 export class Outlook {
+  survey: Survey | undefined = undefined;
   readonly #queue: ClusterQueue;
   readonly #isFair: boolean;
   /** By the quota's index; NaN until it is needed. */
@@ -20,10 +31,23 @@ export class Outlook {
   #version = -1;
   /** Workloads below this priority might be preempted. */
   #ceiling = 0;
+  /** By the quota's index, the most that is still tried by preempting until the line is woken. */
+  readonly #caps: number[] = [];
+  #isCapped = false;
+  #heedsCaps = false;
 
   constructor(queue: ClusterQueue, isFair: boolean) {
     this.#queue = queue;
     this.#isFair = isFair;
+  }
+
+  /** Whether it rules out more than a full trial would. */
+  get isCapped(): boolean {
+    return this.#isCapped;
+  }
+
+  liftCaps(): void {
+    this.#isCapped = false;
   }
 
   /** True only if it surely cannot be admitted now. The reason is added to `blockers`. */
@@ -46,15 +70,27 @@ export class Outlook {
 
   /** It was tried in full, so the answer holds for all that ask for the same until the tree changes. */
   noteRefusal(workload: Workload): void {
-    const { tree, withinClusterQueue } = this.#queue;
+    const { tree, withinClusterQueue, pending, isStrict } = this.#queue;
     const plan = workload.demand.planIn(this.#queue);
+    if (pending.size > LONG_LINE && !isStrict && !workload.isFresh && !this.rulesOut(workload))
+      this.#cap(plan.smallest);
     plan.refusedAt = tree.version;
     plan.refusedFrom = withinClusterQueue === 'LowerOrNewerEqualPriority' ? workload.queuedAt : -Infinity;
   }
 
+  #cap({ claims, amounts }: Size): void {
+    if (!this.#isCapped) for (const { index } of this.#queue.quotas) this.#caps[index] = Infinity;
+    this.#isCapped = true;
+    for (const [claim, { options }] of claims.entries())
+      for (const { quotas } of options)
+        for (const [slot, quota] of quotas.entries())
+          if (amounts[claim][slot] > available(quota))
+            this.#caps[quota.index] = Math.min(this.#caps[quota.index], amounts[claim][slot] / 2);
+  }
+
   /** A block's first workload is its oldest only among those of its own priority. */
   #wasRefused({ refusedAt, refusedFrom, demand }: Plan, { priority, queuedAt }: Workload): boolean {
-    if (refusedAt !== this.#version) return false;
+    if (refusedAt !== this.#version || this.survey) return false;
     return refusedFrom === -Infinity || (priority === demand.template.priority && queuedAt >= refusedFrom);
   }
 
@@ -67,6 +103,25 @@ export class Outlook {
     return isCovered(workload.demand.planIn(this.#queue), ({ potential }) => potential);
   }
 
+  /** How high in the tree one that is not ruled out would borrow, in the flavors that are best for that. */
+  heightFor(workload: Workload): number {
+    const { claims, amounts } = workload.demand.planIn(this.#queue).smallest;
+    let highest = 0;
+    this.#lookAs(workload);
+    for (let claim = 0; claim < claims.length; claim++) {
+      let lowest = Infinity;
+      for (const option of claims[claim].options) {
+        if (!this.#reaches(option, amounts[claim])) continue;
+        let height = 0;
+        for (let slot = 0; slot < option.quotas.length; slot++)
+          height = Math.max(height, borrowingFor(this.#queue, option.quotas[slot], amounts[claim][slot]).height);
+        lowest = Math.min(lowest, height);
+      }
+      highest = Math.max(highest, lowest);
+    }
+    return highest;
+  }
+
   #isOutOfReach({ claims, amounts }: Size): boolean {
     for (let claim = 0; claim < claims.length; claim++)
       if (!this.#reachesAny(claims[claim].options, amounts[claim])) return true;
@@ -74,16 +129,31 @@ export class Outlook {
   }
 
   #reachesAny(options: readonly FlavorOption[], amounts: readonly number[]): boolean {
-    for (const { quotas, refusal } of options) {
-      let slot = 0;
-      if (refusal !== undefined) continue;
-      while (slot < quotas.length && amounts[slot] <= this.#reachOf(quotas[slot])) slot++;
-      if (slot === quotas.length) return true;
-    }
+    for (const option of options) if (this.#reaches(option, amounts)) return true;
     return false;
   }
 
-  #lookAs({ priority, queuedAt }: Workload): void {
+  #reaches({ quotas, refusal }: FlavorOption, amounts: readonly number[]): boolean {
+    if (refusal !== undefined) return false;
+    for (let slot = 0; slot < quotas.length; slot++) if (!this.#covers(quotas[slot], amounts[slot])) return false;
+    return true;
+  }
+
+  #covers(quota: Quota, amount: number): boolean {
+    const { survey } = this;
+    if (!survey) {
+      if (this.#heedsCaps && amount > this.#caps[quota.index]) return amount <= available(quota);
+      return amount <= this.#reachOf(quota);
+    }
+    if (amount <= (survey.mayPreempt ? this.#reachOf(quota) : available(quota))) return true;
+    if (amount > quota.potential) return false;
+    if (survey.mayPreempt) survey.lacks(quota, amount - this.#ownBelow(quota), this.#mayReclaim());
+    else survey.lacks(quota, amount, false);
+    return false;
+  }
+
+  #lookAs({ priority, queuedAt, isFresh }: Workload): void {
+    this.#heedsCaps = this.#isCapped && !isFresh;
     const { tree, quotas, holders, withinClusterQueue } = this.#queue;
     const preemptsEquals =
       withinClusterQueue === 'LowerOrNewerEqualPriority' &&
@@ -97,40 +167,28 @@ export class Outlook {
 
   #reachOf(quota: Quota): number {
     if (Number.isNaN(this.#reach[quota.index])) {
-      const { withinClusterQueue, holders } = this.#queue;
-      const own = withinClusterQueue === 'Never' ? 0 : holders.usageBelow(this.#ceiling, quota);
-      const reach = own + Math.max(balance(quota), this.#reachByReclaiming(quota));
+      const reach = this.#ownBelow(quota) + Math.max(balance(quota), this.#reachByReclaiming(quota));
       this.#reach[quota.index] = Math.max(0, Math.min(quota.potential, reach));
     }
     return this.#reach[quota.index];
   }
 
-  /** A first victim in another queue needs the request to be within quota, or a fair share, somewhere up the tree. */
-  #reachByReclaiming(quota: Quota): number {
-    const queue = this.#queue;
-    const { reclaimWithinCohort, tree } = queue;
-    if (reclaimWithinCohort === 'Never') return -Infinity;
-    if (reclaimWithinCohort === 'LowerPriority' && !tree.hasHolderBelow(this.#ceiling)) return -Infinity;
-    if (!this.#isFair && queue.borrowsWithinCohort && tree.hasHolderBelow(borrowingCeiling(queue, this.#ceiling)))
-      return Infinity;
-    let reach = -Infinity;
-    let keptBelow = 0;
-    let level = quota;
-    for (let node: QuotaNode = queue; node.parent && level.parent; node = node.parent) {
-      const room = keptBelow + level.subtree - level.usage;
-      reach = Math.max(reach, this.#isFair ? room + this.#fairBorrowing(node, quota.resource) : room);
-      keptBelow += localAvailable(level);
-      level = level.parent;
-    }
-    return reach;
+  #ownBelow(quota: Quota): number {
+    const { withinClusterQueue, holders } = this.#queue;
+    return withinClusterQueue === 'Never' ? 0 : holders.usageBelow(this.#ceiling, quota);
   }
 
-  /** The most that the node could borrow before its share passed all its siblings'. */
-  #fairBorrowing(node: QuotaNode, resource: string): number {
-    const highest = node.parent?.highestShare(this.#version) ?? 0;
-    return highest === 0
-      ? -Infinity
-      : Math.ceil((highest * node.weight * node.lendableByParent(resource)) / SHARE_SCALE);
+  #mayReclaim(): boolean {
+    const { reclaimWithinCohort, tree } = this.#queue;
+    return reclaimWithinCohort === 'LowerPriority' ? tree.hasHolderBelow(this.#ceiling) : reclaimWithinCohort === 'Any';
+  }
+
+  #reachByReclaiming(quota: Quota): number {
+    const queue = this.#queue;
+    if (!this.#mayReclaim()) return -Infinity;
+    if (!this.#isFair && queue.borrowsWithinCohort && queue.tree.hasHolderBelow(borrowingCeiling(queue, this.#ceiling)))
+      return Infinity;
+    return reachByRight(queue, quota, this.#isFair);
   }
 }
 

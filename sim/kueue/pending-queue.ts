@@ -64,7 +64,16 @@ export class PendingQueue {
     return this.#lanes.length === 1 ? this.#shared.first() : foremost(this.#lanes.map((lane) => lane.first()));
   }
 
+  firstHopeful(): Workload | undefined {
+    for (const lane of this.#lanes) {
+      const hopeful = lane.firstHopeful();
+      if (hopeful) return hopeful;
+    }
+    return undefined;
+  }
+
   wake(): void {
+    this.#queue.outlook.liftCaps();
     for (const lane of this.#lanes) lane.wake();
   }
 

@@ -7,6 +7,7 @@ import type {
   ResourceFlavor,
 } from '../model/kueue.ts';
 import type { Manifest } from '../model/meta.ts';
+import { growBranches } from './branch.ts';
 import { type CheckRule, ClusterQueue } from './cluster-queue.ts';
 import { CohortTree } from './cohort-tree.ts';
 import { Consumption } from './consumption.ts';
@@ -49,6 +50,7 @@ export class Queues {
    * workload is charged or where it may go.
    */
   rebuild(chargeVersion: number): boolean {
+    for (const tree of this.trees) tree.disperse();
     this.#readClusterQueues();
     const queues = [...this.clusterQueues.values()];
     const specs = queues.map(({ spec }) => spec);
@@ -59,6 +61,7 @@ export class Queues {
     const cohorts = this.#arrangeCohorts(queues);
     for (const queue of queues) this.#configure(queue, chargeVersion);
     linkQuotas(cohorts, queues);
+    growBranches(cohorts, queues);
     this.#plantTrees(cohorts, queues);
     const listed = () => [...this.#localQueues.values()].flatMap((byName) => [...byName.values()]);
     const before = listed().length;

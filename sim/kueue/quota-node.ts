@@ -1,5 +1,6 @@
 import type { ResourceGroup } from '../model/kueue.ts';
 import { amountOf, parseQuantity, type Quantity } from '../model/quantity.ts';
+import type { Branch } from './branch.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
 import { localAvailable, Quota } from './quota.ts';
 
@@ -34,6 +35,9 @@ export function weightOf(fairSharing: { weight?: Quantity } | undefined): number
 export class QuotaNode {
   readonly name: string;
   parent: Cohort | undefined = undefined;
+  branch: Branch | undefined = undefined;
+  /** 0 for a queue, 1 for a cohort of queues, and one more for each level of cohorts below. */
+  height = 0;
   weight = 1;
   /** Only ever added to, so that running work keeps its charge when the spec changes. */
   readonly quotas: Quota[] = [];
@@ -143,21 +147,26 @@ export class Cohort extends QuotaNode {
   cohorts: Cohort[] = [];
   /** The active ClusterQueues directly below. The others lend and use quota, but cannot be preempted. */
   queues: ClusterQueue[] = [];
-  /** 1 for a cohort of queues, and one more for each level of cohorts below. */
-  height = 0;
-  #highestShare = 0;
-  #highestShareAt = -1;
+}
 
-  /** Among its children, at this version of its tree. */
-  highestShare(version: number): number {
-    if (this.#highestShareAt !== version) {
-      this.#highestShareAt = version;
-      this.#highestShare = 0;
-      for (const child of this.cohorts) this.#highestShare = Math.max(this.#highestShare, child.share());
-      for (const child of this.queues) this.#highestShare = Math.max(this.#highestShare, child.share());
-    }
-    return this.#highestShare;
+/** A first victim in another queue needs the request to be within quota, or a fair share, somewhere up the tree. */
+export function reachByRight(from: QuotaNode, quota: Quota, isFair: boolean): number {
+  let reach = -Infinity;
+  let keptBelow = 0;
+  let level = quota;
+  for (let node = from; node.parent && level.parent; node = node.parent) {
+    const room = keptBelow + level.subtree - level.usage;
+    reach = Math.max(reach, isFair ? room + fairBorrowing(node, quota.resource) : room);
+    keptBelow += localAvailable(level);
+    level = level.parent;
   }
+  return reach;
+}
+
+/** The most that the node could borrow before its share passed all its siblings'. */
+function fairBorrowing(node: QuotaNode, resource: string): number {
+  const highest = node.parent?.branch?.highestShare() ?? 0;
+  return highest === 0 ? -Infinity : Math.ceil((highest * node.weight * node.lendableByParent(resource)) / SHARE_SCALE);
 }
 
 export interface Borrowing {
@@ -167,11 +176,11 @@ export interface Borrowing {
   mayReclaim: boolean;
 }
 
-export function borrowingFor(queue: QuotaNode, quota: Quota, amount: number): Borrowing {
-  let height = 0;
+export function borrowingFor(node: QuotaNode, quota: Quota, amount: number): Borrowing {
+  let { height } = node;
   let remaining = amount;
   let level = quota;
-  for (let cohort = queue.parent; cohort && level.parent; cohort = cohort.parent) {
+  for (let cohort = node.parent; cohort && level.parent; cohort = cohort.parent) {
     if (level.usage + remaining <= level.subtree) return { height, mayReclaim: true };
     remaining -= localAvailable(level);
     level = level.parent;

@@ -37,11 +37,15 @@ export function localAvailable(quota: Quota): number {
   return Math.max(0, quota.local - quota.usage);
 }
 
+/** How much more it may take from its parent. */
+export function borrowingAllowance(quota: Quota): number {
+  return quota.subtree - Math.max(quota.usage, quota.local) + quota.borrowingLimit;
+}
+
 /** Negative after quota was lowered under running work. */
 export function balance(quota: Quota): number {
   if (quota.parent === undefined) return quota.subtree - quota.usage;
-  const allowedFromParent = quota.subtree - Math.max(quota.usage, quota.local) + quota.borrowingLimit;
-  return localAvailable(quota) + Math.min(allowedFromParent, balance(quota.parent));
+  return localAvailable(quota) + Math.min(borrowingAllowance(quota), balance(quota.parent));
 }
 
 export function available(quota: Quota): number {

@@ -11,9 +11,10 @@ export function enqueue(workload: Workload, { queues, scheduler, cluster }: Kueu
   workload.localQueue = localQueue;
   if (owner.job && localQueue) owner.job.queue = localQueue.clusterQueueName;
   if (queue && localQueue) {
+    queue.tree.list(queue);
     queue.pending.add(workload, localQueue);
     localQueue.pendingCount++;
-    queue.tree.list(queue);
+    queue.tree.countsChangedIn(queue);
     scheduler.look(queue.tree);
     return;
   }
@@ -32,9 +33,11 @@ export function dequeue(workload: Workload, { scheduler }: Kueue): void {
   if (workload.sidelinedIn) workload.sidelinedIn.sidelinedCount--;
   workload.sidelinedIn = undefined;
   if (!queue) return;
+  queue.tree.list(queue);
   queue.pending.remove(workload);
   if (queue.preemptor === workload) queue.preemptor = undefined;
   // It may have been keeping quota from others.
   queue.tree.touch();
+  queue.tree.countsChangedIn(queue);
   scheduler.look(queue.tree);
 }

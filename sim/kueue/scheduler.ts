@@ -56,7 +56,7 @@ export class Scheduler {
 
   /** Something changed for the heads that are not parked. */
   look(tree: CohortTree): void {
-    if (tree.waiting.length === 0) return;
+    if (!tree.hasBacklog) return;
     if (!tree.isAwake) this.#awake.push(tree);
     tree.isAwake = true;
     this.#task.request();
@@ -64,7 +64,7 @@ export class Scheduler {
 
   /** Quota was freed, so the parked workloads take their turns again too. */
   wake(tree: CohortTree): void {
-    for (const queue of tree.waiting) queue.pending.wake();
+    tree.wake();
     this.look(tree);
   }
 
@@ -86,11 +86,14 @@ export class Scheduler {
         this.#task.request();
         return;
       }
-      if (!this.#skipIdleCycles()) break;
-      this.#decide();
+      for (const tree of this.#awake) tree.callBest();
+      if (this.#skipIdleCycles()) this.#decide();
+      else if (!this.#awake.some((tree) => tree.callMore() || tree.wakeIfStirred())) break;
     }
     for (const tree of this.#awake) this.#chargeWaits(tree);
-    if (!this.blocked) for (let tree = this.#awake.pop(); tree; tree = this.#awake.pop()) tree.isAwake = false;
+    if (this.blocked) return;
+    const isFair = this.#kueue.fairSharing !== undefined;
+    for (let tree = this.#awake.pop(); tree; tree = this.#awake.pop()) tree.rest(isFair, this.#usesCaches);
   }
 
   /** Returns whether a cycle is left that could change anything. */
@@ -128,7 +131,7 @@ export class Scheduler {
   /** Returns whether any of the tree's heads is viable. */
   #nominateHeads(tree: CohortTree, entries: Entry[]): boolean {
     tree.dropEmptyQueues();
-    const isPatient = tree.patience >= tree.waiting.length;
+    const { isPatient } = tree;
     const firstEntry = entries.length;
     const earlierLosers = this.#losers.length;
     let hasViable = false;
@@ -138,7 +141,7 @@ export class Scheduler {
       // A lone newcomer nearly always fits.
       const isBacklogged = queue.isStrict || !head.isFresh || queue.pending.size > 1;
       const entry =
-        this.#usesCaches && isBacklogged && queue.outlook.rulesOut(head)
+        (this.#usesCaches || queue.outlook.isCapped) && isBacklogged && queue.outlook.rulesOut(head)
           ? undefined
           : this.assigner.nominate(head, queue);
       if (entry?.isViable) {

@@ -9,7 +9,9 @@ export class Block<Item, Note> {
   note: Note | undefined = undefined;
 
   get first(): Item {
-    return this.children.length > 0 ? this.children[0].first : this.items[0];
+    let block: Block<Item, Note> = this;
+    while (block.children.length > 0) block = block.children[0];
+    return block.items[0];
   }
 
   /** Moves the second half into a new block. */

@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue';
+import type { Branch } from '../branch.ts';
 import type { ClusterQueue } from '../cluster-queue.ts';
 import { localAvailable, type Quota } from '../quota.ts';
 import type { Cohort, QuotaNode } from '../quota-node.ts';
@@ -11,68 +12,80 @@ const BY_RIGHT = 0;
 const BY_PRIORITY = 1;
 const OWN_QUEUE = 2;
 
-/** A queue that borrows, as do all its ancestors below the one that it shares with the preemptor. */
-interface Borrower {
-  readonly queue: ClusterQueue;
-  readonly sharedAncestor: Cohort;
-  /** `BY_RIGHT` if the request is within the quota of the preemptor's side of that ancestor. */
+/** A cohort above the preemptor, whose other children may have to give back what they borrow. */
+interface Level {
+  readonly cohort: Cohort;
+  readonly side: QuotaNode;
+  /** `BY_RIGHT` if the request is within the quota of the preemptor's side. */
   readonly rank: number;
 }
 
+/** A queue's candidates, or a branch that has none better than `head`. */
 interface Source {
-  readonly candidates: Candidates;
+  readonly from: Candidates | Branch;
+  readonly level: Level | undefined;
   readonly rank: number;
-  readonly sharedAncestor: Cohort | undefined;
-  head: Workload;
+  readonly head: Workload;
 }
 
 /** The fewest workloads whose eviction lets the preemptor in, without fair sharing. */
 export function classicalTargets(trial: Trial): readonly Target[] {
-  const borrowers = borrowersFor(trial);
-  for (const mayBorrow of attemptsFor(trial, borrowers)) {
-    if (preemptUntilFit(trial, borrowers, mayBorrow)) return trial.succeed(mayBorrow);
+  const levels = levelsFor(trial);
+  for (const mayBorrow of attemptsFor(trial, levels)) {
+    if (new Attempt(trial, mayBorrow).preemptsUntilFit(levels)) return trial.succeed(mayBorrow);
     trial.undo();
   }
   return NO_TARGETS;
 }
 
 /** Whether the preemptor may end up borrowing, for each attempt in turn. */
-function attemptsFor({ queue, short }: Trial, borrowers: readonly Borrower[]): readonly boolean[] {
-  if (borrowers.length === 0) return [true];
+function attemptsFor({ queue, short }: Trial, levels: readonly Level[]): readonly boolean[] {
+  if (levels.length === 0) return [true];
   if (queue.borrowsWithinCohort) return [true, false];
   if (isAtNominal(short)) return [true];
-  return borrowers.some(({ rank }) => rank === BY_RIGHT) ? [true, false] : [false, true];
+  return levels.some(({ rank }) => rank === BY_RIGHT) ? [true, false] : [false, true];
 }
 
 function isAtNominal(short: readonly Quota[]): boolean {
   return short.some((quota) => quota.usage >= quota.nominal);
 }
 
-function borrowersFor({ preemptor, queue, usage, short }: Trial): Borrower[] {
-  const borrowers: Borrower[] = [];
-  if (queue.reclaimWithinCohort === 'Never') return borrowers;
+/** Those that have a candidate. */
+function levelsFor(trial: Trial): Level[] {
+  const { preemptor, queue, usage, short } = trial;
+  const levels: Level[] = [];
+  if (queue.reclaimWithinCohort === 'Never') return levels;
   const ceiling = ceilingOf(queue.reclaimWithinCohort, preemptor);
-  const hasCandidate = (other: ClusterQueue) => ceiling === Infinity || new Candidates(other, short, ceiling).head;
   const needsRight = !queue.borrowsWithinCohort && isAtNominal(short);
-  const collect = (cohort: Cohort, sharedAncestor: Cohort, rank: number, except?: QuotaNode) => {
-    for (const child of cohort.cohorts)
-      if (child !== except && child.borrowsAny(short)) collect(child, sharedAncestor, rank);
-    for (const child of cohort.queues)
-      if (child !== except && child.borrowsAny(short) && hasCandidate(child))
-        borrowers.push({ queue: child, sharedAncestor, rank });
+  const hasCandidate = (branch: Branch, side: QuotaNode): boolean => {
+    if (!victimIn(branch, side, short, ceiling)) return false;
+    if (!branch.queue) return branch.children.some((child) => hasCandidate(child, side));
+    return ceiling === Infinity || new Candidates(branch.queue, short, ceiling).head !== undefined;
   };
-  const levels: Quota[] = [...usage.quotas];
+  const quotas: Quota[] = [...usage.quotas];
   const remaining = [...usage.amounts];
   let hasRight = false;
   for (let side: QuotaNode = queue; side.parent; side = side.parent) {
-    hasRight ||= levels.every((quota, i) => quota.usage + remaining[i] <= quota.subtree);
-    if (hasRight || !needsRight) collect(side.parent, side.parent, hasRight ? BY_RIGHT : BY_PRIORITY, side);
-    levels.forEach((quota, i) => {
-      remaining[i] = Math.max(0, remaining[i] - localAvailable(quota));
-      levels[i] = quota.parent ?? quota;
-    });
+    const cohort = side.parent;
+    hasRight ||= quotas.every((quota, i) => quota.usage + remaining[i] <= quota.subtree);
+    // This brings the sums of the whole cohort up to date, before any victim is taken out.
+    if (hasRight || !needsRight) cohort.branch?.victim();
+    if ((hasRight || !needsRight) && cohort.branch?.children.some((child) => hasCandidate(child, side)))
+      levels.push({ cohort, side, rank: hasRight ? BY_RIGHT : BY_PRIORITY });
+    for (let i = 0; i < quotas.length; i++) {
+      remaining[i] = Math.max(0, remaining[i] - localAvailable(quotas[i]));
+      quotas[i] = quotas[i].parent ?? quotas[i];
+    }
   }
-  return borrowers;
+  return levels;
+}
+
+/** No candidate in the branch is better than this. Absent if there is surely none. */
+function victimIn(branch: Branch, side: QuotaNode, short: readonly Quota[], ceiling: number): Workload | undefined {
+  const { node } = branch;
+  if (node === side || (node && !node.borrowsAny(short))) return undefined;
+  const victim = branch.victim();
+  return victim && (victim.priority < ceiling || victim.isEvicted) ? victim : undefined;
 }
 
 /** Other queues' workloads below this priority may be preempted by a workload that will borrow. */
@@ -84,41 +97,56 @@ function compareSources(a: Source, b: Source): number {
   return Number(b.head.isEvicted) - Number(a.head.isEvicted) || a.rank - b.rank || compareCandidates(a.head, b.head);
 }
 
-function sourcesFor({ preemptor, queue, short }: Trial, borrowers: readonly Borrower[], mayBorrow: boolean): Source[] {
-  const sources: Source[] = [];
-  const add = (candidates: Candidates, rank: number, sharedAncestor?: Cohort) => {
-    if (candidates.head) sources.push({ candidates, rank, sharedAncestor, head: candidates.head });
-  };
-  add(Candidates.inOwnQueue(preemptor, queue, short), OWN_QUEUE);
-  for (const { queue: borrower, rank, sharedAncestor } of borrowers) {
+/** Takes victims best first, and looks into a branch only when its turn has come. */
+class Attempt {
+  readonly #trial: Trial;
+  readonly #mayBorrow: boolean;
+  readonly #sources = new TinyQueue<Source>([], compareSources);
+
+  constructor(trial: Trial, mayBorrow: boolean) {
+    this.#trial = trial;
+    this.#mayBorrow = mayBorrow;
+  }
+
+  preemptsUntilFit(levels: readonly Level[]): boolean {
+    const trial = this.#trial;
+    this.#add(Candidates.inOwnQueue(trial.preemptor, trial.queue, trial.short), undefined);
+    for (const level of levels) if (level.cohort.branch) this.#open(level.cohort.branch, level);
+    for (let source = this.#sources.pop(); source; source = this.#sources.pop()) {
+      const { from, level } = source;
+      if (!(from instanceof Candidates)) {
+        if (level) this.#open(from, level);
+      } else if (!level || stillBorrows(from.queue, level.cohort, trial.short)) {
+        trial.preempt(source.head, reasonFor(trial, source));
+        if (trial.fits(this.#mayBorrow)) return true;
+        from.advance();
+        this.#add(from, level);
+      }
+    }
+    return false;
+  }
+
+  #add(from: Candidates, level: Level | undefined): void {
+    if (from.head) this.#sources.push({ from, level, rank: level?.rank ?? OWN_QUEUE, head: from.head });
+  }
+
+  #open(branch: Branch, level: Level): void {
+    const { preemptor, queue, short } = this.#trial;
     const ceiling =
-      mayBorrow && rank === BY_PRIORITY
+      this.#mayBorrow && level.rank === BY_PRIORITY
         ? borrowingCeiling(queue, preemptor.priority)
         : ceilingOf(queue.reclaimWithinCohort, preemptor);
-    if (ceiling !== -Infinity) add(new Candidates(borrower, short, ceiling), rank, sharedAncestor);
+    if (branch.queue) this.#add(new Candidates(branch.queue, short, ceiling), level);
+    for (const from of branch.children) {
+      const head = victimIn(from, level.side, short, ceiling);
+      if (head) this.#sources.push({ from, level, rank: level.rank, head });
+    }
   }
-  return sources;
-}
-
-function preemptUntilFit(trial: Trial, borrowers: readonly Borrower[], mayBorrow: boolean): boolean {
-  const sources = new TinyQueue(sourcesFor(trial, borrowers, mayBorrow), compareSources);
-  for (let source = sources.pop(); source; source = sources.pop()) {
-    if (!stillBorrows(source, trial.short)) continue;
-    trial.preempt(source.head, reasonFor(trial, source));
-    if (trial.fits(mayBorrow)) return true;
-    const { candidates } = source;
-    candidates.advance();
-    if (!candidates.head) continue;
-    source.head = candidates.head;
-    sources.push(source);
-  }
-  return false;
 }
 
 /** A queue or cohort that is back within its quota is left alone. */
-function stillBorrows({ candidates, sharedAncestor }: Source, short: readonly Quota[]): boolean {
-  if (!sharedAncestor) return true;
-  for (let node: QuotaNode | undefined = candidates.queue; node && node !== sharedAncestor; node = node.parent)
+function stillBorrows(queue: ClusterQueue, sharedAncestor: Cohort, short: readonly Quota[]): boolean {
+  for (let node: QuotaNode | undefined = queue; node && node !== sharedAncestor; node = node.parent)
     if (!node.borrowsAny(short)) return false;
   return true;
 }

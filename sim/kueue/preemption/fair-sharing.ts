@@ -1,6 +1,6 @@
 import type { FairSharingStrategy } from '../../model/kueue-configuration.ts';
 import type { ClusterQueue } from '../cluster-queue.ts';
-import { addUsage, removeUsage } from '../quota.ts';
+import { addUsage, type Quota, removeUsage, type Usage } from '../quota.ts';
 import type { Cohort, QuotaNode } from '../quota-node.ts';
 import type { Workload } from '../workload.ts';
 import { Candidates, ceilingOf, compareCandidates } from './candidates.ts';
@@ -35,6 +35,7 @@ class Search {
   /** In each queue, the best victim that the first strategy spared. */
   readonly #spared = new Map<ClusterQueue, Workload>();
   readonly #exhausted = new Set<Cohort>();
+  #needsLowerShare = false;
 
   constructor(trial: Trial) {
     this.#trial = trial;
@@ -45,6 +46,7 @@ class Search {
   }
 
   firstPass(strategy: FairSharingStrategy): boolean {
+    this.#needsLowerShare = strategy === 'LessThanInitialShare';
     const offer: Offer = (queue) => this.#candidatesIn(queue)?.head;
     for (let pick = this.#next(offer); pick; pick = this.#next(offer)) {
       const isOwn = pick.queue === this.#trial.queue;
@@ -59,9 +61,12 @@ class Search {
   /** One more victim from each queue whose share is still above the preemptor's. */
   secondPass(): boolean {
     this.#exhausted.clear();
-    const offer: Offer = (queue) => this.#spared.get(queue);
+    this.#needsLowerShare = true;
+    // The first pass did not look at the queues that it had to spare whole.
+    const offer: Offer = (queue) => this.#spared.get(queue) ?? this.#candidatesIn(queue)?.head;
     for (let pick = this.#next(offer); pick; pick = this.#next(offer)) {
       this.#spared.delete(pick.queue);
+      this.#candidates.set(pick.queue, undefined);
       const [ours, theirs] = this.#sidesOf(pick.queue);
       if (ours.share() < theirs.share() && this.#fitsWithout(pick.workload, 'InCohortFairSharing')) return true;
     }
@@ -84,7 +89,7 @@ class Search {
     const candidates = this.#candidatesIn(queue);
     for (; candidates?.head; candidates.advance()) {
       const { head } = candidates;
-      if (strategy === 'LessThanInitialShare' ? ourShare < initialShare : ourShare <= shareWithout(theirs, head))
+      if (strategy === 'LessThanInitialShare' ? ourShare < initialShare : ourShare <= shareWithout(theirs, head.usage))
         return head;
       if (!this.#spared.has(queue)) this.#spared.set(queue, head);
       // No other victim can leave them a share above the one they have.
@@ -123,11 +128,25 @@ class Search {
     const pick = this.#highestQueue(cohort, offer);
     for (let child = this.#highestCohort(cohort); child; child = this.#highestCohort(cohort)) {
       if (pick && child.share() < pick.share) break;
-      const below = this.#descend(child, offer);
+      const below = this.#isSafe(child) ? undefined : this.#descend(child, offer);
       if (below) return below;
       this.#exhausted.add(child);
     }
-    return pick;
+    // With a share below ours, it comes up only when our side has nothing left, and all after it have less still.
+    return pick && this.#isSafe(pick.queue) && pick.share < this.#ourShareIn(cohort) ? undefined : pick;
+  }
+
+  /** Whether it is beside the preemptor's side, with a share so low that the strategy spares all below it. */
+  #isSafe(node: QuotaNode): boolean {
+    const { parent } = node;
+    if (!parent || !this.#ancestors.has(parent) || node === this.#trial.queue.below(parent)) return false;
+    const theirs = node.share();
+    const ours = this.#ourShareIn(parent);
+    return theirs < ours || (theirs === ours && (this.#needsLowerShare || dropsWithAny(node, this.#trial.short)));
+  }
+
+  #ourShareIn(ancestor: Cohort): number {
+    return this.#trial.queue.below(ancestor).share();
   }
 
   #highestQueue(cohort: Cohort, offer: Offer): Pick | undefined {
@@ -165,9 +184,18 @@ class Search {
   }
 }
 
-function shareWithout(node: QuotaNode, workload: Workload): number {
-  removeUsage(workload.usage);
+/** Whether its share falls with whatever it gives back of these. */
+function dropsWithAny(node: QuotaNode, short: readonly Quota[]): boolean {
   const share = node.share();
-  addUsage(workload.usage);
+  return short.every(({ id }) => {
+    const quota = node.find(id);
+    return quota !== undefined && shareWithout(node, { quotas: [quota], amounts: [1] }) < share;
+  });
+}
+
+function shareWithout(node: QuotaNode, usage: Usage): number {
+  removeUsage(usage);
+  const share = node.share();
+  addUsage(usage);
   return share;
 }
