@@ -43,12 +43,20 @@ export abstract class ServiceController<Type extends Manifest = Manifest> extend
 
   protected reconcilePods(): void {
     for (const [pod, since] of this.#warming) {
-      if (!this.hasCome(since + this.minReadySeconds * SECOND)) break;
+      if (since + this.minReadySeconds * SECOND > this.cluster.engine.now) break;
       this.#warming.delete(pod);
       this.#makeAvailable(pod);
       this.track(pod, 'readiness');
     }
     this.managePods();
+    if (this.#warming.size === 0) return;
+    const [since] = this.#warming.values();
+    this.hasCome(this.noticedAt(since + this.minReadySeconds * SECOND));
+  }
+
+  /** When it finds out about a pod that becomes available at that time, if nothing else makes it sync. */
+  protected noticedAt(time: number): number {
+    return time;
   }
 
   #makeAvailable(pod: number): void {

@@ -3,6 +3,7 @@ import type { PodTemplate } from '../../cluster/pod-template.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
 import type { StatefulSet } from '../../model/apps.ts';
 import { numberOf } from '../../model/draws.ts';
+import { SECOND } from '../../model/duration.ts';
 import type { Labels } from '../../model/meta.ts';
 import type { PodTemplateSpec } from '../../model/pod.ts';
 import { Indexes } from '../job/indexes.ts';
@@ -26,6 +27,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
   #slots = new Indexes();
   /** All replicas from here up are updated and available. */
   #rolledFrom = Infinity;
+  #shortSince: number | undefined = undefined;
   readonly #withClaims = new Map<string, PodTemplate>();
 
   get #start(): number {
@@ -108,6 +110,16 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
     if (this.#createReplicas() && this.#removeCondemned() && isRolling && this.#outdated.size > 0) this.#roll();
     if (isRolling && this.#outdated.size === 0 && this.readyPods === replicas) this.#settled = this.revision;
     this.cluster.emit.serviceChanged(this.object, this.readyPods, replicas);
+    if (this.minReadySeconds === 0 || this.availablePods === replicas) this.#shortSince = undefined;
+    else this.#shortSince ??= this.cluster.engine.now;
+  }
+
+  /** While it is short of available pods it looks every `minReadySeconds`, and reads their times in whole seconds. */
+  protected override noticedAt(time: number): number {
+    const since = this.#shortSince;
+    if (since === undefined) return time;
+    const period = this.minReadySeconds * SECOND;
+    return Math.max(time, since + Math.ceil((time - (time % SECOND) - since) / period) * period);
   }
 
   #isAvailable(ordinal: number): boolean {
