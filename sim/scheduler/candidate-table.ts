@@ -1,5 +1,8 @@
-import { NodeFollower } from './change-log.ts';
-import type { Candidate } from './victim-selection.ts';
+import { NO_NODE } from '../cluster/node-table.ts';
+import type { PodTable } from '../cluster/pod-table.ts';
+import { type ChangeLog, NodeFollower } from './change-log.ts';
+import { bitOf, blockOf, firstNodeOf, setNode, withoutFirst } from './node-bits.ts';
+import { type Candidate, startOf } from './victim-selection.ts';
 
 /** Raises each priority above 0, so that more victims always make a larger sum. */
 const PRIORITY_OFFSET = 2 ** 31;
@@ -13,26 +16,43 @@ const CRITERIA = 5;
 
 /** How good a place to preempt each node is for one demand. What it knows of a node lasts until the node changes. */
 export class CandidateTable extends NodeFollower {
-  isKnown = new Uint8Array(0);
-  isCandidate = new Uint8Array(0);
+  /** Sets of nodes. */
+  known = new Int32Array(0);
+  candidates = new Int32Array(0);
+  readonly #pods: PodTable;
   #ranks = new Float64Array(0);
+  /** By block: the first of its best candidates, or `NO_NODE` until that is worked out again. */
+  #leaders = new Int32Array(0);
+
+  constructor(changes: ChangeLog, pods: PodTable) {
+    super(changes);
+    this.#pods = pods;
+  }
 
   /** In place of `sync`, for a user who relies on nothing from before. */
   fitCapacity(): void {
-    if (this.isKnown.length !== this.nodes.capacity) this.reset();
+    if (this.known.length !== blockOf(this.nodes.capacity)) this.reset();
   }
 
   set(node: number, candidate: Candidate | undefined): void {
-    this.isKnown[node] = Number(!candidate?.isBudgeted);
-    this.isCandidate[node] = Number(candidate !== undefined);
-    if (!candidate) return;
-    const { victims, violations } = candidate;
-    const at = node * CRITERIA;
-    this.#ranks[at + VIOLATIONS] = violations;
-    this.#ranks[at + TOP_PRIORITY] = victims[0].priority;
-    this.#ranks[at + PRIORITY_SUM] = victims.reduce((sum, { priority }) => sum + priority + PRIORITY_OFFSET, 0);
-    this.#ranks[at + VICTIMS] = victims.length;
-    this.#ranks[at + TOP_AGE] = -victims[0].start;
+    const block = blockOf(node);
+    const leader = this.#leaders[block];
+    setNode(this.known, node, !candidate?.isBudgeted);
+    setNode(this.candidates, node, candidate !== undefined);
+    if (candidate) this.#rank(candidate);
+    if (leader === node || (leader !== NO_NODE && candidate && !this.isBetter(leader, node)))
+      this.#leaders[block] = NO_NODE;
+  }
+
+  /** The first of the best among some of a block's candidates. */
+  bestOf(block: number, bits: number): number {
+    const leader = this.#leaders[block];
+    if (leader !== NO_NODE && (bits & bitOf(leader)) !== 0) return leader;
+    let best = firstNodeOf(block, bits);
+    for (let rest = withoutFirst(bits); rest !== 0; rest = withoutFirst(rest))
+      if (this.isBetter(firstNodeOf(block, rest), best)) best = firstNodeOf(block, rest);
+    if (bits === this.candidates[block]) this.#leaders[block] = best;
+    return best;
   }
 
   isBetter(node: number, other: number): boolean {
@@ -50,13 +70,25 @@ export class CandidateTable extends NodeFollower {
 
   protected reset(): void {
     const { capacity } = this.nodes;
-    this.isKnown = new Uint8Array(capacity);
-    if (this.isCandidate.length === capacity) return;
-    this.isCandidate = new Uint8Array(capacity);
-    this.#ranks = new Float64Array(capacity * CRITERIA);
+    this.known = new Int32Array(blockOf(capacity));
+    this.candidates = new Int32Array(blockOf(capacity));
+    this.#leaders = new Int32Array(blockOf(capacity)).fill(NO_NODE);
+    if (this.#ranks.length !== capacity * CRITERIA) this.#ranks = new Float64Array(capacity * CRITERIA);
   }
 
   protected update(node: number): void {
-    this.isKnown[node] = 0;
+    setNode(this.known, node, false);
+  }
+
+  #rank({ node, victims, violations }: Candidate): void {
+    const pods = this.#pods;
+    const at = node * CRITERIA;
+    let sum = 0;
+    for (const victim of victims) sum += pods.priority(victim) + PRIORITY_OFFSET;
+    this.#ranks[at + VIOLATIONS] = violations;
+    this.#ranks[at + TOP_PRIORITY] = pods.priority(victims[0]);
+    this.#ranks[at + PRIORITY_SUM] = sum;
+    this.#ranks[at + VICTIMS] = victims.length;
+    this.#ranks[at + TOP_AGE] = -startOf(pods, victims[0]);
   }
 }

@@ -1,4 +1,4 @@
-import { firstNodeOf, withoutFirst } from './node-bits.ts';
+import { bitOf, blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
 import type { Sample } from './plugin.ts';
 
 /** The feasible nodes that a search found, by block. `nodes` lists all of them, or some that stand for the rest. */
@@ -26,6 +26,13 @@ export class NodeSample implements Sample {
     this.blocks[this.blockCount] = block;
     this.bits[this.blockCount++] = bits;
     this.found += count;
+  }
+
+  /** It must come after those added so far, in row order. */
+  addNode(node: number): void {
+    if (this.blockCount === 0 || this.blocks[this.blockCount - 1] !== blockOf(node)) this.add(blockOf(node), 0, 0);
+    this.bits[this.blockCount - 1] |= bitOf(node);
+    this.found++;
   }
 
   list(block: number, bits: number): void {

@@ -71,7 +71,7 @@ export class NodeSearch {
     const known = this.shortcut(attempt);
     sample.clear(this.#nodes.capacity);
     demand.rules.sync();
-    if (known !== NO_NODE) sample.add(blockOf(known), bitOf(known), 1);
+    if (known !== NO_NODE) sample.addNode(known);
     else if (attempt.pinnedNode === NO_NODE)
       this.#walk(
         attempt,
@@ -85,8 +85,7 @@ export class NodeSearch {
   #findAmong(attempt: Attempt, among: readonly number[]): number {
     const sample = this.#sample;
     sample.clear(this.#nodes.capacity);
-    for (const node of among)
-      if (attempt.demand.rules.admits(node) && attempt.fits(node)) sample.add(blockOf(node), bitOf(node), 1);
+    for (const node of among) if (attempt.demand.rules.admits(node) && attempt.fits(node)) sample.addNode(node);
     if (sample.found <= 1) return sample.found === 0 ? NO_NODE : firstNodeOf(sample.blocks[0], sample.bits[0]);
     const { demand } = attempt;
     this.#scoring.byNode(

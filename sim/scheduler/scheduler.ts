@@ -198,7 +198,7 @@ export class Scheduler {
       this.#nominations.clear(other);
       this.#requeue(other);
     }
-    for (const { pod: victim } of victims) {
+    for (const victim of victims) {
       if (pods.details(victim).disruption === PREEMPTION || !pods.isActive(victim)) continue;
       if (cluster.takesNotes)
         cluster.notePod(

@@ -1,32 +1,46 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Budget, DisruptionBudgets } from '../cluster/disruption-budgets.ts';
-import type { NodeTable } from '../cluster/node-table.ts';
+import { NO_POD, type NodeTable } from '../cluster/node-table.ts';
+import type { PodTable } from '../cluster/pod-table.ts';
 import { amountIn } from '../cluster/resources.ts';
 import type { Attempt } from './attempt.ts';
-import type { ChangeLog } from './change-log.ts';
 import type { Nominations } from './nominations.ts';
-import { byImportance, type Resident, Residents } from './residents.ts';
+
+/** Later than any time, and yet finite, so that two such starts tie. */
+const NOT_STARTED = 2 ** 53;
 
 export interface Candidate {
   readonly node: number;
   /** Most important first. */
-  readonly victims: readonly Resident[];
+  readonly victims: readonly number[];
   readonly violations: number;
   /** Whether a budget had a say, so that it can change while the node does not. */
   readonly isBudgeted: boolean;
 }
 
+export function startOf(pods: PodTable, pod: number): number {
+  const start = pods.startedAt(pod);
+  return Number.isNaN(start) ? NOT_STARTED : start;
+}
+
+/** Higher priority first, then the earlier start. */
+function byImportance(pods: PodTable, a: number, b: number): number {
+  return (
+    pods.priority(b) - pods.priority(a) || startOf(pods, a) - startOf(pods, b) || pods.sequence(a) - pods.sequence(b)
+  );
+}
+
 /** Works out whom a pod would have to evict from one node. */
 export class VictimSelection {
-  readonly residents: Residents;
+  readonly #pods: PodTable;
   readonly #nodes: NodeTable;
   readonly #budgets: DisruptionBudgets;
   readonly #nominations: Nominations;
   /** By resource: what the node being tried would have left with the preemptor on it. */
   readonly #spare: number[] = [];
 
-  constructor({ nodes, pods }: Cluster, changes: ChangeLog, budgets: DisruptionBudgets, nominations: Nominations) {
-    this.residents = new Residents(changes, pods);
+  constructor({ nodes, pods }: Cluster, budgets: DisruptionBudgets, nominations: Nominations) {
+    this.#pods = pods;
     this.#nodes = nodes;
     this.#budgets = budgets;
     this.#nominations = nominations;
@@ -34,26 +48,44 @@ export class VictimSelection {
 
   /** Takes all pods of lower priority off the node, then puts back each that leaves room, most important first. */
   select(attempt: Attempt, node: number): Candidate | undefined {
-    const residents = this.residents.on(node);
-    let first = residents.length;
-    while (first > 0 && residents[first - 1].priority < attempt.demand.priority) first--;
-    if (first === residents.length || !this.#makeRoom(attempt, node, residents, first)) return undefined;
-    if (attempt.filters.length > 0 && !clearFilters(attempt, node, residents.slice(first))) return undefined;
-    if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, residents.slice(first));
-    const victims: Resident[] = [];
-    for (let index = first; index < residents.length; index++)
-      if (!this.#reprieve(attempt, node, residents[index])) victims.push(residents[index]);
+    const lower = this.#podsBelow(attempt.demand.priority, node);
+    if (lower.length === 0 || !this.#makeRoom(attempt, node, lower)) return undefined;
+    if (attempt.filters.length > 0 && !clearFilters(attempt, node, lower)) return undefined;
+    this.#sort(lower);
+    if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, lower);
+    const victims: number[] = [];
+    for (const pod of lower) if (!this.#reprieve(attempt, node, pod)) victims.push(pod);
     return conclude(attempt, node, victims, 0, false);
   }
 
+  /** In the order they were placed. */
+  #podsBelow(priority: number, node: number): number[] {
+    const pods = this.#pods;
+    const lower = [];
+    for (let pod = this.#nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod])
+      if (pods.priority(pod) < priority) lower.push(pod);
+    return lower.reverse();
+  }
+
+  /** By importance. They are nearly in that order, so inserting beats `sort`. */
+  #sort(list: number[]): void {
+    for (let next = 1; next < list.length; next++) {
+      const pod = list[next];
+      let at = next;
+      for (; at > 0 && byImportance(this.#pods, pod, list[at - 1]) < 0; at--) list[at] = list[at - 1];
+      list[at] = pod;
+    }
+  }
+
   /** Pods that would overdraw a budget, if all before them went too, get the first chance to stay. */
-  #selectWithBudgets(attempt: Attempt, node: number, lower: Resident[]): Candidate | undefined {
+  #selectWithBudgets(attempt: Attempt, node: number, lower: readonly number[]): Candidate | undefined {
     const left = new Map<Budget, number>();
-    const guarded = lower.filter(({ pod }) => this.#overdraws(pod, left));
-    const isVictim = (resident: Resident) => !this.#reprieve(attempt, node, resident);
+    const guarded = lower.filter((pod) => this.#overdraws(pod, left));
+    const isVictim = (pod: number) => !this.#reprieve(attempt, node, pod);
     const violating = guarded.filter(isVictim);
-    const others = lower.filter((resident) => !guarded.includes(resident) && isVictim(resident));
-    return conclude(attempt, node, [...violating, ...others].sort(byImportance), violating.length, left.size > 0);
+    const victims = [...violating, ...lower.filter((pod) => !guarded.includes(pod) && isVictim(pod))];
+    this.#sort(victims);
+    return conclude(attempt, node, victims, violating.length, left.size > 0);
   }
 
   #overdraws(pod: number, left: Map<Budget, number>): boolean {
@@ -68,25 +100,21 @@ export class VictimSelection {
     return overdraws;
   }
 
-  /** Whether there is room once the residents from `first` on are gone. */
-  #makeRoom(
-    { pod, demand: { requests, priority } }: Attempt,
-    node: number,
-    residents: readonly Resident[],
-    first: number,
-  ): boolean {
+  /** Whether there is room once these pods are gone. */
+  #makeRoom({ pod, demand: { requests, priority } }: Attempt, node: number, lower: readonly number[]): boolean {
     const { allocatable, requested } = this.#nodes;
     for (let resource = 0; resource < requests.length; resource++) {
       let spare = allocatable[resource][node] - requested[resource][node] - requests[resource];
       spare -= this.#nominations.kept(node, resource, priority, pod);
-      for (let index = first; index < residents.length; index++) spare += amountIn(residents[index].requests, resource);
+      for (const other of lower) spare += amountIn(this.#pods.shape[other].requests, resource);
       this.#spare[resource] = requests[resource] > 0 ? spare : Infinity;
       if (this.#spare[resource] < 0) return false;
     }
     return true;
   }
 
-  #reprieve(attempt: Attempt, node: number, { pod, requests }: Resident): boolean {
+  #reprieve(attempt: Attempt, node: number, pod: number): boolean {
+    const { requests } = this.#pods.shape[pod];
     const spare = this.#spare;
     const width = Math.min(requests.length, attempt.demand.requests.length);
     for (let resource = 0; resource < width; resource++) if (requests[resource] > spare[resource]) return false;
@@ -103,20 +131,20 @@ export class VictimSelection {
 }
 
 /** If the filters pass without these pods, they are left off the node for `conclude` and the reprieves to put back. */
-function clearFilters(attempt: Attempt, node: number, lower: readonly Resident[]): boolean {
-  for (const { pod } of lower) attempt.suppose(pod, node, -1);
+function clearFilters(attempt: Attempt, node: number, lower: readonly number[]): boolean {
+  for (const pod of lower) attempt.suppose(pod, node, -1);
   if (attempt.fits(node)) return true;
-  for (const { pod } of lower) attempt.suppose(pod, node, 1);
+  for (const pod of lower) attempt.suppose(pod, node, 1);
   return false;
 }
 
 function conclude(
   attempt: Attempt,
   node: number,
-  victims: Resident[],
+  victims: number[],
   violations: number,
   isBudgeted: boolean,
 ): Candidate | undefined {
-  if (attempt.filters.length > 0) for (const { pod } of victims) attempt.suppose(pod, node, 1);
+  if (attempt.filters.length > 0) for (const pod of victims) attempt.suppose(pod, node, 1);
   return victims.length > 0 ? { node, victims, violations, isBudgeted } : undefined;
 }

@@ -7,6 +7,8 @@ import type { Attempt } from '../attempt.ts';
 import { CandidateTable } from '../candidate-table.ts';
 import type { ChangeLog } from '../change-log.ts';
 import type { Demand } from '../demand.ts';
+import { blockOf, countBits, dropBits, firstNodeOf, withoutFirst } from '../node-bits.ts';
+import { NodeSample } from '../node-sample.ts';
 import type { Nominations } from '../nominations.ts';
 import { type Candidate, VictimSelection } from '../victim-selection.ts';
 
@@ -33,14 +35,18 @@ export class DefaultPreemption {
   readonly #tables = new Map<Demand, CandidateTable | undefined>();
   readonly #scratch: CandidateTable;
   /** The nodes that could hold the last demand, as of a position in the log of edits. */
-  #potential: { demand: Demand; asOf: number; nodes: number[] } | undefined = undefined;
+  readonly #potential = new NodeSample();
+  #potentialFor: Demand | undefined = undefined;
+  #potentialAsOf = 0;
+  /** The same, among a few. */
+  readonly #fewPotential = new NodeSample();
   #isWatching = false;
 
   constructor(cluster: Cluster, changes: ChangeLog, budgets: DisruptionBudgets, nominations: Nominations) {
     this.#cluster = cluster;
     this.#changes = changes;
-    this.#scratch = new CandidateTable(changes);
-    this.#selection = new VictimSelection(cluster, changes, budgets, nominations);
+    this.#scratch = new CandidateTable(changes, cluster.pods);
+    this.#selection = new VictimSelection(cluster, budgets, nominations);
     this.#random = cluster.engine.random(`preemption/${cluster.spec.clusterName}`);
     this.#offset = this.#random();
   }
@@ -56,14 +62,14 @@ export class DefaultPreemption {
 
   /** For an attempt that found no node. `among`, if given, lists the only nodes where preempting could help. */
   choose(attempt: Attempt, among: readonly number[] | undefined): Candidate | undefined {
-    const { rules, priority, requests } = attempt.demand;
-    if (priority <= this.lowestPriority || !attempt.mayPreempt) return undefined;
+    const { demand } = attempt;
+    if (demand.priority <= this.lowestPriority || !attempt.mayPreempt) return undefined;
     if (!this.#isWatching) this.#watch();
-    this.#selection.residents.sync();
     const few = attempt.pinnedNode === NO_NODE ? among : [attempt.pinnedNode];
-    const potential = few?.filter((node) => rules.admits(node) && couldHold(this.#cluster.nodes, node, requests));
+    const potential = few ? this.#potentialAmong(few, demand) : this.#potentialNodes(demand);
+    if (potential.found === 0) return undefined;
     const table = (few ? undefined : this.#tableFor(attempt)) ?? this.#scratch;
-    const best = this.#bestNode(attempt, potential ?? this.#potentialNodes(attempt.demand), table);
+    const best = this.#bestNode(attempt, potential, table);
     if (best === NO_NODE) return undefined;
     this.#offset = this.#random();
     return this.#selection.select(attempt, best);
@@ -81,44 +87,70 @@ export class DefaultPreemption {
   }
 
   /** It stops once there are enough candidates and one of them breaks no budget. */
-  #bestNode(attempt: Attempt, potential: readonly number[], table: CandidateTable): number {
+  #bestNode(
+    attempt: Attempt,
+    { blocks, bits, blockCount, nodes, found: count }: NodeSample,
+    table: CandidateTable,
+  ): number {
     const { minCandidateNodesPercentage = 10, minCandidateNodesAbsolute = 100 } =
       attempt.demand.profile.preemption ?? {};
-    const count = potential.length;
     const wanted = Math.max(minCandidateNodesAbsolute, Math.floor((count * minCandidateNodesPercentage) / 100));
-    const remembers = table !== this.#scratch;
-    let at = Math.floor(this.#offset * count);
+    const start = nodes[Math.floor(this.#offset * count)];
+    const first = blocks.indexOf(blockOf(start));
     let best = NO_NODE;
-    let found = 0;
-    if (remembers) table.sync();
-    else table.fitCapacity();
-    for (let step = 0; step < count; step++) {
-      const node = potential[at];
-      at = at + 1 === count ? 0 : at + 1;
-      if (!remembers || !table.isKnown[node]) table.set(node, this.#selection.select(attempt, node));
-      if (!table.isCandidate[node]) continue;
-      if (best === NO_NODE || table.isBetter(node, best)) best = node;
-      if (++found >= wanted && !table.breaksBudget(best)) break;
+    let left = wanted;
+    if (table === this.#scratch) table.fitCapacity();
+    else table.sync();
+    // The first block is visited twice: its tail at the start, and its head at the end.
+    for (let step = 0; step <= blockCount; step++) {
+      const at = (first + step) % blockCount;
+      const range = step === 0 ? -1 << start : step === blockCount ? ~(-1 << start) : -1;
+      for (let rest = this.#candidatesIn(blocks[at], bits[at] & range, attempt, table); rest !== 0; ) {
+        const taken = countBits(rest) <= left ? rest : rest ^ dropBits(rest, Math.max(1, left));
+        const node = table.bestOf(blocks[at], taken);
+        if (best === NO_NODE || table.isBetter(node, best)) best = node;
+        rest ^= taken;
+        left -= countBits(taken);
+        if (left <= 0 && !table.breaksBudget(best)) return best;
+      }
     }
     return best;
   }
 
-  #potentialNodes(demand: Demand): readonly number[] {
-    const { nodes } = this.#cluster;
-    const { rules, requests } = demand;
-    const asOf = rules.version;
-    if (this.#potential?.demand === demand && this.#potential.asOf === asOf) return this.#potential.nodes;
-    const potential = [];
-    for (let node = 0; node < nodes.rows; node++)
-      if (rules.admits(node) && couldHold(nodes, node, requests)) potential.push(node);
-    this.#potential = { demand, asOf, nodes: potential };
-    return potential;
+  #candidatesIn(block: number, bits: number, attempt: Attempt, table: CandidateTable): number {
+    const unknown = table === this.#scratch ? bits : bits & ~table.known[block];
+    for (let rest = unknown; rest !== 0; rest = withoutFirst(rest)) {
+      const node = firstNodeOf(block, rest);
+      table.set(node, this.#selection.select(attempt, node));
+    }
+    return bits & table.candidates[block];
+  }
+
+  #potentialNodes(demand: Demand): NodeSample {
+    const { version } = demand.rules;
+    if (this.#potentialFor === demand && this.#potentialAsOf === version) return this.#potential;
+    this.#potentialFor = demand;
+    this.#potentialAsOf = version;
+    this.#potential.clear(this.#cluster.nodes.capacity);
+    for (let node = 0; node < this.#cluster.nodes.rows; node++) this.#consider(node, demand, this.#potential);
+    return this.#potential.listAll();
+  }
+
+  #potentialAmong(few: readonly number[], demand: Demand): NodeSample {
+    this.#fewPotential.clear(this.#cluster.nodes.capacity);
+    for (const node of few) this.#consider(node, demand, this.#fewPotential);
+    return this.#fewPotential.listAll();
+  }
+
+  #consider(node: number, { rules, requests }: Demand, potential: NodeSample): void {
+    if (rules.admits(node) && couldHold(this.#cluster.nodes, node, requests)) potential.addNode(node);
   }
 
   #tableFor({ demand, isPlain }: Attempt): CandidateTable | undefined {
     if (!isPlain || !this.#cluster.world.usesCaches) return undefined;
     const tables = this.#tables;
-    const table = tables.get(demand) ?? (tables.has(demand) ? new CandidateTable(this.#changes) : undefined);
+    const table =
+      tables.get(demand) ?? (tables.has(demand) ? new CandidateTable(this.#changes, this.#cluster.pods) : undefined);
     tables.delete(demand);
     tables.set(demand, table);
     if (tables.size > MOST_TABLES) tables.delete([...tables.keys()][0]);
