@@ -4,7 +4,7 @@ import type { Manifest } from '../model/meta.ts';
 import type { PodDisruptionBudget } from '../model/placement.ts';
 import type { ApiObject } from './api-object.ts';
 import type { Cluster } from './cluster.ts';
-import { type PodSelection, queryOf, removeFrom, type Selection, type SelectionListener } from './pod-selection.ts';
+import { type PodSelection, queryOf, type Selection, type SelectionListener, Standing } from './pod-selection.ts';
 import { PodFlag, PodPhase, type PodTable } from './pod-table.ts';
 
 interface BudgetStatus {
@@ -26,7 +26,7 @@ export class Budget implements SelectionListener {
   readonly object: ApiObject<PodDisruptionBudget>;
   readonly selection: Selection;
   readonly #pods: PodTable;
-  readonly #healthy = new Set<number>();
+  #healthy = 0;
   readonly #controllerOf = new Map<number, ApiObject>();
   readonly #podCounts = new Map<ApiObject, number>();
 
@@ -34,14 +34,11 @@ export class Budget implements SelectionListener {
     this.object = object;
     this.selection = selection;
     this.#pods = pods;
-    for (const pod of selection.members) this.podChanged(pod, true);
   }
 
-  podChanged(pod: number, isMember: boolean): void {
-    const pods = this.#pods;
-    if (isMember && pods.has(pod, PodFlag.Ready) && !pods.has(pod, PodFlag.Deleted)) this.#healthy.add(pod);
-    else this.#healthy.delete(pod);
-    const owner = isMember ? pods.owner[pod].object : undefined;
+  standingChanged(pod: number, before: number, after: number): void {
+    this.#healthy += Number(isHealthy(after)) - Number(isHealthy(before));
+    const owner = after === Standing.Outside ? undefined : this.#pods.owner[pod].object;
     const controller = owner?.kind === 'ReplicaSet' ? (owner.owner ?? owner) : owner;
     const previous = this.#controllerOf.get(pod);
     if (controller === previous) return;
@@ -53,14 +50,14 @@ export class Budget implements SelectionListener {
 
   status(): BudgetStatus {
     const { minAvailable, maxUnavailable } = this.object.manifest.spec ?? {};
-    const currentHealthy = this.#healthy.size;
+    const currentHealthy = this.#healthy;
     let expectedPods = 0;
     let desiredHealthy = 0;
     if (maxUnavailable !== undefined) {
       expectedPods = this.#replicas();
       desiredHealthy = Math.max(0, expectedPods - podsIn(maxUnavailable, expectedPods));
     } else if (minAvailable !== undefined) {
-      expectedPods = typeof minAvailable === 'number' ? this.selection.members.size : this.#replicas();
+      expectedPods = typeof minAvailable === 'number' ? this.selection.size : this.#replicas();
       desiredHealthy = podsIn(minAvailable, expectedPods);
     }
     const disruptionsAllowed = expectedPods > 0 ? Math.max(0, currentHealthy - desiredHealthy) : 0;
@@ -83,6 +80,10 @@ export class Budget implements SelectionListener {
     if (count > 0) this.#podCounts.set(controller, count);
     else this.#podCounts.delete(controller);
   }
+}
+
+function isHealthy(standing: number): boolean {
+  return (standing & (Standing.Ready | Standing.Terminating)) === Standing.Ready;
 }
 
 function podsIn(amount: IntOrPercent, total: number): number {
@@ -116,7 +117,7 @@ export class DisruptionBudgets {
   covering(pod: number): readonly Budget[] {
     if (this.isEmpty) return NONE;
     const budgets = [];
-    for (const { listeners } of this.#selection.of(pod))
+    for (const { listeners } of this.#selection.members.of(pod))
       for (const listener of listeners) if (listener instanceof Budget) budgets.push(listener);
     return budgets;
   }
@@ -129,8 +130,8 @@ export class DisruptionBudgets {
     if (budgets.length !== 1) return budgets;
     const { currentHealthy, desiredHealthy, disruptionsAllowed } = budgets[0].status();
     const alwaysAllows = budgets[0].object.manifest.spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow';
-    const isHealthy = desiredHealthy > 0 && currentHealthy >= desiredHealthy;
-    const isFree = !pods.has(pod, PodFlag.Ready) && (alwaysAllows || isHealthy);
+    const isMet = desiredHealthy > 0 && currentHealthy >= desiredHealthy;
+    const isFree = !pods.has(pod, PodFlag.Ready) && (alwaysAllows || isMet);
     return isFree || disruptionsAllowed > 0 ? NONE : budgets;
   }
 
@@ -139,7 +140,7 @@ export class DisruptionBudgets {
     if (!selector) return;
     const selection = this.#selection.acquire(queryOf(selector, object.namespace));
     const budget = new Budget(object, selection, this.#cluster.pods);
-    selection.listeners.push(budget);
+    this.#selection.listen(selection, budget);
     this.#budgets.set(object, budget);
   }
 
@@ -147,7 +148,7 @@ export class DisruptionBudgets {
     const budget = this.#budgets.get(object);
     if (!budget) return;
     this.#budgets.delete(object);
-    removeFrom(budget.selection.listeners, budget);
+    this.#selection.stopListening(budget.selection, budget);
     this.#selection.release(budget.selection);
   }
 }

@@ -1,5 +1,8 @@
+import { grown } from '../engine/columns.ts';
 import type { LabelSelector, Requirement } from '../model/meta.ts';
 import type { Cluster } from './cluster.ts';
+import { PodSet, PodSets } from './pod-sets.ts';
+import { PodFlag, PodPhase } from './pod-table.ts';
 import { matchesSelector, requirementsOf, satisfies } from './selectors.ts';
 
 /** The namespaces that are listed, and those that the selector matches. */
@@ -14,21 +17,24 @@ export interface PodQuery {
   scopes: readonly NamespaceScope[];
 }
 
+/** How a pod stands in a selection, as flags. One that is not in it has none. */
+export const Standing = { Outside: 0, Member: 1, Placed: 2, Terminating: 4, Ready: 8 } as const;
+
 export interface SelectionListener {
-  /** It joined or left, or a member was placed, started, was deleted or changed its readiness. */
-  podChanged(pod: number, isMember: boolean): void;
+  standingChanged(pod: number, before: number, after: number): void;
 }
 
 /** The pods that match a query and have not stopped. */
-export class Selection {
+export class Selection extends PodSet {
+  /** Replaced, not changed, as a list that is pushed to keeps room for many more. */
+  listeners: readonly SelectionListener[] = NONE;
+  users = 0;
   readonly key: string;
   readonly query: PodQuery;
-  readonly members = new Set<number>();
-  readonly listeners: SelectionListener[] = [];
   readonly bucket: Bucket;
-  users = 0;
 
   constructor(key: string, query: PodQuery, bucket: Bucket) {
+    super();
     this.key = key;
     this.query = query;
     this.bucket = bucket;
@@ -36,11 +42,20 @@ export class Selection {
 }
 
 /** The pods with one value of one label, and the selections that can match no others. */
-interface Bucket {
+class Bucket extends PodSet {
+  selections: Selection[] | undefined = undefined;
   readonly label: string;
   readonly value: string;
-  readonly pods: Set<number>;
-  readonly selections: Selection[];
+
+  constructor(label: string, value: string) {
+    super();
+    this.label = label;
+    this.value = value;
+  }
+
+  get load(): number {
+    return this.size + (this.selections?.length ?? 0);
+  }
 }
 
 /** Stand-ins for labels, which no valid label key can clash with. */
@@ -48,7 +63,7 @@ const NAMESPACE = ' namespace';
 const EVERY_POD = ' all';
 const SMALL_BUCKET = 64;
 const FEW_LABELS = 8;
-const NONE: readonly Selection[] = [];
+const NONE: readonly never[] = [];
 
 export function queryOf(selector: LabelSelector, namespace: string): PodQuery {
   return { requirements: requirementsOf(selector), scopes: [{ names: [namespace] }] };
@@ -56,21 +71,23 @@ export function queryOf(selector: LabelSelector, namespace: string): PodQuery {
 
 /** Keeps selections up to date. Each is filed under one label's value, so a pod meets only those that it may match. */
 export class PodSelection {
+  /** For reading only. */
+  readonly members = new PodSets<Selection>();
   readonly #cluster: Cluster;
   readonly #selections = new Map<string, Selection>();
   readonly #index = new Map<string, Map<string, Bucket>>();
-  /** By pod. */
-  readonly #bucketsOf: (Bucket[] | undefined)[] = [];
-  readonly #selectionsOf: (Selection[] | undefined)[] = [];
+  readonly #buckets = new PodSets<Bucket>();
+  /** By pod, as its listeners last heard. */
+  #standings = new Uint8Array(0);
   #isWatching = false;
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
   }
 
-  /** The selections that the pod is in. */
-  of(pod: number): readonly Selection[] {
-    return (pod < this.#selectionsOf.length && this.#selectionsOf[pod]) || NONE;
+  /** How the pod stands in those that it is a member of. */
+  standingOf(pod: number): number {
+    return this.#standings[pod];
   }
 
   /** Equal queries share a selection, which lasts until each has been released. */
@@ -81,8 +98,10 @@ export class PodSelection {
     if (!selection) {
       selection = new Selection(key, query, this.#anchorOf(query));
       this.#selections.set(key, selection);
-      selection.bucket.selections.push(selection);
-      for (const pod of selection.bucket.pods) this.#rematch(pod, selection);
+      const { bucket } = selection;
+      if (bucket.selections) bucket.selections.push(selection);
+      else bucket.selections = [selection];
+      for (const pod of this.#buckets.podsIn(bucket)) if (this.#matches(pod, query)) this.members.add(selection, pod);
     }
     selection.users++;
     return selection;
@@ -91,18 +110,27 @@ export class PodSelection {
   release(selection: Selection): void {
     if (--selection.users > 0) return;
     this.#selections.delete(selection.key);
-    for (const pod of selection.members) removeFrom(this.#selectionsOf[pod], selection);
+    for (const pod of this.members.podsIn(selection)) this.members.remove(selection, pod);
     removeFrom(selection.bucket.selections, selection);
     this.#dropIfEmpty(selection.bucket);
+  }
+
+  /** The listener first hears of the members so far, as if they were joining. */
+  listen(selection: Selection, listener: SelectionListener): void {
+    selection.listeners = selection.listeners.concat([listener]);
+    for (const pod of this.members.podsIn(selection))
+      listener.standingChanged(pod, Standing.Outside, this.#standings[pod]);
+  }
+
+  stopListening(selection: Selection, listener: SelectionListener): void {
+    selection.listeners = selection.listeners.filter((other) => other !== listener);
   }
 
   /** A cluster without selectors pays nothing. */
   #watch(): void {
     this.#isWatching = true;
     const { pods, objects } = this.#cluster;
-    const changed = (pod: number) => {
-      for (const selection of this.of(pod)) notify(selection, pod, true);
-    };
+    const changed = (pod: number) => this.#changed(pod);
     this.#cluster.watch({
       podCreated: (pod) => this.#join(pod),
       podPlaced: changed,
@@ -120,42 +148,64 @@ export class PodSelection {
     for (const pod of pods.list()) if (pods.isActive(pod)) this.#join(pod);
   }
 
+  #currentStanding(pod: number): number {
+    const { pods } = this.#cluster;
+    return (
+      Standing.Member |
+      (pods.phase[pod] > PodPhase.Pending ? Standing.Placed : 0) |
+      (pods.has(pod, PodFlag.Deleted) ? Standing.Terminating : 0) |
+      (pods.has(pod, PodFlag.Ready) ? Standing.Ready : 0)
+    );
+  }
+
+  #changed(pod: number): void {
+    if (!this.#hasJoined(pod)) return;
+    const before = this.#standings[pod];
+    const after = this.#currentStanding(pod);
+    this.#standings[pod] = after;
+    if (after !== before) for (const selection of this.members.of(pod)) notify(selection, pod, before, after);
+  }
+
+  #hasJoined(pod: number): boolean {
+    return pod < this.#standings.length && this.#standings[pod] !== Standing.Outside;
+  }
+
   #join(pod: number): void {
-    while (this.#bucketsOf.length <= pod) {
-      this.#bucketsOf.push(undefined);
-      this.#selectionsOf.push(undefined);
-    }
-    if (this.#bucketsOf[pod]) return;
-    this.#bucketsOf[pod] = [];
+    const { pods } = this.#cluster;
+    if (this.#hasJoined(pod)) return;
+    if (pod >= this.#standings.length) this.#standings = grown(this.#standings, pods.capacity);
+    this.#standings[pod] = this.#currentStanding(pod);
     const isFew = this.#index.size <= FEW_LABELS;
-    const labels = isFew ? this.#index.keys() : [NAMESPACE, EVERY_POD, ...Object.keys(this.#cluster.pods.labels(pod))];
-    for (const label of labels) for (const selection of this.#file(pod, label)) this.#rematch(pod, selection);
+    for (const label of isFew ? this.#index.keys() : [NAMESPACE, EVERY_POD, ...Object.keys(pods.labels(pod))]) {
+      const selections = this.#file(pod, label)?.selections;
+      if (selections)
+        for (const selection of selections) if (this.#matches(pod, selection.query)) this.#admit(pod, selection);
+    }
+  }
+
+  #admit(pod: number, selection: Selection): void {
+    this.members.add(selection, pod);
+    notify(selection, pod, Standing.Outside, this.#standings[pod]);
   }
 
   #leave(pod: number): void {
-    const buckets = this.#bucketsOf[pod];
-    if (!buckets) return;
-    const selections = this.of(pod);
-    this.#bucketsOf[pod] = this.#selectionsOf[pod] = undefined;
-    for (const selection of selections) {
-      selection.members.delete(pod);
-      notify(selection, pod, false);
-    }
-    for (const bucket of buckets) {
-      bucket.pods.delete(pod);
-      this.#dropIfEmpty(bucket);
-    }
+    if (!this.#hasJoined(pod)) return;
+    const before = this.#standings[pod];
+    this.#standings[pod] = Standing.Outside;
+    for (let selection = this.members.pop(pod); selection; selection = this.members.pop(pod))
+      notify(selection, pod, before, Standing.Outside);
+    for (let bucket = this.#buckets.pop(pod); bucket; bucket = this.#buckets.pop(pod)) this.#dropIfEmpty(bucket);
   }
 
-  /** Returns the selections that the pod may match through this label. */
-  #file(pod: number, label: string): readonly Selection[] {
+  /** Returns the pod's bucket for this label, if the label has an index and the pod has the label. */
+  #file(pod: number, label: string): Bucket | undefined {
     const { pods } = this.#cluster;
+    const values = this.#index.get(label);
     const value = label === EVERY_POD ? '' : label === NAMESPACE ? pods.namespace(pod) : pods.label(pod, label);
-    if (value === undefined || !this.#index.has(label)) return NONE;
-    const bucket = this.#bucket(label, value);
-    bucket.pods.add(pod);
-    this.#bucketsOf[pod]?.push(bucket);
-    return bucket.selections;
+    if (value === undefined || !values) return undefined;
+    const bucket = bucketIn(values, label, value);
+    this.#buckets.add(bucket, pod);
+    return bucket;
   }
 
   #bucket(label: string, value: string): Bucket {
@@ -163,18 +213,13 @@ export class PodSelection {
     if (!values) {
       values = new Map();
       this.#index.set(label, values);
-      for (let pod = 0; pod < this.#bucketsOf.length; pod++) if (this.#bucketsOf[pod]) this.#file(pod, label);
+      for (let pod = 0; pod < this.#standings.length; pod++) if (this.#hasJoined(pod)) this.#file(pod, label);
     }
-    let bucket = values.get(value);
-    if (!bucket) {
-      bucket = { label, value, pods: new Set(), selections: [] };
-      values.set(value, bucket);
-    }
-    return bucket;
+    return bucketIn(values, label, value);
   }
 
-  #dropIfEmpty({ label, value, pods, selections }: Bucket): void {
-    if (pods.size === 0 && selections.length === 0) this.#index.get(label)?.delete(value);
+  #dropIfEmpty(bucket: Bucket): void {
+    if (bucket.size === 0 && bucket.load === 0) this.#index.get(bucket.label)?.delete(bucket.value);
   }
 
   /** The first bucket that is small, so that few labels need an index; or else the smallest. */
@@ -186,31 +231,26 @@ export class PodSelection {
     let best: Bucket | undefined;
     for (const [label, value] of choices) {
       const bucket = this.#bucket(label, value);
-      if (!best || sizeOf(bucket) < sizeOf(best)) best = bucket;
-      if (sizeOf(best) <= SMALL_BUCKET) break;
+      if (!best || bucket.load < best.load) best = bucket;
+      if (best.load <= SMALL_BUCKET) break;
     }
     return best ?? this.#bucket(EVERY_POD, '');
   }
 
   #rematch(pod: number, selection: Selection): void {
     const isMember = this.#matches(pod, selection.query);
-    if (isMember === selection.members.has(pod)) return;
-    const own = this.#selectionsOf[pod];
-    if (!isMember) {
-      selection.members.delete(pod);
-      removeFrom(own, selection);
-    } else {
-      selection.members.add(pod);
-      if (own) own.push(selection);
-      else this.#selectionsOf[pod] = [selection];
+    if (isMember === this.members.has(selection, pod)) return;
+    if (isMember) this.#admit(pod, selection);
+    else {
+      this.members.remove(selection, pod);
+      notify(selection, pod, this.#standings[pod], Standing.Outside);
     }
-    notify(selection, pod, isMember);
   }
 
   #rematchByNamespaceLabels(): void {
     for (const selection of this.#selections.values())
       if (selection.query.scopes.some(({ selector }) => selector))
-        for (const pod of selection.bucket.pods) this.#rematch(pod, selection);
+        for (const pod of this.#buckets.podsIn(selection.bucket)) this.#rematch(pod, selection);
   }
 
   #matches(pod: number, { requirements, scopes }: PodQuery): boolean {
@@ -224,12 +264,17 @@ export class PodSelection {
   }
 }
 
-function notify({ listeners }: Selection, pod: number, isMember: boolean): void {
-  for (const listener of listeners) listener.podChanged(pod, isMember);
+function notify({ listeners }: Selection, pod: number, before: number, after: number): void {
+  for (const listener of listeners) listener.standingChanged(pod, before, after);
 }
 
-function sizeOf({ pods, selections }: Bucket): number {
-  return pods.size + selections.length;
+function bucketIn(values: Map<string, Bucket>, label: string, value: string): Bucket {
+  let bucket = values.get(value);
+  if (!bucket) {
+    bucket = new Bucket(label, value);
+    values.set(value, bucket);
+  }
+  return bucket;
 }
 
 function keyOf({ requirements, scopes }: PodQuery): string {

@@ -7,8 +7,8 @@ import { checkSchedulerConfiguration } from './check-configuration.ts';
 import type { PodView, SchedulerPlugin } from './custom-plugin.ts';
 import { selectsItsPods } from './default-selector.ts';
 import { Demands } from './demand.ts';
-import { DomainCounters } from './domain-counter.ts';
 import { enabledPlugins } from './enabled-plugins.ts';
+import { DomainCounters } from './match-counters.ts';
 import type { Nominations } from './nominations.ts';
 import { adapt } from './plugins/custom.ts';
 import { dynamicPlugins } from './plugins/index.ts';
@@ -56,7 +56,7 @@ export class Framework {
     if (!demand) return undefined;
     const isInvolved =
       this.demands.isInvolved(pods.shape[pod].admitted) ||
-      this.#selection.of(pod).length > 0 ||
+      this.#selection.members.hasAny(pod) ||
       selectsItsPods(pods.owner[pod].object?.manifest);
     return new Attempt(this.#cluster, this.nominations, pod, demand, isInvolved);
   }

@@ -97,7 +97,7 @@ export class Level {
     const pods = this.#podTable;
     const lower = pods.on(this.#pooled.nodes, node).filter((pod) => pods.priority(pod) < priority);
     const counters = [...new Set(limits.map(({ counter }) => counter))];
-    const counted = counters.flatMap((counter) => lower.filter(counter.includes).map(() => counter));
+    const counted = counters.flatMap((counter) => lower.filter((pod) => counter.includes(pod)).map(() => counter));
     for (const counter of counted) counter.shift(node, -1);
     const isClear = this.#isWithinLimits(node);
     for (const counter of counted) counter.shift(node, 1);

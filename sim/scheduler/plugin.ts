@@ -5,7 +5,8 @@ import type { Taint } from '../model/node.ts';
 import type { PersistentVolume } from '../model/placement.ts';
 import type { PodSpec } from '../model/pod.ts';
 import type { PluginArgs } from '../model/scheduler-configuration.ts';
-import type { DomainCounter, DomainCounters } from './domain-counter.ts';
+import type { DomainCounter } from './domain-counter.ts';
+import type { DomainCounters } from './match-counters.ts';
 import type { Likeness } from './node-classes.ts';
 
 export const MAX_SCORE = 100;

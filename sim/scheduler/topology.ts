@@ -3,6 +3,7 @@ import { untoleratedTaint } from '../cluster/tolerations.ts';
 import { labelOf } from '../model/meta.ts';
 import type { PodSpec, Toleration } from '../model/pod.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
+import type { DomainCounter } from './domain-counter.ts';
 import { blockOf } from './node-bits.ts';
 import { type Classes, classify } from './node-classes.ts';
 
@@ -95,11 +96,13 @@ export class Domains extends NodeFollower {
   }
 }
 
-export interface Tally {
+interface Tally {
   /** By domain. */
   readonly counts: Int32Array;
   /** The set of nodes with a count; of length 0 if nodes share domains. */
   readonly occupiedNodes: Int32Array;
+  /** By count: how many domains have it. */
+  readonly domainsAt: number[];
 }
 
 /** Which nodes take part in spreading. */
@@ -122,6 +125,8 @@ export class Topology extends NodeFollower {
   version = 0;
   /** Empty ones for counters to borrow. */
   spares: Tally[] = [];
+  /** Counters that are closed and have not given theirs back yet, oldest first. */
+  readonly lingering: DomainCounter[] = [];
   readonly #inclusion: Inclusion | undefined;
   #domainsVersion = 0;
   #size = 0;
@@ -150,6 +155,7 @@ export class Topology extends NodeFollower {
       this.spares.pop() ?? {
         counts: new Int32Array(limit + 1),
         occupiedNodes: new Int32Array(this.domains.isPerNode ? blockOf(nodes.capacity) : 0),
+        domainsAt: [0],
       }
     );
   }

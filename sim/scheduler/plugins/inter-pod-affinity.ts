@@ -1,13 +1,14 @@
-import { type PodQuery, removeFrom, type Selection } from '../../cluster/pod-selection.ts';
+import type { PodQuery } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import { requirementsOf } from '../../cluster/selectors.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
 import type { Requirement } from '../../model/meta.ts';
 import type { Affinity, PodAffinity, PodAffinityTerm, PodSpec } from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
-import type { DomainCounter, MatchCounter } from '../domain-counter.ts';
+import type { DomainCounter } from '../domain-counter.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
 import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
+import type { MatchCounter } from '../match-counters.ts';
 import type { Likeness } from '../node-classes.ts';
 import {
   type DynamicPlugin,
@@ -19,6 +20,7 @@ import {
 } from '../plugin.ts';
 import { SharedByPods } from '../shared-by-pods.ts';
 import { NO_DOMAIN } from '../topology.ts';
+import { type Effect, type Holders, TermHolders } from './term-holders.ts';
 
 const PLUGIN = 'InterPodAffinity';
 const UNMET = "node(s) didn't match pod affinity rules";
@@ -33,24 +35,14 @@ const AFFINITY: DomainRule = {
 };
 const ANTI_AFFINITY: DomainRule = { ...apart, refusal: "node(s) didn't match pod anti-affinity rules" };
 const SHUNNED: DomainRule = { ...apart, refusal: "node(s) didn't satisfy existing pods anti-affinity rules" };
-
-/** A preferred term's weight, negative for anti-affinity, or what a required term does. */
-type Effect = number | 'needs' | 'shuns';
-
-/** Where the pods with one term are, since a term also bears on the newcomers that it matches. */
-interface Holders {
-  readonly selection: Selection;
-  readonly effect: Effect;
-  readonly counter: DomainCounter;
-  users: number;
-}
+const NONE: readonly never[] = [];
 
 interface Terms {
   /** One for each required affinity term, counting only the pods that match them all. */
-  readonly needed: MatchCounter[];
-  readonly shunned: MatchCounter[];
-  readonly preferred: { match: MatchCounter; weight: number }[];
-  readonly held: Holders[];
+  needed: readonly MatchCounter[];
+  shunned: readonly MatchCounter[];
+  preferred: readonly { counter: MatchCounter; weight: number }[];
+  held: readonly Holders[];
 }
 
 interface Pull {
@@ -62,7 +54,7 @@ export class InterPodAffinity implements DynamicPlugin {
   readonly #context: PluginContext;
   readonly #pods: PodTable;
   readonly #terms: SharedByPods<Terms>;
-  readonly #holders = new Map<Selection, Holders[]>();
+  readonly #holders: TermHolders;
   #isWatching = false;
 
   constructor(context: PluginContext) {
@@ -70,6 +62,7 @@ export class InterPodAffinity implements DynamicPlugin {
     this.#context = context;
     this.#pods = cluster.pods;
     this.#terms = new SharedByPods(cluster, (terms) => this.#dispose(terms));
+    this.#holders = new TermHolders(context.counters, (pod) => this.#terms.of(pod)?.held ?? NONE);
     cluster.watch({
       podCreated: (pod) => {
         const { affinity } = this.#pods.shape[pod].admitted.spec;
@@ -87,30 +80,26 @@ export class InterPodAffinity implements DynamicPlugin {
     if (terms) {
       // The first of a group that needs its own kind may go wherever the labels are.
       const set = (limit: DomainLimit) => {
-        limit.least = limit.isOwnKind && terms.needed.every(({ counter }) => counter.total === 0) ? 0 : 1;
+        limit.least = limit.isOwnKind && terms.needed.every(({ total }) => total === 0) ? 0 : 1;
         limit.most = 2 ** 30;
       };
-      for (const { counter } of terms.needed)
+      for (const counter of terms.needed)
         filters.push(new DomainLimit(AFFINITY, counter, counter.includes(pod), { key: 'near', set }));
-      for (const { counter } of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
+      for (const counter of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
     }
-    for (const selection of this.#context.selection.of(pod))
-      for (const { effect, counter } of this.#holders.get(selection) ?? [])
-        if (effect === 'shuns') filters.push(new DomainLimit(SHUNNED, counter, false));
+    for (const { effect, counter } of this.#holders.facing(pod))
+      if (effect === 'shuns') filters.push(new DomainLimit(SHUNNED, counter, false));
   }
 
   scorerFor(
     pod: number,
     { hardPodAffinityWeight = 1, ignorePreferredTermsOfExistingPods }: PluginArgs,
   ): NodeScorer | undefined {
-    if (this.#holders.size === 0) return undefined;
-    const pulls: Pull[] = [];
-    for (const { match, weight } of this.#terms.of(pod)?.preferred ?? [])
-      pulls.push({ counter: match.counter, weight });
+    if (!this.#isWatching) return undefined;
+    const pulls: Pull[] = [...(this.#terms.of(pod)?.preferred ?? NONE)];
     if (pulls.length === 0 && ignorePreferredTermsOfExistingPods) return undefined;
-    for (const selection of this.#context.selection.of(pod))
-      for (const { effect, counter } of this.#holders.get(selection) ?? [])
-        if (effect !== 'shuns') pulls.push({ counter, weight: effect === 'needs' ? hardPodAffinityWeight : effect });
+    for (const { effect, counter } of this.#holders.facing(pod))
+      if (effect !== 'shuns') pulls.push({ counter, weight: effect === 'needs' ? hardPodAffinityWeight : effect });
     return pulls.length > 0 ? new AffinityScorer(pulls) : undefined;
   }
 
@@ -127,10 +116,10 @@ export class InterPodAffinity implements DynamicPlugin {
 
   #watch(): void {
     this.#isWatching = true;
-    const tell = (isMember: boolean) => (pod: number) => {
-      for (const { counter } of this.#terms.of(pod)?.held ?? []) counter.podChanged(pod, isMember);
-    };
-    this.#context.cluster.watch({ podPlaced: tell(true), podReleased: tell(false) });
+    this.#context.cluster.watch({
+      podPlaced: (pod) => this.#holders.podPlaced(pod),
+      podReleased: (pod) => this.#holders.podReleased(pod),
+    });
   }
 
   #compile(pod: number, affinity: Affinity): Terms {
@@ -141,17 +130,14 @@ export class InterPodAffinity implements DynamicPlugin {
       topology: counters.topologies.of(term.topologyKey),
     }));
     const needs = all.filter(({ effect }) => effect === 'needs').map(({ query }) => query);
-    const everyNeed = {
-      requirements: needs.flatMap((need) => need.requirements),
-      scopes: needs.flatMap((need) => need.scopes),
-    };
-    const terms: Terms = { needed: [], shunned: [], preferred: [], held: [] };
+    const terms: Terms = { needed: NONE, shunned: NONE, preferred: NONE, held: NONE };
     for (const { effect, query, topology } of all) {
-      const match = counters.acquire(effect === 'needs' ? everyNeed : query, topology, false);
-      if (effect === 'needs') terms.needed.push(match);
-      else if (effect === 'shuns') terms.shunned.push(match);
-      else terms.preferred.push({ match, weight: effect });
-      terms.held.push(this.#hold(query, effect, match.counter, terms.held));
+      const counter = counters.acquire(effect === 'needs' ? allOf(needs) : query, topology, false);
+      // These last as long as the pods, and a list that is pushed to keeps room for many more.
+      if (effect === 'needs') terms.needed = terms.needed.concat([counter]);
+      else if (effect === 'shuns') terms.shunned = terms.shunned.concat([counter]);
+      else terms.preferred = terms.preferred.concat([{ counter, weight: effect }]);
+      terms.held = terms.held.concat([this.#holders.acquire(query, effect, topology, terms.held)]);
     }
     return terms;
   }
@@ -168,36 +154,19 @@ export class InterPodAffinity implements DynamicPlugin {
     return { requirements, scopes: [{ names, selector: namespaceSelector }] };
   }
 
-  /** A term that a pod states twice counts twice, so it does not share with those `taken`. */
-  #hold(query: PodQuery, effect: Effect, { topology }: DomainCounter, taken: readonly Holders[]): Holders {
-    const selection = this.#context.selection.acquire(query);
-    const siblings = this.#holders.get(selection) ?? [];
-    const shared = siblings.find(
-      (other) => other.effect === effect && other.counter.topology === topology && !taken.includes(other),
-    );
-    const includes = (pod: number) => this.#terms.of(pod)?.held.includes(holders) ?? false;
-    const holders: Holders = shared ?? {
-      selection,
-      effect,
-      counter: this.#context.counters.create(topology, includes),
-      users: 0,
-    };
-    if (!shared) siblings.push(holders);
-    this.#holders.set(selection, siblings);
-    holders.users++;
-    return holders;
-  }
-
   #dispose({ needed, shunned, preferred, held }: Terms): void {
-    const { counters, selection } = this.#context;
-    for (const match of [...needed, ...shunned, ...preferred.map((term) => term.match)]) counters.release(match);
-    for (const holders of held) {
-      const siblings = this.#holders.get(holders.selection);
-      if (--holders.users === 0) removeFrom(siblings, holders);
-      if (siblings?.length === 0) this.#holders.delete(holders.selection);
-      selection.release(holders.selection);
-    }
+    for (const counter of needed) counter.release();
+    for (const counter of shunned) counter.release();
+    for (const { counter } of preferred) counter.release();
+    for (const holders of held) this.#holders.release(holders);
   }
+}
+
+function allOf(queries: readonly PodQuery[]): PodQuery {
+  return {
+    requirements: queries.flatMap(({ requirements }) => requirements),
+    scopes: queries.flatMap(({ scopes }) => scopes),
+  };
 }
 
 function termsOf({ podAffinity, podAntiAffinity }: Affinity): { term: PodAffinityTerm; effect: Effect }[] {

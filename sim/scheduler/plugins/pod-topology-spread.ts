@@ -6,9 +6,9 @@ import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/node.ts';
 import type { PodSpec, TopologySpreadConstraint } from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import { DefaultSelector } from '../default-selector.ts';
-import type { MatchCounter } from '../domain-counter.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
 import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
+import type { MatchCounter } from '../match-counters.ts';
 import type { DynamicPlugin, NodeFilter, NodeScorer, PluginContext } from '../plugin.ts';
 import { SharedByPods } from '../shared-by-pods.ts';
 import { SpreadScorer } from './pod-topology-spread-score.ts';
@@ -30,7 +30,7 @@ const SYSTEM_DEFAULTS: readonly TopologySpreadConstraint[] = [
 
 interface Constraint {
   readonly stated: TopologySpreadConstraint;
-  readonly match: MatchCounter;
+  readonly counter: MatchCounter;
   /** An empty selector matches the pod itself, and yet counts nobody. */
   readonly isEmpty: boolean;
 }
@@ -52,7 +52,7 @@ export class PodTopologySpread implements DynamicPlugin {
     this.#pods = context.cluster.pods;
     this.#defaults = new DefaultSelector(context.cluster, context.selection);
     this.#spreads = new SharedByPods(context.cluster, ({ all }) => {
-      for (const { match } of all) context.counters.release(match);
+      for (const { counter } of all) counter.release();
     });
   }
 
@@ -62,8 +62,7 @@ export class PodTopologySpread implements DynamicPlugin {
 
   addFilters(pod: number, args: PluginArgs, filters: NodeFilter[]): void {
     if (!this.#statedFor(pod, args).some(isHard)) return;
-    for (const { stated, match, isEmpty } of this.#spreadOf(pod, args)?.hard ?? []) {
-      const { counter } = match;
+    for (const { stated, counter, isEmpty } of this.#spreadOf(pod, args)?.hard ?? []) {
       const set = (limit: DomainLimit) => {
         const least = counter.topology.size < (stated.minDomains ?? 1) ? 0 : counter.least;
         limit.most = least + stated.maxSkew - Number(limit.isOwnKind);
@@ -115,7 +114,7 @@ export class PodTopologySpread implements DynamicPlugin {
     const scorer =
       soft.length > 0
         ? new SpreadScorer(
-            soft.map(({ stated, match }) => ({ ...stated, counter: match.counter })),
+            soft.map(({ stated: { topologyKey, maxSkew }, counter }) => ({ topologyKey, maxSkew, counter })),
             needsAllLabels,
           )
         : undefined;
@@ -144,7 +143,7 @@ export class PodTopologySpread implements DynamicPlugin {
     const query = requirements?.length
       ? { requirements, scopes: [{ names: [this.#pods.namespace(pod)] }] }
       : NO_POD_MATCHES;
-    return { stated, match: counters.acquire(query, topology, true), isEmpty: requirements?.length === 0 };
+    return { stated, counter: counters.acquire(query, topology, true), isEmpty: requirements?.length === 0 };
   }
 }
 
