@@ -5,7 +5,7 @@ import { Crowd } from './crowd/crowd.ts';
 const PATIENCE = 64;
 
 /** With more backlogged queues than this, they wait in a `Crowd`, until half as many are left. */
-const CROWDED = 64;
+const CROWDED = 32;
 
 /** ClusterQueues that share quota: all under one root cohort, or one that has no cohort. */
 export class CohortTree {
@@ -42,6 +42,10 @@ export class CohortTree {
 
   get hasBacklog(): boolean {
     return this.waiting.length > 0 || this.#crowd !== undefined;
+  }
+
+  get isCrowded(): boolean {
+    return this.#crowd !== undefined;
   }
 
   get isPatient(): boolean {
@@ -119,20 +123,26 @@ export class CohortTree {
       while (root?.parent) root = root.parent;
       this.#crowd = root && new Crowd(root, isFair, usesIndex);
     }
-    const crowd = this.#crowd;
-    if (!crowd) return;
+    if (!this.#crowd) return;
+    this.#crowd.rest();
+    this.sendIdleToCrowd();
+    if (waiting.length + this.#crowd.size < CROWDED / 2) this.disperse();
+  }
+
+  sendIdleToCrowd(): void {
+    const { waiting } = this;
     let kept = 0;
     for (const queue of waiting) {
-      if (this.#keepsQuota(queue) || !crowd.add(queue)) waiting[kept++] = queue;
+      if (this.#keepsQuota(queue) || !this.#crowd?.add(queue)) waiting[kept++] = queue;
       else queue.listedIn = undefined;
     }
     while (waiting.length > kept) waiting.pop();
-    if (kept + crowd.size < CROWDED / 2) this.disperse();
   }
 
   /** Such a queue bears on the others in every cycle. */
   #keepsQuota(queue: ClusterQueue): boolean {
     if (!queue.isStrict) return queue.pending.head() !== undefined;
+    if (queue.stuckHead !== queue.pending.head()) return true;
     return queue.reservesForHead || queue.ordersByUsage || (queue.preemptor !== undefined && this.evictedHolders > 0);
   }
 
@@ -152,6 +162,7 @@ export class CohortTree {
   }
 
   countHolder(priority: number, change: number): void {
+    if (change > 0) this.#crowd?.noteAdmission();
     if (!this.comparesPriorities) return;
     if (this.#crowd && !this.hasHolderBelow(priority + 1))
       for (const queue of this.#crowd.members()) this.#crowd.reconsider(queue);

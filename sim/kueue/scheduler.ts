@@ -12,7 +12,10 @@ import type { Kueue } from './kueue.ts';
 import { backoffSeconds } from './release.ts';
 import type { Workload } from './workload.ts';
 
-/** A chain of preemptions can take one victim several times in an instant. More than this is a loop. */
+/**
+ * A chain of preemptions can take one victim several times in an instant. More than this is a loop, and once there has
+ * been one, so is losing to the same preemptor twice.
+ */
 const LOOP_ROUNDS = 16;
 
 /**
@@ -83,6 +86,7 @@ export class Scheduler {
       if (this.blocked) break;
       // Victims' controllers get to stop them first.
       if (hasEvicted) {
+        for (const tree of this.#awake) if (tree.isCrowded) this.#thinOut(tree);
         this.#task.request();
         return;
       }
@@ -94,6 +98,12 @@ export class Scheduler {
     if (this.blocked) return;
     const isFair = this.#kueue.fairSharing !== undefined;
     for (let tree = this.#awake.pop(); tree; tree = this.#awake.pop()) tree.rest(isFair, this.#usesCaches);
+  }
+
+  /** Or a chain of preemptions would wake more queues at each link. */
+  #thinOut(tree: CohortTree): void {
+    this.#chargeWaits(tree);
+    tree.sendIdleToCrowd();
   }
 
   /** Returns whether a cycle is left that could change anything. */
@@ -189,18 +199,19 @@ export class Scheduler {
     queue.preemptor = by;
     const victims = targets.filter(({ workload }) => workload.isCharged && !workload.isEvicted);
     for (const { workload, reason } of victims) {
-      const requeueAt = this.#pauseIfLooping(workload, queue);
+      const requeueAt = this.#pauseIfLooping(workload, by, queue);
       this.#kueue.workloads.evict(workload, { reason: 'Preempted', preemption: { reason, by, queue }, requeueAt });
     }
     return victims.length > 0;
   }
 
   /** A victim can win its quota back and lose it again for ever. Each round takes Kueue time, so it must here too. */
-  #pauseIfLooping({ setbacks, assignment }: Workload, preemptor: ClusterQueue): number | undefined {
+  #pauseIfLooping({ setbacks, assignment }: Workload, by: Workload, preemptor: ClusterQueue): number | undefined {
     const { cluster } = this.#kueue;
     const { now } = cluster.engine;
-    if (setbacks?.evictedAt !== now || setbacks.evictionsAtOnce < (setbacks.loops > 0 ? 2 : LOOP_ROUNDS))
-      return undefined;
+    if (setbacks?.evictedAt !== now) return undefined;
+    const isRepeat = this.#hasLooped && setbacks.last.preemption?.by === by;
+    if (!isRepeat && setbacks.evictionsAtOnce < (setbacks.loops > 0 ? 2 : LOOP_ROUNDS)) return undefined;
     if (!this.#hasLooped)
       cluster.warn(
         `Kueue's preemption loops, first between ClusterQueues ${preemptor.name} and ${assignment?.queue.name}: a victim is admitted again before its preemptor. Such victims are held back for up to a minute here, where real Kueue may go on looping.`,

@@ -130,6 +130,30 @@ function snapshot(folder) {
   return write(folder, 'snapshot', [nodes, pods]);
 }
 
+/** `loadOf` gives each of 1,000 queues the mean time between its jobs, and their number. */
+function cohortTree(cpu, loadOf) {
+  const work = job(1, 'exponential(1h)', 'choice(1, 2, 4, 8)', QUEUED);
+  return [
+    scenario(),
+    pool(2500),
+    flavor,
+    // Six levels, with three children to a cohort.
+    times(364, (index) =>
+      object(KUEUE, 'Cohort', `c${index}`, index ? { parentName: `c${Math.floor((index - 1) / 3)}` } : {}),
+    ),
+    times(1000, (index) => {
+      const [interval, count] = loadOf(index);
+      return [
+        ...queue(`q${index}`, cpu, {
+          cohortName: `c${121 + (index % 243)}`,
+          preemption: { reclaimWithinCohort: 'Any' },
+        }),
+        arrivals('jobs', `exponential(${interval})`, count, [work], {}, `q${index}`),
+      ];
+    }),
+  ];
+}
+
 export const STRESS = {
   'five-nodes': running(() => [pool(5), arrivals('jobs', 'exponential(1m)', 100, [job(2, 'exponential(10m)', 4)])]),
   'steady-x10': {
@@ -157,26 +181,8 @@ export const STRESS = {
       pod('exponential(5m)', 8, '8Gi', { priorityClassName: 'urgent' }),
     ]),
   ]),
-  'cohort-tree': running(() => [
-    scenario(),
-    pool(2500),
-    flavor,
-    // Six levels, with three children to a cohort.
-    times(364, (index) =>
-      object(KUEUE, 'Cohort', `c${index}`, index ? { parentName: `c${Math.floor((index - 1) / 3)}` } : {}),
-    ),
-    times(1000, (index) => [
-      ...queue(`q${index}`, 64, { cohortName: `c${121 + (index % 243)}`, preemption: { reclaimWithinCohort: 'Any' } }),
-      arrivals(
-        'jobs',
-        'exponential(4m)',
-        200,
-        [job(1, 'exponential(1h)', 'choice(1, 2, 4, 8)', QUEUED)],
-        {},
-        `q${index}`,
-      ),
-    ]),
-  ]),
+  'cohort-tree': running(() => cohortTree(64, () => ['4m', 200])),
+  'saturated-tree': running(() => cohortTree(32, (index) => (index % 2 ? ['100s', 150] : ['5m', 50]))),
   'large-jobs': running(() => [
     scenario(),
     pool(5000),

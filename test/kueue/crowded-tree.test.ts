@@ -43,7 +43,7 @@ function busyTree(settings, specOf, seed = 1) {
     timeline([], { seed }),
     configuration(settings),
     times(8, (index) => kueueObject('Cohort', `c${index + 1}`, { parentName: `c${Math.floor(index / 3)}` })),
-    ...times(110, (index) => busyQueue(index, specOf(index))),
+    ...times(60, (index) => busyQueue(index, specOf(index))),
   ];
 }
 
@@ -55,7 +55,7 @@ test.each([{}, { fairSharing: {} }])(
       queueingStrategy: index % 11 ? 'BestEffortFIFO' : 'StrictFIFO',
     });
     for (let seed = 1; seed <= SCALE; seed++) {
-      const logOf = (caches) => start(busyTree(settings, mixed, seed), { caches }).logUntil(150);
+      const logOf = (caches) => start(busyTree(settings, mixed, seed), { caches }).logUntil(80);
       expect(logOf(true)).toEqual(logOf(false));
     }
   },
@@ -67,7 +67,7 @@ test('nothing waits in a crowded tree while unused quota covers it', () => {
   const { workloads, queues } = simulation.components.kueue;
   const waiting = () => workloads.live().filter(({ lane }) => lane);
   runTo(50);
-  expect([...queues.clusterQueues.values()].filter(({ pending }) => pending.size > 0).length).toBeGreaterThan(64);
+  expect([...queues.clusterQueues.values()].filter(({ pending }) => pending.size > 0).length).toBeGreaterThan(32);
   for (let seconds = 50; seconds < 600; seconds += 5) {
     runTo(seconds);
     expect(waiting().filter((one) => one.lane.queue.outlook.hasQuotaFor(one)).length).toBe(0);

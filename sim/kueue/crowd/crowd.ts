@@ -6,6 +6,9 @@ import type { Survey } from '../outlook.ts';
 import type { Quota } from '../quota.ts';
 import { HEADS, LINES, Needs, Wants } from './wants.ts';
 
+/** Between two rests, at most this many queues are called to preempt beyond one for each admission. */
+const SPARE_CALLS = 4;
+
 /**
  * The backlogged queues of a tree that has too many of them for each to take a turn in every cycle. They wait here,
  * indexed by what they lack, and are called one by one: those whose first in line could get in before the others, and
@@ -24,6 +27,7 @@ export class Crowd implements Survey {
   readonly #found: Needs;
   /** How high in the tree the workload that the last survey found would borrow. */
   #height = 0;
+  #spareCalls = SPARE_CALLS;
 
   constructor(root: Branch, isFair: boolean, usesIndex: boolean) {
     const kinds = root.node?.quotas ?? [];
@@ -94,7 +98,17 @@ export class Crowd implements Survey {
 
   /** The queue whose turn it is, among those that might get something in. */
   next(): ClusterQueue | undefined {
-    return this.#search(HEADS) ?? this.#search(LINES);
+    const queue = this.#search(HEADS) ?? this.#search(LINES);
+    if (queue) this.#spareCalls--;
+    return queue;
+  }
+
+  noteAdmission(): void {
+    this.#spareCalls++;
+  }
+
+  rest(): void {
+    this.#spareCalls = SPARE_CALLS;
   }
 
   lacks({ id }: Quota, amount: number, mayReclaim: boolean): void {
@@ -116,7 +130,9 @@ export class Crowd implements Survey {
       const { queue, node } = wants.branch;
       if (queue) {
         if (wants.isRankExact) return queue;
-        if (!this.#survey(queue, wants, scope, !this.#rebuffed.has(queue))) continue;
+        const mayPreempt = !this.#rebuffed.has(queue);
+        if (mayPreempt && this.#spareCalls <= 0 && !this.#isHopeful(queue, wants, scope, false)) continue;
+        if (!this.#survey(queue, wants, scope, mayPreempt)) continue;
         if (this.#isFair) return queue;
         wants.rank = this.#height;
         wants.isRankExact = true;
@@ -131,7 +147,7 @@ export class Crowd implements Survey {
 
   #expand({ children }: Wants, scope: number, open: TinyQueue<Wants>): void {
     for (const child of children) {
-      if (!child.first || (this.#usesIndex && !child.isHopeful(scope))) continue;
+      if (!child.first || (this.#usesIndex && !child.isHopeful(scope, this.#spareCalls > 0))) continue;
       child.rank = this.#isFair ? child.share : this.#usesIndex ? child.lowestHeight(scope) : 0;
       child.isRankExact = false;
       open.push(child);
@@ -140,6 +156,14 @@ export class Crowd implements Survey {
 
   /** Returns whether a workload is within reach. If none is, it notes what they lack. */
   #survey(queue: ClusterQueue, seat: Wants, scope: number, mayPreempt: boolean): boolean {
+    if (this.#isHopeful(queue, seat, scope, mayPreempt)) return true;
+    seat.ownNeeds[scope].reset(Infinity);
+    seat.ownNeeds[scope].include(this.#found);
+    seat.touch();
+    return false;
+  }
+
+  #isHopeful(queue: ClusterQueue, seat: Wants, scope: number, mayPreempt: boolean): boolean {
     const { outlook, pending, isStrict } = queue;
     this.mayPreempt = mayPreempt;
     this.#found.reset(Infinity);
@@ -148,11 +172,7 @@ export class Crowd implements Survey {
     const isHopeful = workload !== undefined && !outlook.rulesOut(workload);
     if (isHopeful) this.#height = outlook.heightFor(workload);
     outlook.survey = undefined;
-    if (isHopeful) return true;
-    seat.ownNeeds[scope].reset(Infinity);
-    seat.ownNeeds[scope].include(this.#found);
-    seat.touch();
-    return false;
+    return isHopeful;
   }
 }
 

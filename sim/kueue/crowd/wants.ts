@@ -138,17 +138,17 @@ export class Wants {
   }
 
   /** False only if nothing here could be admitted. */
-  isHopeful(scope: number): boolean {
+  isHopeful(scope: number, mayPreempt: boolean): boolean {
     const needs = this.#needs[scope];
     const cohort = this.#cohort;
-    if (!cohort || this.#mayReclaim(needs, cohort)) return true;
+    if (!cohort || (mayPreempt && this.#mayReclaim(needs, cohort))) return true;
     for (let slot = 0; slot < needs.unused.length; slot++) {
       const quota = this.#quotasAbove[slot];
       if (!quota) continue;
       const unused = needs.unused[slot];
       const reclaimed = needs.reclaimed[slot];
       if (unused !== Infinity && unused <= balance(quota)) return true;
-      if (reclaimed !== Infinity && reclaimed <= reachByRight(cohort, quota, this.#isFair)) return true;
+      if (mayPreempt && reclaimed !== Infinity && reclaimed <= reachByRight(cohort, quota, this.#isFair)) return true;
     }
     return false;
   }

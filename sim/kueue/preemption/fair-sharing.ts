@@ -1,4 +1,5 @@
 import type { FairSharingStrategy } from '../../model/kueue-configuration.ts';
+import type { Branch } from '../branch.ts';
 import type { ClusterQueue } from '../cluster-queue.ts';
 import { addUsage, type Quota, removeUsage, type Usage } from '../quota.ts';
 import type { Cohort, QuotaNode } from '../quota-node.ts';
@@ -18,8 +19,8 @@ interface Pick {
 /** Victims under fair sharing: from whoever has the highest share, for as long as a strategy allows it. */
 export function fairSharingTargets(trial: Trial, strategies: readonly FairSharingStrategy[]): readonly Target[] {
   // Shares are compared as if the preemptor had been admitted.
-  addUsage(trial.usage);
   const search = new Search(trial);
+  addUsage(trial.usage);
   const fits = search.firstPass(strategies[0]) || (strategies.length > 1 && search.secondPass());
   removeUsage(trial.usage);
   if (fits) return trial.succeed(true);
@@ -40,7 +41,11 @@ class Search {
   constructor(trial: Trial) {
     this.#trial = trial;
     const { preemptor, queue, short } = trial;
-    for (let cohort = queue.parent; cohort; cohort = cohort.parent) this.#ancestors.add(cohort);
+    for (let cohort = queue.parent; cohort; cohort = cohort.parent) {
+      this.#ancestors.add(cohort);
+      // Summed up before the trial, these bound the shares of other queues all through it.
+      cohort.branch?.highestShare();
+    }
     this.#root = queue.reclaimWithinCohort === 'Never' ? undefined : [...this.#ancestors].at(-1);
     this.#candidates.set(queue, Candidates.inOwnQueue(preemptor, queue, short));
   }
@@ -123,7 +128,10 @@ class Search {
     return workload && { queue, workload, share: 0 };
   }
 
-  /** Follows the highest share down the tree. A cohort wins a tie with a queue. */
+  /**
+   * Follows the highest share down the tree. A cohort wins a tie with a queue. A share below ours is passed over: it
+   * would come up only when our side has nothing left, and then be spared.
+   */
   #descend(cohort: Cohort, offer: Offer): Pick | undefined {
     const pick = this.#highestQueue(cohort, offer);
     for (let child = this.#highestCohort(cohort); child; child = this.#highestCohort(cohort)) {
@@ -132,8 +140,7 @@ class Search {
       if (below) return below;
       this.#exhausted.add(child);
     }
-    // With a share below ours, it comes up only when our side has nothing left, and all after it have less still.
-    return pick && this.#isSafe(pick.queue) && pick.share < this.#ourShareIn(cohort) ? undefined : pick;
+    return pick;
   }
 
   /** Whether it is beside the preemptor's side, with a share so low that the strategy spares all below it. */
@@ -150,14 +157,24 @@ class Search {
   }
 
   #highestQueue(cohort: Cohort, offer: Offer): Pick | undefined {
-    let best: Pick | undefined;
-    for (const queue of cohort.queues) {
+    const own = this.#trial.queue;
+    const floor = this.#ancestors.has(cohort) ? this.#ourShareIn(cohort) : 0;
+    const workload = own.parent === cohort ? offer(own) : undefined;
+    const pick = workload && { queue: own, workload, share: floor };
+    return cohort.branch ? this.#highestIn(cohort.branch, offer, Math.max(floor, Number.MIN_VALUE), pick) : pick;
+  }
+
+  #highestIn(branch: Branch, offer: Offer, floor: number, rival: Pick | undefined): Pick | undefined {
+    let best = rival;
+    if (branch.highestShare() < Math.max(floor, best?.share ?? 0)) return best;
+    for (const child of branch.children) {
+      const { queue, node } = child;
+      if (!node) best = this.#highestIn(child, offer, floor, best);
+      if (!queue || queue === this.#trial.queue) continue;
       const share = queue.share();
-      if ((share === 0 && queue !== this.#trial.queue) || (best && share < best.share)) continue;
-      const workload = offer(queue);
-      if (!workload) continue;
-      const pick = { queue, workload, share };
-      if (!best || share > best.share || this.#compare(pick, best) < 0) best = pick;
+      const workload = share < Math.max(floor, best?.share ?? 0) ? undefined : offer(queue);
+      const pick = workload && { queue, workload, share };
+      if (pick && (!best || share > best.share || this.#compare(pick, best) < 0)) best = pick;
     }
     return best;
   }
@@ -173,7 +190,7 @@ class Search {
 
   #highestCohort(cohort: Cohort): Cohort | undefined {
     let best: Cohort | undefined;
-    let highest = 0;
+    let highest = this.#ancestors.has(cohort) ? this.#ourShareIn(cohort) : 0;
     for (const child of cohort.cohorts) {
       const share = child.share();
       if (share < highest || this.#exhausted.has(child) || (share === 0 && !this.#ancestors.has(child))) continue;
