@@ -43,19 +43,24 @@ class NamespaceQuotas {
 
   billOf({ admitted, qos }: Shape): Bill {
     const bills = this.#bills[qos === 'BestEffort' ? 1 : 0];
-    let bill = bills.get(admitted);
-    if (bill) return bill;
-    const quotas = this.quotas.filter((quota) => quota.covers(admitted, qos === 'BestEffort'));
+    const known = bills.get(admitted);
+    if (known) return known;
+    const bill = this.#drawUpBill(admitted, qos === 'BestEffort');
+    bills.set(admitted, bill);
+    return bill;
+  }
+
+  /** Apart from `billOf`, whose every call would otherwise allocate for these closures. */
+  #drawUpBill(admitted: AdmittedTemplate, isBestEffort: boolean): Bill {
+    const quotas = this.quotas.filter((quota) => quota.covers(admitted, isBestEffort));
     const [unstated] = quotas.flatMap((quota) => quota.unstatedIn(admitted.resources) ?? []);
     const charges = quotas.flatMap((quota) => quota.chargesFor(admitted.resources));
-    bill = {
+    return {
       refusal: unstated ? forbidden('Pod', unstated) : undefined,
       charges,
       whileActive: charges.filter(({ meter }) => meter.name !== POD_COUNT),
       whileStored: charges.filter(({ meter }) => meter.name === POD_COUNT),
     };
-    bills.set(admitted, bill);
-    return bill;
   }
 
   chargesOf(manifest: Manifest): readonly Charge[] {
@@ -71,14 +76,16 @@ class NamespaceQuotas {
   }
 
   refusalOf(kind: string, charges: readonly Charge[], draws: Draws): Refusal | undefined {
-    for (let next = 0; next < charges.length; next++) {
-      if (!exceeds(charges[next], draws)) continue;
-      const quota = () => this.quotas.find(({ meters }) => meters.includes(charges[next].meter));
-      const message = (name: string) => forbiddenText(kind, name, quota()?.excessText(charges, draws) ?? '');
-      const fitsAlone = charges.every(({ meter, amount }) => amount.milli(draws) <= meter.hard.milli());
-      return new Refusal('ExceededQuota', message, fitsAlone);
-    }
+    for (let next = 0; next < charges.length; next++)
+      if (exceeds(charges[next], draws)) return this.#refuse(kind, charges, draws, charges[next].meter);
     return undefined;
+  }
+
+  #refuse(kind: string, charges: readonly Charge[], draws: Draws, exceeded: Meter): Refusal {
+    const quota = () => this.quotas.find(({ meters }) => meters.includes(exceeded));
+    const message = (name: string) => forbiddenText(kind, name, quota()?.excessText(charges, draws) ?? '');
+    const fitsAlone = charges.every(({ meter, amount }) => amount.milli(draws) <= meter.hard.milli());
+    return new Refusal('ExceededQuota', message, fitsAlone);
   }
 }
 
