@@ -7,7 +7,7 @@ import type { NodeRules } from './node-rules.ts';
 import type { PooledRoom } from './pooled-room.ts';
 import { RequestTree } from './request-tree.ts';
 import type { Domains } from './topology.ts';
-import type { Order, WaitingGroup } from './waiting-group.ts';
+import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts';
 
 /** The domains of one label that are closed to a group until one of its counters changes. */
 export interface Fence {
@@ -32,8 +32,8 @@ export interface LevelTraits {
 }
 
 export function levelKey(traits: LevelTraits): string {
-  let key = `${traits.rules.id} ${traits.priority} ${traits.mayPreempt} ${traits.oversize} ${traits.isPlain}`;
-  for (const resource of traits.resources) key += ` ${resource}`;
+  const { rules, priority, mayPreempt, oversize, isPlain, resources } = traits;
+  let key = [rules.id, priority, Number(mayPreempt), oversize, Number(isPlain), ...resources].join();
   for (const { domains, closed } of traits.fences) key += ` ${domains.label}=${closed}`;
   for (const limit of traits.limits) key += ` ${limit.key}`;
   return key;
@@ -49,6 +49,8 @@ export class Level {
   /** What the freed nodes offer, without those that offer less than another; and when that was worked out. */
   rooms: number[][] = [];
   roomsVersion = -1;
+  /** How many of the nodes that were freed since then they take in. */
+  roomsAdded = 0;
   readonly #pooled: PooledRoom;
   readonly #podTable: PodTable;
   /** The sum of its pods' requests, for each of its resources. */
@@ -57,7 +59,7 @@ export class Level {
   constructor(key: string, traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
     this.key = key;
     this.traits = traits;
-    this.tree = new RequestTree(traits.resources, (a, b) => order(a.head, b.head) < 0);
+    this.tree = new RequestTree(traits.resources, order === prioritySort ? undefined : (a, b) => order(a.head, b.head));
     this.clock = new WaitClock(Cause.Held, engine.now);
     this.#podTable = pods;
     this.#pooled = pooled;
@@ -70,20 +72,24 @@ export class Level {
     for (let index = 0; index < resources.length; index++) this.#wanted[index] += pods * request[resources[index]];
   }
 
-  /** Those of the nodes that its groups may use, room aside. */
-  openAmong(nodes: readonly number[]): number[] {
-    const { rules, fences, limits, mayPreempt } = this.traits;
+  /** `isOpen` answers between this and `close`. */
+  open(): void {
+    const { rules, fences, limits } = this.traits;
     rules.sync();
-    let open = nodes.filter((node) => rules.admits(node));
-    for (const { domains, closed } of fences) {
-      domains.sync();
-      open = open.filter((node) => !closed.includes(domains.of[node]));
-    }
-    if (limits.length === 0) return open;
+    for (const { domains } of fences) domains.sync();
     for (const { counter } of limits) counter.open();
-    open = open.filter((node) => this.#isWithinLimits(node) || (mayPreempt && this.#couldClear(node)));
-    for (const { counter } of limits) counter.close();
-    return open;
+  }
+
+  close(): void {
+    for (const { counter } of this.traits.limits) counter.close();
+  }
+
+  /** Whether its groups may use the node, room aside. */
+  isOpen(node: number): boolean {
+    const { rules, fences, limits, mayPreempt } = this.traits;
+    if (!rules.admits(node)) return false;
+    for (const { domains, closed } of fences) if (closed.includes(domains.of[node])) return false;
+    return limits.length === 0 || this.#isWithinLimits(node) || (mayPreempt && this.#couldClear(node));
   }
 
   #isWithinLimits(node: number): boolean {

@@ -65,10 +65,10 @@ export class NodeRules extends NodeFollower {
   isOversize(resource: number, amount: number): boolean {
     this.sync();
     const column = this.nodes.allocatable[resource];
-    const isEnough = ({ node }: Largest) => hasNode(this.admitted, node) && column[node] >= amount;
     const known = this.#largest[resource];
     // One that was the largest is still proof enough, so that the nodes are rarely searched again.
-    if (known && (isEnough(known) || known.asOf === this.seen)) return !isEnough(known);
+    if (known && hasNode(this.admitted, known.node) && column[known.node] >= amount) return false;
+    if (known?.asOf === this.seen) return true;
     const largest = { node: 0, asOf: this.seen };
     for (let node = 0, most = -1; node < this.nodes.rows; node++) {
       if (column[node] <= most || !hasNode(this.admitted, node)) continue;
@@ -76,7 +76,7 @@ export class NodeRules extends NodeFollower {
       largest.node = node;
     }
     this.#largest[resource] = largest;
-    return !isEnough(largest);
+    return this.isOversize(resource, amount);
   }
 
   protected reset(): void {

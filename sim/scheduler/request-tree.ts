@@ -1,161 +1,259 @@
+export const NO_ROW = -1;
+
 /** Something that waits for room. */
 export interface Requester {
   readonly request: Float64Array;
-  /** Where a `RequestTree` holds it. */
-  leaf: Branch<this> | undefined;
+  /** Its place among those of equal priority: see `byArrival`. */
+  readonly head: { readonly since: number; readonly sequence: number };
+  /** Where a `RequestTree` holds it, or `NO_ROW`. */
+  leaf: number;
 }
 
-export class Branch<Item> {
-  size = 0;
-  /** The first of everything below, in queue order. */
-  first: Item | undefined = undefined;
-  items: Item[] = [];
-  low: Branch<Item> | undefined = undefined;
-  high: Branch<Item> | undefined = undefined;
-  resource = 0;
-  boundary = 0;
-  readonly parent: Branch<Item> | undefined;
-  /** The smallest request below, resource by resource. */
-  readonly least: number[];
+/** The fields of a row, which is a leaf if its size is 1. `FIRST` is the leaf below it that is first in the queue. */
+const PARENT = 0;
+const SIZE = 1;
+const FIRST = 2;
+/** A branch's. */
+const LOW = 3;
+const HIGH = 4;
+const AXIS = 5;
+const BOUNDARY = 6;
+/** A leaf's. */
+const SINCE = 5;
+const SEQUENCE = 6;
+/** From here on, the smallest request below, axis by axis. */
+const LEAST = 7;
 
-  constructor(parent: Branch<Item> | undefined, width: number) {
-    this.parent = parent;
-    this.least = new Array(width).fill(Infinity);
-  }
-}
-
-const LEAF_SIZE = 4;
 const MOST_IMBALANCE = 0.75;
+const SLACK = 4;
+const MEDIAN_SAMPLE = 63;
 
 /**
  * A k-d tree over request vectors. It finds the first item, in queue order, that some room could hold, without walking
- * those that it could not. Lopsided branches are rebuilt.
+ * those that it could not. Lopsided branches are rebuilt. All is in one array of numbers, in which a row is named by
+ * its offset, so that a step costs one cache miss.
  */
 export class RequestTree<Item extends Requester> {
+  /** The resource of each axis. */
   readonly #resources: readonly number[];
-  readonly #precedes: (a: Item, b: Item) => boolean;
-  readonly #root: Branch<Item>;
+  readonly #order: ((a: Item, b: Item) => number) | undefined;
+  readonly #rows: number[] = [];
+  readonly #items: (Item | undefined)[] = [];
+  #root = NO_ROW;
+  /** Unused rows are chained through `PARENT`. */
+  #unused = NO_ROW;
 
-  /** Only `resources` are compared. */
-  constructor(resources: readonly number[], precedes: (a: Item, b: Item) => boolean) {
+  /** Only `resources` are compared. Without an order, items go by arrival. */
+  constructor(resources: readonly number[], order?: (a: Item, b: Item) => number) {
     this.#resources = resources;
-    this.#precedes = precedes;
-    this.#root = new Branch(undefined, resources.length);
+    this.#order = order;
+  }
+
+  get first(): Item | undefined {
+    return this.#root === NO_ROW ? undefined : this.#itemAt(this.#rows[this.#root + FIRST]);
   }
 
   add(item: Item): void {
-    let branch = this.#root;
-    while (branch.low && branch.high) {
-      const side = item.request[branch.resource] - branch.boundary || branch.low.size - branch.high.size;
-      branch = side < 0 ? branch.low : branch.high;
+    const rows = this.#rows;
+    const leaf = this.#leafFor(item);
+    let parent = NO_ROW;
+    let lopsided = NO_ROW;
+    let row = this.#root;
+    while (row !== NO_ROW && rows[row + SIZE] > 1) {
+      const low = rows[row + LOW];
+      const high = rows[row + HIGH];
+      const side = rows[leaf + LEAST + rows[row + AXIS]] - rows[row + BOUNDARY] || rows[low + SIZE] - rows[high + SIZE];
+      rows[row + SIZE]++;
+      this.#summarize(row, row, leaf);
+      parent = row;
+      row = side < 0 ? low : high;
+      if (lopsided === NO_ROW && rows[row + SIZE] > MOST_IMBALANCE * rows[parent + SIZE] + SLACK) lopsided = parent;
     }
-    branch.items.push(item);
-    item.leaf = branch;
-    this.#repair(branch);
+    this.#replace(parent, row, row === NO_ROW ? leaf : this.#build([row, leaf], parent));
+    if (lopsided === NO_ROW) return;
+    const above = rows[lopsided + PARENT];
+    this.#replace(above, lopsided, this.#build(this.#dismantle(lopsided, []), above));
   }
 
   remove(item: Item): void {
+    const rows = this.#rows;
     const { leaf } = item;
-    if (!leaf) return;
-    leaf.items.splice(leaf.items.indexOf(item), 1);
-    item.leaf = undefined;
-    this.#repair(leaf);
+    if (leaf === NO_ROW) return;
+    const parent = rows[leaf + PARENT];
+    item.leaf = NO_ROW;
+    if (parent === NO_ROW) this.#root = NO_ROW;
+    else {
+      const above = rows[parent + PARENT];
+      this.#replace(above, parent, rows[parent + (rows[parent + LOW] === leaf ? HIGH : LOW)]);
+      this.#free(parent);
+      let isStale = true;
+      for (let row = above; row !== NO_ROW; row = rows[row + PARENT]) {
+        rows[row + SIZE]--;
+        isStale &&= this.#restsOn(row, leaf);
+        if (isStale) this.#summarize(row, rows[row + LOW], rows[row + HIGH]);
+      }
+    }
+    this.#items[leaf / this.#stride] = undefined;
+    this.#free(leaf);
   }
 
   /** Call when an item's place in the queue has changed. */
-  reorder(item: Item): void {
-    for (let branch = item.leaf; branch; branch = branch.parent) this.#findFirst(branch);
+  reorder({ leaf, head }: Item): void {
+    const rows = this.#rows;
+    if (leaf === NO_ROW) return;
+    rows[leaf + SINCE] = head.since;
+    rows[leaf + SEQUENCE] = head.sequence;
+    for (let row = rows[leaf + PARENT]; row !== NO_ROW; row = rows[row + PARENT])
+      rows[row + FIRST] = this.#firstOf(rows[row + LOW], rows[row + HIGH]);
   }
 
-  mayPrecede(rival: Item | undefined): boolean {
-    const { first } = this.#root;
-    return first !== undefined && (!rival || this.#precedes(first, rival));
+  /** The first item that one of the rooms, which are by resource, holds. */
+  firstWithin(rooms: readonly ArrayLike<number>[]): Item | undefined {
+    let best = NO_ROW;
+    if (this.#root !== NO_ROW) for (const room of rooms) best = this.#search(this.#root, room, best);
+    return best === NO_ROW ? undefined : this.#itemAt(best);
   }
 
-  /** The first item that one of the rooms holds, if it precedes `rival`; otherwise `rival`. */
-  firstWithin(rooms: readonly ArrayLike<number>[], rival: Item | undefined): Item | undefined {
-    let best = rival;
-    for (const room of rooms) best = this.#search(this.#root, room, best);
-    return best;
-  }
-
-  #search(branch: Branch<Item>, room: ArrayLike<number>, rival: Item | undefined): Item | undefined {
-    const { first, least, low, high } = branch;
-    if (!first || (rival && !this.#precedes(first, rival))) return rival;
-    const resources = this.#resources;
-    for (let index = 0; index < resources.length; index++) if (least[index] > room[resources[index]]) return rival;
+  #search(row: number, room: ArrayLike<number>, rival: number): number {
+    const rows = this.#rows;
+    const first = rows[row + FIRST] | 0;
+    if (!this.#fits(row, room) || (rival !== NO_ROW && !this.#precedes(first, rival))) return rival;
     if (this.#fits(first, room)) return first;
-    if (low && high) {
-      // Starting on the side that has the first item prunes more of the other.
-      const isLowFirst = low.first === first;
-      return this.#search(isLowFirst ? high : low, room, this.#search(isLowFirst ? low : high, room, rival));
-    }
-    let best = rival;
-    for (const item of branch.items) if (this.#fits(item, room) && (!best || this.#precedes(item, best))) best = item;
-    return best;
+    const low = rows[row + LOW] | 0;
+    const high = rows[row + HIGH] | 0;
+    // Where the first item is too large, the smaller ones are the likelier to fit, and so to prune the rest.
+    return this.#search(high, room, this.#search(low, room, rival));
   }
 
-  #fits({ request }: Item, room: ArrayLike<number>): boolean {
+  #fits(row: number, room: ArrayLike<number>): boolean {
     const resources = this.#resources;
-    for (let index = 0; index < resources.length; index++)
-      if (request[resources[index]] > room[resources[index]]) return false;
+    for (let axis = 0; axis < resources.length; axis++)
+      if (this.#rows[row + LEAST + axis] > room[resources[axis]]) return false;
     return true;
   }
 
-  #repair(leaf: Branch<Item>): void {
-    let lopsided: Branch<Item> | undefined;
-    for (let branch: Branch<Item> | undefined = leaf; branch; branch = branch.parent) {
-      this.#summarize(branch);
-      const heavier = branch.low && branch.high ? Math.max(branch.low.size, branch.high.size) : branch.size;
-      if (heavier > MOST_IMBALANCE * branch.size + LEAF_SIZE / 2) lopsided = branch;
+  #precedes(a: number, b: number): boolean {
+    const rows = this.#rows;
+    if (!this.#order) return (rows[a + SINCE] - rows[b + SINCE] || rows[a + SEQUENCE] - rows[b + SEQUENCE]) < 0;
+    const one = this.#itemAt(a);
+    const other = this.#itemAt(b);
+    return one !== undefined && other !== undefined && this.#order(one, other) < 0;
+  }
+
+  #firstOf(a: number, b: number): number {
+    const one = this.#rows[a + FIRST];
+    const other = this.#rows[b + FIRST];
+    return this.#precedes(other, one) ? other : one;
+  }
+
+  /** Gives a branch the first item and the least requests of two rows. */
+  #summarize(branch: number, a: number, b: number): void {
+    const rows = this.#rows;
+    rows[branch + FIRST] = this.#firstOf(a, b);
+    for (let at = LEAST; at < LEAST + this.#resources.length; at++)
+      rows[branch + at] = Math.min(rows[a + at], rows[b + at]);
+  }
+
+  /** Whether a branch's summary may change without the leaf. If not, those above it cannot either. */
+  #restsOn(branch: number, leaf: number): boolean {
+    const rows = this.#rows;
+    const low = rows[branch + LOW];
+    const high = rows[branch + HIGH];
+    for (let at = LEAST; at < LEAST + this.#resources.length; at++)
+      if (rows[branch + at] < rows[low + at] && rows[branch + at] < rows[high + at]) return true;
+    return rows[branch + FIRST] === leaf;
+  }
+
+  #replace(parent: number, child: number, successor: number): void {
+    this.#rows[successor + PARENT] = parent;
+    if (parent === NO_ROW) this.#root = successor;
+    else this.#rows[parent + (this.#rows[parent + LOW] === child ? LOW : HIGH)] = successor;
+  }
+
+  /** Frees the branches from a row down, and adds its leaves to the list. */
+  #dismantle(row: number, leaves: number[]): number[] {
+    const rows = this.#rows;
+    if (rows[row + SIZE] === 1) leaves.push(row);
+    else {
+      this.#dismantle(rows[row + HIGH], this.#dismantle(rows[row + LOW], leaves));
+      this.#free(row);
     }
-    if (lopsided) this.#build(lopsided, itemsUnder(lopsided));
+    return leaves;
   }
 
-  #build(branch: Branch<Item>, items: Item[]): void {
-    const isLeaf = items.length <= LEAF_SIZE;
-    branch.items = isLeaf ? items : [];
-    branch.low = isLeaf ? undefined : new Branch(branch, this.#resources.length);
-    branch.high = isLeaf ? undefined : new Branch(branch, this.#resources.length);
-    if (branch.low && branch.high) {
-      const resource = this.#nextResource(items, branch.parent?.resource);
-      const middle = items.length >> 1;
-      items.sort((a, b) => a.request[resource] - b.request[resource]);
-      branch.resource = resource;
-      branch.boundary = items[middle].request[resource];
-      this.#build(branch.low, items.slice(0, middle));
-      this.#build(branch.high, items.slice(middle));
-    } else for (const item of items) item.leaf = branch;
-    this.#summarize(branch);
+  #build(leaves: readonly number[], parent: number): number {
+    const rows = this.#rows;
+    const row = leaves.length === 1 ? leaves[0] : this.#newRow();
+    rows[row + PARENT] = parent;
+    if (leaves.length === 1) return row;
+    const axis = this.#nextAxis(leaves, parent === NO_ROW ? -1 : rows[parent + AXIS]);
+    const boundary = this.#median(leaves, axis);
+    const low = leaves.filter((leaf) => rows[leaf + LEAST + axis] < boundary);
+    const high = leaves.filter((leaf) => rows[leaf + LEAST + axis] > boundary);
+    for (const leaf of leaves)
+      if (rows[leaf + LEAST + axis] === boundary) (low.length < high.length ? low : high).push(leaf);
+    rows[row + SIZE] = leaves.length;
+    rows[row + AXIS] = axis;
+    rows[row + BOUNDARY] = boundary;
+    rows[row + LOW] = this.#build(low, row);
+    rows[row + HIGH] = this.#build(high, row);
+    this.#summarize(row, rows[row + LOW], rows[row + HIGH]);
+    return row;
   }
 
-  /** Takes the resources in turn, passing over those in which all items are alike. */
-  #nextResource(items: Item[], previous = -1): number {
-    const varying = this.#resources.filter((resource) =>
-      items.some((item) => item.request[resource] !== items[0].request[resource]),
-    );
-    return varying.find((resource) => resource > previous) ?? varying[0] ?? 0;
-  }
-
-  #summarize(branch: Branch<Item>): void {
-    const { low, high, items, least } = branch;
-    branch.size = low && high ? low.size + high.size : items.length;
-    for (let index = 0; index < least.length; index++) {
-      least[index] = low && high ? Math.min(low.least[index], high.least[index]) : Infinity;
-      for (const { request } of items) least[index] = Math.min(least[index], request[this.#resources[index]]);
+  /** Takes the axes in turn, passing over those on which all leaves are alike. */
+  #nextAxis(leaves: readonly number[], previous: number): number {
+    const rows = this.#rows;
+    for (let step = 1; step <= this.#resources.length; step++) {
+      const axis = (previous + step) % this.#resources.length;
+      for (const leaf of leaves) if (rows[leaf + LEAST + axis] !== rows[leaves[0] + LEAST + axis]) return axis;
     }
-    this.#findFirst(branch);
+    return 0;
   }
 
-  #findFirst(branch: Branch<Item>): void {
-    let first = branch.low?.first;
-    const other = branch.high?.first;
-    if (other && (!first || this.#precedes(other, first))) first = other;
-    for (const item of branch.items) if (!first || this.#precedes(item, first)) first = item;
-    branch.first = first;
+  #median(leaves: readonly number[], axis: number): number {
+    const rows = this.#rows;
+    if (leaves.length === 2) return (rows[leaves[0] + LEAST + axis] + rows[leaves[1] + LEAST + axis]) / 2;
+    const step = Math.ceil(leaves.length / MEDIAN_SAMPLE);
+    const sample = [];
+    for (let index = 0; index < leaves.length; index += step) sample.push(rows[leaves[index] + LEAST + axis]);
+    return sample.sort((a, b) => a - b)[sample.length >> 1];
   }
-}
 
-function itemsUnder<Item>({ low, high, items }: Branch<Item>): Item[] {
-  return low && high ? itemsUnder(low).concat(itemsUnder(high)) : items;
+  #leafFor(item: Item): number {
+    const rows = this.#rows;
+    const leaf = this.#newRow();
+    rows[leaf + PARENT] = NO_ROW;
+    rows[leaf + SIZE] = 1;
+    rows[leaf + FIRST] = item.leaf = leaf;
+    this.#items[leaf / this.#stride] = item;
+    for (let axis = 0; axis < this.#resources.length; axis++)
+      rows[leaf + LEAST + axis] = item.request[this.#resources[axis]];
+    this.reorder(item);
+    return leaf;
+  }
+
+  /** With no resources there is still one axis, on which all is 0. */
+  get #stride(): number {
+    return LEAST + Math.max(1, this.#resources.length);
+  }
+
+  #itemAt(leaf: number): Item | undefined {
+    return this.#items[leaf / this.#stride];
+  }
+
+  #newRow(): number {
+    const row = this.#unused;
+    if (row !== NO_ROW) {
+      this.#unused = this.#rows[row + PARENT] | 0;
+      return row;
+    }
+    for (let field = 0; field < this.#stride; field++) this.#rows.push(0);
+    return (this.#items.push(undefined) - 1) * this.#stride;
+  }
+
+  #free(row: number): void {
+    this.#rows[row + PARENT] = this.#unused;
+    this.#unused = row | 0;
+  }
 }

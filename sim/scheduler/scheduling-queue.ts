@@ -110,7 +110,8 @@ export class SchedulingQueue {
       return;
     }
     this.remove(entry.pod);
-    const moved = { ...entry, isSpent: false };
+    // The group that it leaves may still list it.
+    const moved = entry.isSpent ? { ...entry, isSpent: false } : entry;
     if (this.join(moved, attempt)) return;
     const group = new WaitingGroup(key, attempt.demand, moved, this.#order);
     this.#groups.set(key, group);

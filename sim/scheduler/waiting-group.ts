@@ -5,7 +5,7 @@ import type { WaitClock } from '../cluster/wait-clock.ts';
 import type { PodView } from './custom-plugin.ts';
 import type { Demand } from './demand.ts';
 import type { Level } from './level.ts';
-import type { Branch, Requester } from './request-tree.ts';
+import { NO_ROW, type Requester } from './request-tree.ts';
 
 /** A pod's place in the queue. It outlives the pod's row, as heaps drop it only when it surfaces. */
 export interface Entry {
@@ -45,7 +45,7 @@ export class WaitingGroup implements Requester {
   level: Level | undefined = undefined;
   /** The one that it is pinned or nominated to. */
   node = NO_NODE;
-  leaf: Branch<this> | undefined = undefined;
+  leaf = NO_ROW;
   readonly #order: Order;
   #rest: Line | undefined = undefined;
 

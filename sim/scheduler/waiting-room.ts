@@ -11,6 +11,7 @@ import { type Fence, Level, type LevelTraits, levelKey } from './level.ts';
 import { LimitWatches } from './limit-watches.ts';
 import type { NodeRules } from './node-rules.ts';
 import { PooledRoom } from './pooled-room.ts';
+import { NO_ROW } from './request-tree.ts';
 import { NO_DOMAIN } from './topology.ts';
 import type { Order, WaitingGroup } from './waiting-group.ts';
 
@@ -21,6 +22,7 @@ const MOST_FENCED_DOMAINS = 16;
 const CROWD = 8;
 /** Up to this many sums of free room outlast their levels, since a short queue comes and goes all the time. */
 const MOST_IDLE_POOLS = 64;
+const NONE: readonly never[] = [];
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -97,8 +99,11 @@ export class WaitingRoom {
     if (this.#hasLevelWoken) this.#freeAll();
     if (freed.isEmpty) return undefined;
     let first: WaitingGroup | undefined;
-    for (const level of this.#levels)
-      if (level.tree.mayPrecede(first)) first = level.tree.firstWithin(freed.roomsFor(level), first);
+    for (const level of this.#levels) {
+      if (!this.#precedes(level.tree.first, first)) continue;
+      const taker = level.tree.firstWithin(freed.roomsFor(level));
+      if (this.#precedes(taker, first)) first = taker;
+    }
     if (first) return first;
     freed.clear();
     this.#readmit();
@@ -109,7 +114,7 @@ export class WaitingRoom {
   isHopeless(attempt: Attempt): boolean {
     if (this.#levels.length === 0 || !this.#freed.isEmpty || !attempt.isPlain) return false;
     const level = this.#levelsByKey.get(levelKey(this.#traitsOf(attempt)));
-    return level?.tree.firstWithin([attempt.demand.requests], undefined) !== undefined;
+    return level?.tree.firstWithin([attempt.demand.requests]) !== undefined;
   }
 
   nodeFreed(node: number): void {
@@ -128,6 +133,10 @@ export class WaitingRoom {
   updateCauses(): void {
     const { now } = this.#cluster.engine;
     for (const level of this.#levels) if (level.traits.isPlain) level.charge(level.clock, now);
+  }
+
+  #precedes(group: WaitingGroup | undefined, rival: WaitingGroup | undefined): boolean {
+    return group !== undefined && (!rival || this.#order(group.head, rival.head) < 0);
   }
 
   #freeAll(): void {
@@ -156,7 +165,7 @@ export class WaitingRoom {
 
   #readmit(): void {
     if (this.#passedOver.length === 0) return;
-    for (const group of this.#passedOver) if (!group.leaf) group.level?.tree.add(group);
+    for (const group of this.#passedOver) if (group.leaf === NO_ROW) group.level?.tree.add(group);
     this.#passedOver = [];
   }
 
@@ -185,8 +194,8 @@ export class WaitingRoom {
       priority,
       mayPreempt: attempt.mayPreempt && attempt.nominatedNode === NO_NODE,
       resources,
-      fences: isInCrowd ? [] : firmLimits(attempt).flatMap(fenceOf),
-      limits: isInCrowd ? attempt.limits : [],
+      fences: isInCrowd || attempt.limits.length === 0 ? NONE : firmLimits(attempt).flatMap(fenceOf),
+      limits: isInCrowd ? attempt.limits : NONE,
       oversize: resources.find((resource) => rules.isOversize(resource, requests[resource]) && rules.count > 0) ?? -1,
       isPlain: attempt.isPlain,
     };

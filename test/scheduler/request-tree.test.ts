@@ -10,13 +10,13 @@ test('the tree finds what a walk through the queue would', () => {
   });
   fc.assert(
     fc.property(steps, (script) => {
-      const tree = new RequestTree([0, 1], (a, b) => a.turn < b.turn);
+      const tree = new RequestTree([0, 1]);
       const queue = [];
       for (const [turn, { request, room, takes }] of script.entries()) {
-        queue.push({ turn, request: Float64Array.from(request), leaf: undefined });
+        queue.push({ turn, request: Float64Array.from(request), head: { since: turn >> 2, sequence: turn } });
         tree.add(queue.at(-1));
         const first = queue.find((item) => item.request[0] <= room[0] && item.request[1] <= room[1]);
-        expect(tree.firstWithin([room], undefined)?.turn).toBe(first?.turn);
+        expect(tree.firstWithin([room])?.turn).toBe(first?.turn);
         if (first && takes) tree.remove(...queue.splice(queue.indexOf(first), 1));
       }
     }),
@@ -25,9 +25,21 @@ test('the tree finds what a walk through the queue would', () => {
 });
 
 test('requests that only grow leave it shallow', () => {
-  const tree = new RequestTree([0], (a, b) => a.request[0] < b.request[0]);
-  const items = Array.from({ length: 4096 }, (_, size) => ({ request: Float64Array.of(size), leaf: undefined }));
+  let comparisons = 0;
+  const tree = new RequestTree([0], (a, b) => {
+    comparisons++;
+    return a.request[0] - b.request[0];
+  });
+  const items = Array.from({ length: 4096 }, (_, size) => ({
+    request: Float64Array.of(size),
+    head: { since: 0, sequence: size },
+  }));
   for (const item of items) tree.add(item);
-  const depthOf = (branch) => (branch ? 1 + depthOf(branch.parent) : 0);
-  expect(Math.max(...items.map(({ leaf }) => depthOf(leaf)))).toBeLessThan(30);
+  // Reordering compares once at each branch above the item.
+  const depthOf = (item) => {
+    comparisons = 0;
+    tree.reorder(item);
+    return comparisons;
+  };
+  expect(Math.max(...items.map(depthOf))).toBeLessThan(40);
 });
