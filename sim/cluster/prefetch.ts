@@ -15,7 +15,9 @@ export function prefetchPods(pods: PodTable, upcoming: readonly number[]): numbe
     const record = job[pod];
     if (record) sum += record.slot ^ record.priority ^ record.size ^ record.setbacks ^ (record.creationHold ? 1 : 0);
   }
+  for (const pod of upcoming) sum += shape[pod].requests.length + shape[pod].residentCpu;
   for (const pod of upcoming) {
+    sum += shape[pod].requests[0] + shape[pod].residentMemory;
     const record = job[pod];
     if (record) sum += record.submittedAt + record.stalledSince + record.duration + record.recordedWait > 0 ? 1 : 0;
   }

@@ -1,23 +1,33 @@
 import { Load } from '../cluster/node-table.ts';
+import { grown } from '../engine/columns.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import type { Demand } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
-import { BLOCK_SHIFT, BLOCK_SIZE, bitOf, blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
+import { BLOCK_SIZE, bitOf, blockOf, countBits, firstNodeOf, setNode, withoutFirst } from './node-bits.ts';
+import type { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import { ScoreCeilings } from './score-ceilings.ts';
 import type { Winners } from './winners.ts';
 
+/** The requests that are provided for grow in steps, as each step looks at every node again. */
+const HEADROOM = 1.125;
+
 /**
- * For one profile's demands that are too rare to cache. Bounds on each block's free room settle most blocks at once,
- * and a node is scored only if its ceiling could win.
+ * For one profile's demands that are too rare to cache. Only the nodes that are short of the largest request are checked
+ * for room, and a node is scored only if its ceiling could win.
  */
 export class BoundedScan extends NodeFollower implements ResourceScan {
   #demand: Demand;
   readonly #nominations: Nominations;
   readonly #ceilings: ScoreCeilings;
-  /** By resource, then by block: no node there has less free, or more. */
-  #leastFree: Float64Array[] = [];
-  #mostFree: Float64Array[] = [];
+  /** By resource: at least what any demand has requested. */
+  #largest = new Float64Array(0);
+  /** By block, the nodes that lack room for that. */
+  #tight = new Int32Array(0);
+  /** By block, then by resource: none of those nodes has more free. */
+  #mostFree = new Float64Array(0);
+  /** A running mean of the winning score, less the part that is due to the pod's own size. */
+  #usualBest = 0;
 
   constructor(changes: ChangeLog, nominations: Nominations, demand: Demand) {
     super(changes);
@@ -27,8 +37,17 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   }
 
   prepare(demand: Demand): this {
+    const { requests } = demand;
     this.#demand = demand;
-    if (this.#leastFree.length < demand.requests.length) this.seen = 0;
+    if (this.#largest.length < requests.length) {
+      this.#largest = grown(this.#largest, requests.length);
+      this.seen = 0;
+    }
+    for (let resource = 0; resource < requests.length; resource++) {
+      if (requests[resource] <= this.#largest[resource]) continue;
+      this.#largest[resource] = Math.floor(requests[resource] * HEADROOM);
+      this.seen = 0;
+    }
     this.sync();
     this.#ceilings.prepare(demand);
     return this;
@@ -36,13 +55,8 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
 
   feasibleIn(block: number): number {
     const demand = this.#demand;
-    const { requests } = demand;
-    let feasible = demand.rules.admitted[block];
-    for (let resource = 0; resource < requests.length && feasible !== 0; resource++) {
-      const amount = requests[resource];
-      if (amount === 0 || amount <= this.#leastFree[resource][block]) continue;
-      feasible &= amount > this.#mostFree[resource][block] ? 0 : this.#holding(block, resource, amount);
-    }
+    const admitted = demand.rules.admitted[block];
+    let feasible = (admitted & this.#tight[block]) === 0 ? admitted : admitted & ~this.#lacking(block);
     for (let bits = feasible & this.#nominations.inBlock(block); bits !== 0; bits = withoutFirst(bits)) {
       const node = firstNodeOf(block, bits);
       if (!this.#nominations.hasRoom(node, demand)) feasible &= ~bitOf(node);
@@ -62,44 +76,69 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
     }
   }
 
+  /** Aims at the usual winning score, and lower until a node reaches the aim, so that few are scored. */
+  offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
+    if (blockCount === 0) return;
+    const own = Math.round(this.#ceilings.riseIn(blocks[0]));
+    for (let aim = Math.round(this.#usualBest) + own, descent = 2; winners.isEmpty; aim -= descent, descent *= 2) {
+      winners.score = aim;
+      for (let part = 0; part < blockCount; part++) this.offer(blocks[part], bits[part], winners);
+    }
+    this.#usualBest += (winners.score - own - this.#usualBest) / 4;
+  }
+
   score(node: number, needed: number): number {
     return this.#ceilings.mayReach(node, needed) ? this.#demand.score(node) : needed - 1;
   }
 
   protected reset(): void {
-    const { capacity, allocatable } = this.nodes;
-    this.#leastFree = allocatable.map(() => new Float64Array(capacity >> BLOCK_SHIFT).fill(Infinity));
-    this.#mostFree = allocatable.map(() => new Float64Array(capacity >> BLOCK_SHIFT).fill(-Infinity));
+    const blocks = blockOf(this.nodes.capacity);
+    this.#tight = new Int32Array(blocks);
+    this.#mostFree = new Float64Array(blocks * this.#largest.length);
     this.#ceilings.reset();
   }
 
   protected update(node: number): void {
-    const { load, loadStride } = this.nodes;
-    const block = blockOf(node);
-    for (let resource = 0; resource < this.#leastFree.length; resource++) {
-      const free = load[node * loadStride + Load.Free + resource];
-      if (free < this.#leastFree[resource][block]) this.#leastFree[resource][block] = free;
-      if (free > this.#mostFree[resource][block]) this.#mostFree[resource][block] = free;
-    }
+    const { nodes } = this;
+    const isTight = nodes.lacks(node, this.#largest) >= 0;
+    setNode(this.#tight, node, isTight);
+    if (isTight) this.#noteFree(node);
     this.#ceilings.update(node);
   }
 
-  /** The nodes with this much free. Having seen them all, it makes the block's bounds exact again. */
-  #holding(block: number, resource: number, amount: number): number {
+  #noteFree(node: number): void {
     const { load, loadStride } = this.nodes;
-    const first = block << BLOCK_SHIFT;
-    const end = Math.min(first + BLOCK_SIZE, this.nodes.rows);
-    let least = Infinity;
-    let most = -Infinity;
-    let bits = 0;
-    for (let node = first; node < end; node++) {
-      const free = load[node * loadStride + Load.Free + resource];
-      if (free < least) least = free;
-      if (free > most) most = free;
-      bits |= Number(amount <= free) << node;
+    const mostFree = this.#mostFree;
+    const { length } = this.#largest;
+    for (let resource = 0, at = blockOf(node) * length; resource < length; resource++, at++)
+      mostFree[at] = Math.max(mostFree[at], load[node * loadStride + Load.Free + resource]);
+  }
+
+  /** The block's nodes without room for the demand. */
+  #lacking(block: number): number {
+    const { requests } = this.#demand;
+    const { load, loadStride } = this.nodes;
+    const mostFree = this.#mostFree;
+    const at = block * this.#largest.length;
+    const tight = this.#tight[block];
+    for (let resource = 0; resource < requests.length; resource++)
+      if (requests[resource] > mostFree[at + resource]) return tight;
+    let lacking = 0;
+    for (let bits = tight; bits !== 0; bits = withoutFirst(bits)) {
+      const node = firstNodeOf(block, bits);
+      const free = node * loadStride + Load.Free;
+      // Arithmetic in place of branches, which would be mispredicted.
+      for (let resource = 0; resource < requests.length; resource++)
+        lacking |= (Number(requests[resource] > load[free + resource]) & Number(requests[resource] > 0)) << node;
     }
-    this.#leastFree[resource][block] = least;
-    this.#mostFree[resource][block] = most;
-    return bits;
+    if (lacking === tight && countBits(tight) > BLOCK_SIZE / 2) this.#tighten(block);
+    return lacking;
+  }
+
+  /** Makes a crowded block's bounds exact again, so that the next search may pass over it. */
+  #tighten(block: number): void {
+    const { length } = this.#largest;
+    this.#mostFree.fill(0, block * length, (block + 1) * length);
+    for (let bits = this.#tight[block]; bits !== 0; bits = withoutFirst(bits)) this.#noteFree(firstNodeOf(block, bits));
   }
 }

@@ -2,6 +2,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
+import { BoundedScan } from './bounded-scan.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
 import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
 import { NodeSample } from './node-sample.ts';
@@ -51,7 +52,11 @@ export class NodeSearch {
     if (among && among.length < wanted) return this.#findAmong(attempt, among);
     const scan = this.#scans.for(attempt.demand, wanted);
     const scorers = attempt.isInvolved || rules.hasScores ? attempt.scorers().filter(tellsApart) : NO_SCORERS;
-    if (scorers.length === 0) {
+    if (scorers.length === 0 && scan instanceof BoundedScan) {
+      this.#sample.clear(this.#nodes.capacity);
+      this.#start = this.#walk(attempt, scan, wanted, this.#sample);
+      scan.offerBest(this.#sample, this.#winners);
+    } else if (scorers.length === 0) {
       const isCached = scan instanceof ScoreCache && attempt.filters.length === 0;
       const next = isCached ? scan.offerNext(this.#start, wanted, this.#winners) : -1;
       this.#start = next >= 0 ? next : this.#walk(attempt, scan, wanted, undefined);

@@ -24,6 +24,7 @@ class Plane {
   memoryRise = Number.NaN;
   #steps = new Int32Array(0);
   #reaching = new Int32Array(0);
+  #aimedStep = 0;
   readonly #floor: number;
   readonly #scale: number;
 
@@ -49,12 +50,17 @@ class Plane {
     this.heights[node] = height;
   }
 
-  /** Includes every node of the block where it reaches this height with the pod. */
-  reaching(block: number, height: number, ranges: Float64Array): number {
+  /** Sets the height that `reaching` asks about, for the blocks with this block's range of sizes. */
+  aim(height: number, block: number, ranges: Float64Array): void {
     const { cpuRise, memoryRise } = this;
     const perCpu = ranges[block * FIELDS + (cpuRise < 0 ? LEAST_PER_CPU : MOST_PER_CPU)];
     const perMemory = ranges[block * FIELDS + (memoryRise < 0 ? LEAST_PER_MEMORY : MOST_PER_MEMORY)];
-    return this.#reaching[block * STEPS + this.#stepOf(height - cpuRise * perCpu - memoryRise * perMemory)];
+    this.#aimedStep = this.#stepOf(height - cpuRise * perCpu - memoryRise * perMemory);
+  }
+
+  /** Includes every node of the block where it reaches that height with the pod. */
+  reaching(block: number): number {
+    return this.#reaching[block * STEPS + this.#aimedStep];
   }
 
   #stepOf(height: number): number {
@@ -79,6 +85,11 @@ export class ScoreCeilings {
   #perCpu = new Float64Array(0);
   #perMemory = new Float64Array(0);
   #ranges = new Float64Array(0);
+  /** By block: the same for those whose ranges are. */
+  #rangeIds = new Int32Array(0);
+  readonly #idsByRange = new Map<string, number>();
+  #aimedScore = 0;
+  #aimedRange = -1;
 
   constructor(nodes: NodeTable, { profile, requests }: Demand) {
     const { fit, fitWeight, balance, balanceWeight } = profile;
@@ -102,6 +113,7 @@ export class ScoreCeilings {
     this.#perCpu = new Float64Array(capacity);
     this.#perMemory = new Float64Array(capacity);
     this.#ranges = new Float64Array((capacity >> BLOCK_SHIFT) * FIELDS);
+    this.#rangeIds = new Int32Array(capacity >> BLOCK_SHIFT);
     for (let at = 0; at < this.#ranges.length; at += FIELDS)
       this.#ranges[at + LEAST_PER_CPU] = this.#ranges[at + LEAST_PER_MEMORY] = 1;
   }
@@ -128,6 +140,7 @@ export class ScoreCeilings {
   prepare({ shape: { requests, scoringCpu, scoringMemory } }: Demand): void {
     const cpuSlope = this.#slope * (this.#packs ? scoringCpu : Math.min(scoringCpu, requests[CPU]));
     const memorySlope = this.#slope * (this.#packs ? scoringMemory : Math.min(scoringMemory, requests[MEMORY]));
+    this.#aimedRange = -1;
     this.#cpuSide.cpuRise = cpuSlope - this.#penalty * requests[CPU];
     this.#cpuSide.memoryRise = memorySlope + this.#penalty * requests[MEMORY];
     this.#memorySide.cpuRise = cpuSlope + this.#penalty * requests[CPU];
@@ -136,8 +149,23 @@ export class ScoreCeilings {
 
   /** Includes every node of the block that may reach the score. */
   contenders(block: number, score: number): number {
-    const height = score - this.#base;
-    return this.#cpuSide.reaching(block, height, this.#ranges) & this.#memorySide.reaching(block, height, this.#ranges);
+    if (score !== this.#aimedScore || this.#rangeIds[block] !== this.#aimedRange) this.#aim(block, score);
+    return this.#cpuSide.reaching(block) & this.#memorySide.reaching(block);
+  }
+
+  #aim(block: number, score: number): void {
+    this.#aimedScore = score;
+    this.#aimedRange = this.#rangeIds[block];
+    this.#cpuSide.aim(score - this.#base, block, this.#ranges);
+    this.#memorySide.aim(score - this.#base, block, this.#ranges);
+  }
+
+  /** Roughly what the pod's size adds to its score on a block's nodes. */
+  riseIn(block: number): number {
+    const cpuRise = this.#cpuSide.cpuRise + this.#memorySide.cpuRise;
+    const memoryRise = this.#cpuSide.memoryRise + this.#memorySide.memoryRise;
+    const at = block * FIELDS;
+    return (cpuRise * this.#ranges[at + MOST_PER_CPU] + memoryRise * this.#ranges[at + MOST_PER_MEMORY]) / 2;
   }
 
   mayReach(node: number, score: number): boolean {
@@ -157,9 +185,18 @@ export class ScoreCeilings {
     const at = blockOf(node) * FIELDS;
     this.#perCpu[node] = perCpu;
     this.#perMemory[node] = perMemory;
+    const isInside =
+      perCpu >= ranges[at + LEAST_PER_CPU] &&
+      perCpu <= ranges[at + MOST_PER_CPU] &&
+      perMemory >= ranges[at + LEAST_PER_MEMORY] &&
+      perMemory <= ranges[at + MOST_PER_MEMORY];
+    if (isInside) return;
     ranges[at + LEAST_PER_CPU] = Math.min(ranges[at + LEAST_PER_CPU], perCpu);
     ranges[at + MOST_PER_CPU] = Math.max(ranges[at + MOST_PER_CPU], perCpu);
     ranges[at + LEAST_PER_MEMORY] = Math.min(ranges[at + LEAST_PER_MEMORY], perMemory);
     ranges[at + MOST_PER_MEMORY] = Math.max(ranges[at + MOST_PER_MEMORY], perMemory);
+    const key = ranges.subarray(at, at + FIELDS).join();
+    if (!this.#idsByRange.has(key)) this.#idsByRange.set(key, this.#idsByRange.size + 1);
+    this.#rangeIds[blockOf(node)] = this.#idsByRange.get(key) ?? 0;
   }
 }

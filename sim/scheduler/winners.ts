@@ -10,6 +10,10 @@ export class Winners {
   #bits = new Int32Array(16);
   #length = 0;
 
+  get isEmpty(): boolean {
+    return this.#length === 0;
+  }
+
   clear(): void {
     this.score = -1;
     this.#length = 0;
