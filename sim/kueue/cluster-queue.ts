@@ -6,9 +6,10 @@ import type { Kueue } from './kueue.ts';
 import { Layout } from './layout.ts';
 import { Outlook } from './outlook.ts';
 import { PendingQueue } from './pending-queue.ts';
+import type { Quota, Usage } from './quota.ts';
 import { QuotaNode, weightOf } from './quota-node.ts';
 import { avoidsBorrowingFirst } from './release.ts';
-import type { Workload } from './workload.ts';
+import { NO_USAGE, type Workload } from './workload.ts';
 
 export interface CheckRule {
   readonly check: AdmissionCheck;
@@ -41,6 +42,7 @@ export class ClusterQueue extends QuotaNode {
   borrowsWithinCohort = false;
   maxPriorityThreshold = Infinity;
   avoidsBorrowingFirst = false;
+  #preemptsToBorrow = false;
   #stopsAtBorrowing = true;
   #stopsAtPreemption = false;
 
@@ -54,6 +56,9 @@ export class ClusterQueue extends QuotaNode {
   /** A head that keeps its place and would get the same answer again, at that version of the tree. */
   stuckHead: Workload | undefined = undefined;
   stuckAt = -1;
+  /** What its head kept from others in a cycle, and at which version of the tree. */
+  kept: Usage = NO_USAGE;
+  keptAt = -1;
   /** The head whose victims were last evicted. */
   preemptor: Workload | undefined = undefined;
 
@@ -77,7 +82,17 @@ export class ClusterQueue extends QuotaNode {
     return this.reclaimWithinCohort !== 'Any';
   }
 
-  setPolicies(spec: ClusterQueueSpec, { gates, admissionFairSharing }: Kueue): void {
+  /** Its head goes on doing so for as long as it waits. */
+  get keepsQuota(): boolean {
+    return this.isStrict && this.reservesForHead;
+  }
+
+  get hasQuotaForFirst(): boolean {
+    const first = this.pending.first();
+    return first !== undefined && this.outlook.hasQuotaFor(first);
+  }
+
+  setPolicies(spec: ClusterQueueSpec, { gates, fairSharing, admissionFairSharing }: Kueue): void {
     const { preemption = {} } = spec;
     const fungibility = gates.FlavorFungibility ? (spec.flavorFungibility ?? {}) : {};
     this.spec = spec;
@@ -89,6 +104,7 @@ export class ClusterQueue extends QuotaNode {
     this.withinClusterQueue = preemption.withinClusterQueue ?? 'Never';
     this.reclaimWithinCohort = preemption.reclaimWithinCohort ?? 'Never';
     this.borrowsWithinCohort = preemption.borrowWithinCohort?.policy === 'LowerPriority';
+    this.#preemptsToBorrow = this.borrowsWithinCohort || (!!fairSharing && this.reclaimWithinCohort !== 'Never');
     this.maxPriorityThreshold = preemption.borrowWithinCohort?.maxPriorityThreshold ?? Infinity;
     this.avoidsBorrowingFirst = avoidsBorrowingFirst(fungibility, gates.FlavorFungibilityImplicitPreferenceDefault);
     this.#stopsAtBorrowing = fungibility.whenCanBorrow !== 'TryNextFlavor';
@@ -98,6 +114,11 @@ export class ClusterQueue extends QuotaNode {
   /** Whether a flavor that is usable in this way ends the search for one. */
   stopsAt(preempts: boolean, borrows: boolean): boolean {
     return (!preempts || this.#stopsAtPreemption) && (!borrows || this.#stopsAtBorrowing);
+  }
+
+  /** Whether Kueue looks for victims, and failing that reserves, for an amount that unused quota does not cover. */
+  mayWaitFor(quota: Quota, amount: number, mayReclaim: boolean): boolean {
+    return amount <= quota.potential && (amount <= quota.nominal || mayReclaim || this.#preemptsToBorrow);
   }
 
   /** Nodes that are yet to be provisioned, or are in another cluster, cannot be chosen at reservation. */

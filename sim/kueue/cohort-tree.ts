@@ -83,7 +83,10 @@ export class CohortTree {
 
   wake(): void {
     this.#wokenAt = this.version;
-    for (const queue of this.waiting) queue.pending.wake();
+    for (const queue of this.waiting) {
+      queue.pending.wake();
+      queue.stuckHead = undefined;
+    }
     this.#crowd?.forgiveOne();
   }
 
@@ -99,11 +102,14 @@ export class CohortTree {
     else if (this.#calls === 0) return false;
     this.#calledAt = this.version;
     const before = this.#calls;
+    const kept = before === 0 ? [] : this.waiting.flatMap((one) => (one.keptAt === this.version ? one.kept : []));
     while (this.#calls < Math.max(1, 2 * before)) {
-      const queue = this.#crowd.next();
+      const queue = this.#crowd.next(kept);
       if (!queue) break;
       this.#call(queue);
       this.#calls++;
+      // Only a cycle tells what the heads before it keep.
+      if (queue.keepsQuota && kept.length === 0 && queue.hasQuotaForFirst) break;
     }
     return this.#calls > before;
   }
@@ -133,17 +139,17 @@ export class CohortTree {
     const { waiting } = this;
     let kept = 0;
     for (const queue of waiting) {
-      if (this.#keepsQuota(queue) || !this.#crowd?.add(queue)) waiting[kept++] = queue;
+      if (this.#isBusy(queue) || !this.#crowd?.add(queue)) waiting[kept++] = queue;
       else queue.listedIn = undefined;
     }
     while (waiting.length > kept) waiting.pop();
   }
 
-  /** Such a queue bears on the others in every cycle. */
-  #keepsQuota(queue: ClusterQueue): boolean {
+  /** Its head has a turn to come, waits for its victims, or can change with time alone. */
+  #isBusy(queue: ClusterQueue): boolean {
     if (!queue.isStrict) return queue.pending.head() !== undefined;
     if (queue.stuckHead !== queue.pending.head()) return true;
-    return queue.reservesForHead || queue.ordersByUsage || (queue.preemptor !== undefined && this.evictedHolders > 0);
+    return queue.ordersByUsage || (queue.preemptor !== undefined && this.evictedHolders > 0);
   }
 
   disperse(): void {

@@ -51,12 +51,14 @@ export class Cycle {
 
   /** Returns whether it booked anything. */
   #takeTurn(entry: Entry): boolean {
-    const { assignment, targets } = entry;
+    const { assignment, targets, queue } = entry;
     if (!assignment) return false;
     if (!entry.isViable) {
-      if (entry.queue.reservesForHead)
-        this.#book(reservationOf(assignment.usage, entry.borrowing > 0), entry.placement);
-      return entry.queue.reservesForHead;
+      if (!queue.reservesForHead) return false;
+      queue.kept = reservationOf(assignment.usage, entry.borrowing > 0);
+      queue.keptAt = queue.tree.version;
+      this.#book(queue.kept, entry.placement);
+      return true;
     }
     if (targets.some(({ workload }) => this.#victims.has(workload)) || !this.#fits(entry)) return false;
     for (const target of targets) {

@@ -175,9 +175,7 @@ export class FlavorAssigner {
     if (amount > quota.potential) return Mode.NoFit;
     const { height, mayReclaim } = borrowingFor(queue, quota, amount);
     if (amount <= available(quota)) return verdictOf(Mode.Fit, height);
-    const preemptsToBorrow =
-      queue.borrowsWithinCohort || (this.#kueue.fairSharing !== undefined && queue.reclaimWithinCohort !== 'Never');
-    if (amount > quota.nominal && !mayReclaim && !preemptsToBorrow) return Mode.NoFit;
+    if (!queue.mayWaitFor(quota, amount, mayReclaim)) return Mode.NoFit;
     // A trial only ranks this flavor among others, and lowers the height.
     if (!hasRivals && height === 0) return verdictOf(Mode.Preempt, 0);
     const quotas = [quota];

@@ -103,21 +103,41 @@ export class Outlook {
     return isCovered(workload.demand.planIn(this.#queue), ({ potential }) => potential);
   }
 
-  /** How high in the tree one that is not ruled out would borrow, in the flavors that are best for that. */
-  heightFor(workload: Workload): number {
-    const { claims, amounts } = workload.demand.planIn(this.#queue).smallest;
-    let highest = 0;
+  /** How high in the tree it would borrow, in the best flavors that it could get or, failing that, keep from others. */
+  heightFor(workload: Workload, isKeeping: boolean): number {
+    const { claims, amounts, problem } = workload.demand.planIn(this.#queue).smallest;
+    let highest = problem === undefined ? 0 : Infinity;
     this.#lookAs(workload);
     for (let claim = 0; claim < claims.length; claim++) {
       let lowest = Infinity;
-      for (const option of claims[claim].options) {
-        if (!this.#reaches(option, amounts[claim])) continue;
-        let height = 0;
-        for (let slot = 0; slot < option.quotas.length; slot++)
-          height = Math.max(height, borrowingFor(this.#queue, option.quotas[slot], amounts[claim][slot]).height);
-        lowest = Math.min(lowest, height);
-      }
+      for (const option of claims[claim].options)
+        if (isKeeping ? option.refusal === undefined : this.#reaches(option, amounts[claim]))
+          lowest = Math.min(lowest, this.#heightIn(option, amounts[claim], isKeeping));
       highest = Math.max(highest, lowest);
+    }
+    return highest;
+  }
+
+  /** For one that may be within reach already: what it needs most of in each flavor, as if it lacked that. */
+  reportScarcest(workload: Workload, survey: Survey): void {
+    const { claims, amounts } = workload.demand.planIn(this.#queue).smallest;
+    this.#lookAs(workload);
+    for (const [claim, { options }] of claims.entries())
+      for (const { quotas } of options) {
+        const heights = quotas.map((quota, slot) => borrowingFor(this.#queue, quota, amounts[claim][slot]).height);
+        const slot = heights.indexOf(Math.max(...heights));
+        survey.lacks(quotas[slot], amounts[claim][slot] - this.#ownBelow(quotas[slot]), this.#mayReclaim());
+      }
+  }
+
+  #heightIn({ quotas }: FlavorOption, amounts: readonly number[], isKeeping: boolean): number {
+    let highest = 0;
+    for (let slot = 0; slot < quotas.length; slot++) {
+      const quota = quotas[slot];
+      const amount = amounts[slot];
+      const { height, mayReclaim } = borrowingFor(this.#queue, quota, amount);
+      if (isKeeping && amount > available(quota) && !this.#queue.mayWaitFor(quota, amount, mayReclaim)) return Infinity;
+      highest = Math.max(highest, height);
     }
     return highest;
   }

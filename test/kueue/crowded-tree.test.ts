@@ -52,7 +52,7 @@ test.each([{}, { fairSharing: {} }])(
   (settings) => {
     const mixed = (index) => ({
       preemption: POLICIES[Math.floor(index / 2) % POLICIES.length],
-      queueingStrategy: index % 11 ? 'BestEffortFIFO' : 'StrictFIFO',
+      queueingStrategy: index % 5 ? 'BestEffortFIFO' : 'StrictFIFO',
     });
     for (let seed = 1; seed <= SCALE; seed++) {
       const logOf = (caches) => start(busyTree(settings, mixed, seed), { caches }).logUntil(80);
@@ -95,6 +95,19 @@ test('in a crowded tree, freed quota goes to its owner, and then by priority and
     '202s admitted w1',
     '203s admitted w2',
   ]);
+});
+
+test('in a crowded tree, the oldest strict head keeps freed quota from smaller ones', () => {
+  const spec = { cohortName: 'all', queueingStrategy: 'StrictFIFO' };
+  const { logUntil } = start([
+    timeline([]),
+    queue('hog', 0, spec),
+    times(4, (index) => workload(`holder-${index}`, 'hog', 1, { duration: 200 + index })),
+    queue('owner', 4, spec),
+    workload('large', 'owner', 4, { at: 1 }),
+    ...times(40, (index) => [...queue(`q${index}`, 0, spec), workload(`w${index}`, `q${index}`, 1, { at: 2 })]),
+  ]);
+  expect(logUntil(300).slice(4)).toEqual(['203s admitted large']);
 });
 
 test('a long line gives up large requests after a failure to preempt, but not small ones', () => {

@@ -3,11 +3,13 @@ import type { Branch } from '../branch.ts';
 import type { ClusterQueue } from '../cluster-queue.ts';
 import { precedes } from '../lane.ts';
 import type { Survey } from '../outlook.ts';
-import type { Quota } from '../quota.ts';
+import { addUsage, type Quota, removeUsage, type Usage } from '../quota.ts';
 import { HEADS, LINES, Needs, Wants } from './wants.ts';
 
 /** Between two rests, at most this many queues are called to preempt beyond one for each admission. */
 const SPARE_CALLS = 4;
+/** And this many strict heads that would only keep quota from others. */
+const KEEPER_CALLS = 4;
 
 /**
  * The backlogged queues of a tree that has too many of them for each to take a turn in every cycle. They wait here,
@@ -28,6 +30,7 @@ export class Crowd implements Survey {
   /** How high in the tree the workload that the last survey found would borrow. */
   #height = 0;
   #spareCalls = SPARE_CALLS;
+  #keeperCalls = KEEPER_CALLS;
 
   constructor(root: Branch, isFair: boolean, usesIndex: boolean) {
     const kinds = root.node?.quotas ?? [];
@@ -54,7 +57,12 @@ export class Crowd implements Survey {
     seat.ownFirst = queue.pending.first();
     if (!this.#survey(queue, seat, LINES, true)) this.#rebuffed.delete(queue);
     else if (!this.#survey(queue, seat, LINES, false)) this.#rebuffed.add(queue);
-    else {
+    else if (queue.keepsQuota && !queue.layout.hasTopology) {
+      // What the heads before it keep stands in its way.
+      this.size++;
+      this.reconsider(queue);
+      return true;
+    } else {
       seat.ownFirst = undefined;
       return false;
     }
@@ -96,10 +104,15 @@ export class Crowd implements Survey {
     this.reconsider(queue);
   }
 
-  /** The queue whose turn it is, among those that might get something in. */
-  next(): ClusterQueue | undefined {
-    const queue = this.#search(HEADS) ?? this.#search(LINES);
-    if (queue) this.#spareCalls--;
+  /** The queue whose turn it is. `kept` is what those called before it keep from others. */
+  next(kept: readonly Usage[]): ClusterQueue | undefined {
+    const booked = this.#spareCalls > 0 ? [] : kept;
+    this.#root.refresh();
+    for (const usage of booked) addUsage(usage);
+    const queue = this.#searchBelow(this.#root, HEADS) ?? this.#searchBelow(this.#root, LINES);
+    for (const usage of booked) removeUsage(usage);
+    if (queue?.keepsQuota && this.#keeperCalls > 0 && !queue.hasQuotaForFirst) this.#keeperCalls--;
+    else if (queue) this.#spareCalls--;
     return queue;
   }
 
@@ -109,6 +122,7 @@ export class Crowd implements Survey {
 
   rest(): void {
     this.#spareCalls = SPARE_CALLS;
+    this.#keeperCalls = KEEPER_CALLS;
   }
 
   lacks({ id }: Quota, amount: number, mayReclaim: boolean): void {
@@ -118,11 +132,6 @@ export class Crowd implements Survey {
     if (mayReclaim) reclaimed[slot] = Math.min(reclaimed[slot], amount);
   }
 
-  #search(scope: number): ClusterQueue | undefined {
-    this.#root.refresh();
-    return this.#searchBelow(this.#root, scope);
-  }
-
   /** Best first. Under fair sharing, shares are compared only within a cohort. */
   #searchBelow(top: Wants, scope: number): ClusterQueue | undefined {
     const open = new TinyQueue<Wants>([], byRank);
@@ -130,9 +139,7 @@ export class Crowd implements Survey {
       const { queue, node } = wants.branch;
       if (queue) {
         if (wants.isRankExact) return queue;
-        const mayPreempt = !this.#rebuffed.has(queue);
-        if (mayPreempt && this.#spareCalls <= 0 && !this.#isHopeful(queue, wants, scope, false)) continue;
-        if (!this.#survey(queue, wants, scope, mayPreempt)) continue;
+        if (!this.#deservesCall(queue, wants, scope)) continue;
         if (this.#isFair) return queue;
         wants.rank = this.#height;
         wants.isRankExact = true;
@@ -145,9 +152,41 @@ export class Crowd implements Survey {
     return undefined;
   }
 
+  #deservesCall(queue: ClusterQueue, seat: Wants, scope: number): boolean {
+    if (queue.keepsQuota && seat.ownNeeds[scope].areUnknown) this.#narrowDown(queue, seat, scope);
+    const mayPreempt = !this.#rebuffed.has(queue);
+    const isHopeful =
+      mayPreempt && this.#spareCalls <= 0
+        ? this.#isHopeful(queue, seat, scope, false)
+        : this.#survey(queue, seat, scope, mayPreempt);
+    if (isHopeful || !this.#callsKeeper(seat, scope) || !seat.ownFirst) return isHopeful;
+    this.#height = queue.outlook.heightFor(seat.ownFirst, true);
+    return this.#height !== Infinity;
+  }
+
+  /** A head can fit and still wait behind others for long, so it cannot be left to come up in every search. */
+  #narrowDown(queue: ClusterQueue, seat: Wants, scope: number): void {
+    if (!seat.ownFirst || queue.borrowsWithinCohort || seat.ownFirst.demand.planIn(queue).claims.length === 0) return;
+    this.#found.reset(Infinity);
+    queue.outlook.reportScarcest(seat.ownFirst, this);
+    this.#keepFound(seat, scope);
+  }
+
+  #keepFound(seat: Wants, scope: number): void {
+    seat.ownNeeds[scope].reset(Infinity);
+    seat.ownNeeds[scope].include(this.#found);
+    seat.touch();
+  }
+
+  #callsKeeper({ hasKeeper }: Wants, scope: number): boolean {
+    return hasKeeper && scope === HEADS && this.#keeperCalls > 0;
+  }
+
   #expand({ children }: Wants, scope: number, open: TinyQueue<Wants>): void {
     for (const child of children) {
-      if (!child.first || (this.#usesIndex && !child.isHopeful(scope, this.#spareCalls > 0))) continue;
+      if (!child.first) continue;
+      if (this.#usesIndex && !this.#callsKeeper(child, scope) && !child.isHopeful(scope, this.#spareCalls > 0))
+        continue;
       child.rank = this.#isFair ? child.share : this.#usesIndex ? child.lowestHeight(scope) : 0;
       child.isRankExact = false;
       open.push(child);
@@ -157,9 +196,7 @@ export class Crowd implements Survey {
   /** Returns whether a workload is within reach. If none is, it notes what they lack. */
   #survey(queue: ClusterQueue, seat: Wants, scope: number, mayPreempt: boolean): boolean {
     if (this.#isHopeful(queue, seat, scope, mayPreempt)) return true;
-    seat.ownNeeds[scope].reset(Infinity);
-    seat.ownNeeds[scope].include(this.#found);
-    seat.touch();
+    this.#keepFound(seat, scope);
     return false;
   }
 
@@ -170,7 +207,7 @@ export class Crowd implements Survey {
     outlook.survey = this;
     const workload = scope === HEADS || isStrict ? seat.ownFirst : pending.firstHopeful();
     const isHopeful = workload !== undefined && !outlook.rulesOut(workload);
-    if (isHopeful) this.#height = outlook.heightFor(workload);
+    if (isHopeful) this.#height = outlook.heightFor(workload, false);
     outlook.survey = undefined;
     return isHopeful;
   }

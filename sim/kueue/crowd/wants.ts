@@ -20,7 +20,11 @@ export class Needs {
     this.reclaimed = [...this.unused];
   }
 
-  /** `Infinity` for no needs, and `-Infinity` for needs that are always met. */
+  get areUnknown(): boolean {
+    return this.unused[0] === -Infinity;
+  }
+
+  /** `Infinity` for no needs, and `-Infinity` for unknown ones, which always count as met. */
   reset(amount: number): void {
     for (let slot = 0; slot < this.unused.length; slot++) {
       this.unused[slot] = amount;
@@ -52,6 +56,8 @@ export class Wants {
   readonly children: readonly Wants[];
   /** The foremost of the first in each line. Absent if nobody waits here. */
   first: Workload | undefined = undefined;
+  /** Some head here may keep quota from others. */
+  hasKeeper = false;
   /** The share of its node, or the lowest in its group. It is kept only under fair sharing. */
   share = 0;
   /** For a queue: the first in its line while it waits here, and its needs in terms of its own quotas. */
@@ -91,11 +97,13 @@ export class Wants {
     const { node } = this.branch;
     this.#isStale = false;
     this.first = this.ownFirst;
+    this.hasKeeper = this.branch.queue?.keepsQuota ?? false;
     this.share = Infinity;
     for (const child of this.children) {
       child.refresh();
       if (!child.first) continue;
       if (!this.first || precedes(child.first, this.first)) this.first = child.first;
+      this.hasKeeper ||= child.hasKeeper;
       this.share = Math.min(this.share, child.share);
     }
     if (!this.first || !this.parent) return;
@@ -122,7 +130,10 @@ export class Wants {
         needs.share = Math.min(needs.share, this.#shareFor(node, quota, reclaimed[slot] - room));
       reclaimed[slot] -= localAvailable(quota);
       unused[slot] -= localAvailable(quota);
-      if (unused[slot] > borrowingAllowance(quota)) unused[slot] = Infinity;
+      if (unused[slot] === Infinity || unused[slot] <= borrowingAllowance(quota)) continue;
+      unused[slot] = Infinity;
+      // A head may keep quota that a limit would not let it have.
+      if (this.hasKeeper) needs.height = Math.min(needs.height, node.height + 1);
     }
   }
 
