@@ -17,8 +17,8 @@ function flags(parser: Argv) {
       variant: repeatable('NAME=OVERLAY: the files with that overlay, set against the files alone'),
       out: outFlag('Write compare.json and compare.html into this folder'),
     })
-    .example('$0 compare before.yaml after.yaml', 'Two scenarios, or folders that --out wrote')
-    .example("$0 compare cluster/ --variant new=quota.yaml --assert 'delta.wait.p95 < 10m'", 'Gate a change');
+    .example('$0 before.yaml after.yaml', 'Two scenarios, or folders that --out wrote')
+    .example("$0 cluster/ --variant new=quota.yaml --assert 'delta.wait.p95 < 10m'", 'Gate a change');
 }
 
 async function contenderAt(name: string, overlays?: string[]): Promise<Contender> {

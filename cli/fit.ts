@@ -25,7 +25,7 @@ function flags(parser: Argv) {
       output: STUDY_OUTPUT_FLAG,
       plugin: PLUGIN_FLAG,
     })
-    .example('$0 fit -f dump.json --add job.yaml', 'Would this job start now?');
+    .example('$0 -f dump.json --add job.yaml', 'Would this job start now?');
 }
 
 export default defineCommand(flags, async (args) => {

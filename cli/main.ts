@@ -32,9 +32,9 @@ const RESPELLINGS = new Map([
 
 async function main(words: string[]): Promise<void> {
   const args = words.map((word) => RESPELLINGS.get(word) ?? word);
-  const parser = yargs(args)
-    .scriptName('kubecast')
-    .usage('Simulate Kubernetes scheduling and Kueue.\n\nUsage: $0 COMMAND [options]')
+  const names = COMMANDS.map(([usage]) => usage.split(' ')[0]);
+  const place = args.findIndex((arg) => names.includes(arg));
+  const parser = yargs(place < 0 ? args : args.toSpliced(place, 1))
     .parserConfiguration({
       'greedy-arrays': false,
       'dot-notation': false,
@@ -45,17 +45,18 @@ async function main(words: string[]): Promise<void> {
     .version(createRequire(import.meta.url)('kubecast/package.json').version)
     .alias('help', 'h')
     .wrap(Math.min(120, process.stdout.columns || 120))
-    .demandCommand(1, 'Name a command')
-    .recommendCommands()
     .strict()
     .fail((message, error) => {
       throw message ? new InputError({ message, remedy: 'see kubecast --help, or kubecast COMMAND --help' }) : error;
     });
-  const names = COMMANDS.map(([usage]) => usage.split(' ')[0]);
-  const chosen = args.find((arg) => names.includes(arg));
-  for (const [index, [usage, summary, load]] of COMMANDS.entries()) {
-    if (names[index] === chosen) (await load()).default(parser, usage, summary);
-    else parser.command(usage, summary);
+  if (place < 0) {
+    parser.scriptName('kubecast').usage('Simulate Kubernetes scheduling and Kueue.\n\nUsage: $0 COMMAND [options]');
+    for (const [usage, summary] of COMMANDS) parser.command(usage, summary);
+    parser.demandCommand(1, 'Name a command').recommendCommands();
+  } else {
+    // As the default command of a parser of its own, because yargs lays out the help of any other on every run.
+    const [usage, summary, load] = COMMANDS[names.indexOf(args[place])];
+    (await load()).default(parser.scriptName(`kubecast ${args[place]}`), usage.replace(args[place], '$$0'), summary);
   }
   await parser.parseAsync();
 }

@@ -16,7 +16,7 @@ function flags(parser: Argv) {
       'scale-quota': SCALE_QUOTA_FLAG,
       out: outFlag('Write plan.json and plan.html into this folder'),
     })
-    .example("$0 plan cluster.yaml --vary NodePool/gpu.spec.count=10..200 --assert 'wait.p95 < 10m'", '');
+    .example("$0 cluster.yaml --vary NodePool/gpu.spec.count=10..200 --assert 'wait.p95 < 10m'", '');
 }
 
 export default defineCommand(flags, async (args) => {

@@ -23,8 +23,8 @@ function flags(parser: Argv) {
       assert: ASSERT_FLAG,
       plugin: PLUGIN_FLAG,
     })
-    .example("$0 run cluster.yaml --assert 'wait.p95 < 5m'", 'Check a target')
-    .example('$0 run manifests/ --out results', 'Write results/report.html');
+    .example("$0 cluster.yaml --assert 'wait.p95 < 5m'", 'Check a target')
+    .example('$0 manifests/ --out results', 'Write results/report.html');
 }
 
 export default defineCommand(flags, async (args) => {

@@ -74,8 +74,8 @@ function flags(parser: Argv) {
       },
       queue: { ...single('queue', 'A Kueue LocalQueue for the Job', String), group },
     })
-    .example('$0 sweep cluster.yaml --vary NodePool/gpu.spec.count=32,48,64 --seeds 5 --out grid', '')
-    .example('$0 sweep scenarios/', 'Run each scenario in a folder');
+    .example('$0 cluster.yaml --vary NodePool/gpu.spec.count=32,48,64 --seeds 5 --out grid', '')
+    .example('$0 scenarios/', 'Run each scenario in a folder');
 }
 
 type SweepArguments = Awaited<ReturnType<typeof flags>['argv']>;

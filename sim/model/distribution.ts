@@ -1,4 +1,4 @@
-import { randomExponential, randomLogNormal, randomUniform } from 'd3-random';
+import { randomLogNormal, randomUniform } from 'd3-random';
 import type { Random } from '../engine/random.ts';
 import { parseDuration } from './duration.ts';
 import { amountOf, isBytes } from './quantity.ts';
@@ -48,7 +48,6 @@ export function parseDistribution(unit: Unit, text: string | number): Distributi
 }
 
 function continuousSampler({ family, parameters: [first, second] }: Distribution, random: Random): () => number {
-  if (family === 'exponential') return randomExponential.source(random)(1 / first);
   if (family === 'uniform') return randomUniform.source(random)(first, second);
   return randomLogNormal.source(random)(Math.log(first), Math.log(second / first) / Z_95);
 }
@@ -62,7 +61,9 @@ export function samplerOf(distribution: Distribution, random: Random): () => num
   // Rounding would give each end of a range of counts half the share of the others.
   if (family === 'uniform' && unit !== 'duration' && unit !== 'cpu' && !isBytes(unit))
     return () => low + Math.floor(random() * (high - low + 1));
-  const sample = continuousSampler(distribution, random);
   const step = isBytes(unit) ? MEBIBYTE : 1;
+  // The commonest draw of all. d3's goes through `log1p`, which takes three times as long.
+  if (family === 'exponential') return () => Math.floor(0.5 - (low / step) * Math.log(1 - random())) * step;
+  const sample = continuousSampler(distribution, random);
   return () => Math.round(sample() / step) * step;
 }
