@@ -1,5 +1,6 @@
 import type { Demand } from './demand.ts';
 import { bitOf, firstNodeOf, withoutFirst } from './node-bits.ts';
+import type { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import type { Winners } from './winners.ts';
 
@@ -9,6 +10,8 @@ export interface ResourceScan {
   feasibleIn(block: number): number;
   /** Offers at least the best of these feasible nodes, if they can win. */
   offer(block: number, bits: number, winners: Winners): void;
+  /** The same for all the blocks of a sample. */
+  offerBest(sample: NodeSample, winners: Winners): void;
   /** A feasible node's score, or anything below `needed` if it is. */
   score(node: number, needed: number): number;
 }
@@ -37,6 +40,10 @@ export class ExactScan implements ResourceScan {
       const node = firstNodeOf(block, rest);
       winners.offer(block, bitOf(node), this.#demand.score(node));
     }
+  }
+
+  offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
+    for (let part = 0; part < blockCount; part++) this.offer(blocks[part], bits[part], winners);
   }
 
   score(node: number): number {

@@ -2,9 +2,8 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
-import { BoundedScan } from './bounded-scan.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
-import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
+import { BLOCK_SIZE, bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
 import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import type { NodeFilter, NodeScorer } from './plugin.ts';
@@ -52,21 +51,21 @@ export class NodeSearch {
     if (among && among.length < wanted) return this.#findAmong(attempt, among);
     const scan = this.#scans.for(attempt.demand, wanted);
     const scorers = attempt.isInvolved || rules.hasScores ? attempt.scorers().filter(tellsApart) : NO_SCORERS;
-    if (scorers.length === 0 && scan instanceof BoundedScan) {
-      this.#sample.clear(this.#nodes.capacity);
-      this.#start = this.#walk(attempt, scan, wanted, this.#sample);
-      scan.offerBest(this.#sample, this.#winners);
-    } else if (scorers.length === 0) {
-      const isCached = scan instanceof ScoreCache && attempt.filters.length === 0;
-      const next = isCached ? scan.offerNext(this.#start, wanted, this.#winners) : -1;
-      this.#start = next >= 0 ? next : this.#walk(attempt, scan, wanted, undefined);
-    } else {
-      this.#sample.clear(this.#nodes.capacity);
-      this.#start = this.#walk(attempt, scan, wanted, this.#sample);
-      if (!(this.#usesCaches && this.#scoring.byClass(profile, scorers, scan)))
-        this.#scoring.byNode(profile, scorers, scan);
-    }
+    const isPlain = scorers.length === 0 && attempt.filters.length === 0;
+    if (isPlain && scan instanceof ScoreCache && wanted > BLOCK_SIZE && this.#nodes.rows > 0)
+      this.#start = scan.offerNext(this.#start, wanted, this.#winners);
+    else this.#searchSample(attempt, scan, wanted, scorers);
     return this.#winners.pick(this.#random);
+  }
+
+  #searchSample(attempt: Attempt, scan: ResourceScan, wanted: number, scorers: readonly NodeScorer[]): void {
+    const { profile } = attempt.demand;
+    const sample = this.#sample;
+    sample.clear(this.#nodes.capacity);
+    this.#start = this.#walk(attempt, scan, wanted, sample);
+    if (scorers.length === 0) scan.offerBest(sample, this.#winners);
+    else if (!(this.#usesCaches && this.#scoring.byClass(profile, scorers, scan)))
+      this.#scoring.byNode(profile, scorers, scan);
   }
 
   /** The nodes that a search would score now. It changes nothing. */
@@ -101,8 +100,8 @@ export class NodeSearch {
     return this.#winners.pick(this.#random);
   }
 
-  /** Hands the feasible nodes to the sample, or else to the winners. Returns where the next search starts. */
-  #walk(attempt: Attempt, scan: ResourceScan, wanted: number, sample: NodeSample | undefined): number {
+  /** Hands the feasible nodes to the sample. Returns where the next search starts. */
+  #walk(attempt: Attempt, scan: ResourceScan, wanted: number, sample: NodeSample): number {
     const { rows } = this.#nodes;
     const blocks = blockOf(rows - 1) + 1;
     const start = this.#start;
@@ -117,8 +116,7 @@ export class NodeSearch {
       if (bits !== 0) {
         const count = countBits(bits);
         if (count > left) bits ^= dropBits(bits, left);
-        if (sample) sample.add(block, bits, Math.min(count, left));
-        else scan.offer(block, bits, this.#winners);
+        sample.add(block, bits, Math.min(count, left));
         left -= count;
         if (left <= 0) return nodeAfter(block, bits) % rows;
       }

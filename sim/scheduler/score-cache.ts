@@ -2,6 +2,7 @@ import { type ChangeLog, NodeFollower } from './change-log.ts';
 import type { Demand } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
 import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
+import type { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import { MAX_SCORE } from './plugin.ts';
 import type { Winners } from './winners.ts';
@@ -61,32 +62,38 @@ export class ScoreCache extends NodeFollower implements ResourceScan {
     }
   }
 
-  /**
-   * Offers the best of the next `wanted` feasible nodes, and returns where the next search starts; or else -1, having
-   * done nothing, if the search would have to wrap around.
-   */
+  /** Offers the best of the next `wanted` feasible nodes, more than a block's worth, and returns where the next search starts. */
   offerNext(start: number, wanted: number, winners: Winners): number {
     const blocks = this.#blocks;
+    const { rows } = this.nodes;
+    const count = blockOf(rows - 1) + 1;
     const first = blockOf(start);
-    const end = blockOf(this.nodes.rows - 1) + 1;
     const head = blocks[first * FIELDS + FEASIBLE] & (-1 << start);
     let left = wanted - countBits(head);
-    let last = first + 1;
-    let top = INFEASIBLE;
-    for (; last < end && blocks[last * FIELDS + COUNT] < left; last++) {
+    let top = 0;
+    let whole = 0;
+    let last = first + 1 === count ? 0 : first + 1;
+    for (; last !== first && blocks[last * FIELDS + COUNT] < left; last = last + 1 === count ? 0 : last + 1, whole++) {
       left -= blocks[last * FIELDS + COUNT];
       // Arithmetic in place of a branch, which would be mispredicted.
       const gap = top - blocks[last * FIELDS + TOP];
       top -= gap & (gap >> 31);
     }
-    if (last >= end || left <= 0) return -1;
-    const feasible = blocks[last * FIELDS + FEASIBLE];
-    const tail = feasible ^ dropBits(feasible, left);
+    const rest = blocks[last * FIELDS + FEASIBLE] & (last === first ? ~head : -1);
+    const isEnough = countBits(rest) >= left;
+    const tail = isEnough ? rest ^ dropBits(rest, left) : rest;
     winners.score = top << this.#shift;
-    for (let block = first; block <= last; block++)
-      if (blocks[block * FIELDS + TOP] >= top)
-        this.offer(block, block === first ? head : block === last ? tail : -1, winners);
-    return nodeAfter(last, tail) % this.nodes.rows;
+    if (head !== 0) this.offer(first, head, winners);
+    for (let block = first; whole > 0; whole--) {
+      block = block + 1 === count ? 0 : block + 1;
+      if (blocks[block * FIELDS + TOP] >= top) this.offer(block, -1, winners);
+    }
+    if (tail !== 0) this.offer(last, tail, winners);
+    return isEnough ? nodeAfter(last, tail) % rows : start;
+  }
+
+  offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
+    for (let part = 0; part < blockCount; part++) this.offer(blocks[part], bits[part], winners);
   }
 
   score(node: number): number {
