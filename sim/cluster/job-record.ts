@@ -67,7 +67,10 @@ export class JobRecord {
   schedulingHold: Hold | undefined = undefined;
   #hold: Hold = Cause.Held;
   #heldSince = Number.NaN;
-  #waits: Waits | undefined = undefined;
+  /** Its hold's reading at `#heldSince`, if that is a clock. */
+  #reading = NO_WAITS;
+  /** Until `#heldSince`. */
+  #waits = NO_WAITS;
 
   constructor(template: WorkTemplate) {
     this.template = template;
@@ -106,11 +109,7 @@ export class JobRecord {
 
   /** The parts of `wait`, by cause. */
   waits(now: number): Readonly<Waits> {
-    if (this.hasStarted || this.outcome) return this.#waits ?? NO_WAITS;
-    const waits = [...(this.#waits ?? NO_WAITS)];
-    if (typeof this.#hold === 'number') addWait(waits, this.#hold, now - this.#heldSince);
-    else this.#hold.read(waits, 1, now);
-    return waits;
+    return this.hasStarted || this.outcome ? this.#waits : this.#waitsUntil(now);
   }
 
   reset({ template, index, name, recordedWait }: Submission, now: number): void {
@@ -118,7 +117,8 @@ export class JobRecord {
     this.index = index;
     this.givenName = name;
     this.recordedWait = recordedWait ?? Number.NaN;
-    this.outcome = this.schedulingHold = this.saved = this.#waits = undefined;
+    this.outcome = this.schedulingHold = this.saved = undefined;
+    this.#waits = NO_WAITS;
     this.submittedAt = this.stalledSince = this.#heldSince = now;
     this.startedAt = Number.NaN;
     this.stalledTime = this.duration = 0;
@@ -147,16 +147,23 @@ export class JobRecord {
   }
 
   #switchHold(next: Hold, now: number): void {
-    const hold = this.#hold;
-    if (typeof hold !== 'number') hold.read(this.#ownWaits(), 1, now);
-    else if (now > this.#heldSince) addWait(this.#ownWaits(), hold, now - this.#heldSince);
-    if (typeof next !== 'number') next.read(this.#ownWaits(), -1, now);
+    this.#waits = this.#waitsUntil(now);
     this.#hold = next;
     this.#heldSince = now;
+    this.#reading = typeof next === 'number' ? NO_WAITS : next.reading(now);
   }
 
-  #ownWaits(): Waits {
-    this.#waits ??= [];
-    return this.#waits;
+  #waitsUntil(now: number): Readonly<Waits> {
+    const hold = this.#hold;
+    const before = this.#waits;
+    if (now === this.#heldSince) return before;
+    if (typeof hold === 'number') {
+      const waits = before.slice();
+      addWait(waits, hold, now - this.#heldSince);
+      return waits;
+    }
+    const waits = hold.since(this.#reading, now);
+    for (let cause = 0; cause < before.length; cause++) addWait(waits, cause, before[cause]);
+    return waits;
   }
 }

@@ -43,6 +43,8 @@ export class WaitClock {
   #fragmentShare = 0;
   #since: number;
   readonly #totals: Waits = [];
+  #reading: Readonly<Waits> = [];
+  #readAt = Number.NaN;
 
   constructor(cause: number, now: number) {
     this.cause = cause;
@@ -51,25 +53,37 @@ export class WaitClock {
 
   set(cause: number, now: number, fragmentShare = 0): void {
     if (cause === this.cause && fragmentShare === this.#fragmentShare) return;
-    if (now > this.#since) this.#addRecent(this.#totals, 1, now);
+    if (now > this.#since) this.#addRecent(this.#totals, now);
     this.cause = cause;
     this.#fragmentShare = fragmentShare;
     this.#since = now;
   }
 
-  /** Adds its reading to `waits`, times `sign`. */
-  read(waits: Waits, sign: number, now: number): void {
-    const totals = this.#totals;
-    for (let cause = totals.length - 1; cause >= 0; cause--)
-      if (totals[cause] !== 0) addWait(waits, cause, sign * totals[cause]);
-    if (now > this.#since) this.#addRecent(waits, sign, now);
+  /** All who ask in one instant share the answer. */
+  reading(now: number): Readonly<Waits> {
+    if (now !== this.#readAt) this.#reading = this.#totalsAt(now);
+    this.#readAt = now;
+    return this.#reading;
   }
 
-  #addRecent(waits: Waits, sign: number, now: number): void {
+  /** What it has timed since an earlier reading. */
+  since(reading: Readonly<Waits>, now: number): Waits {
+    const waits = this.#totalsAt(now);
+    for (let cause = 0; cause < reading.length; cause++) waits[cause] -= reading[cause];
+    return waits;
+  }
+
+  #totalsAt(now: number): Waits {
+    const totals = this.#totals.slice();
+    if (now > this.#since) this.#addRecent(totals, now);
+    return totals;
+  }
+
+  #addRecent(waits: Waits, now: number): void {
     const time = now - this.#since;
     const inFragments = Math.round(time * this.#fragmentShare);
-    addWait(waits, this.cause, sign * (time - inFragments));
-    if (inFragments > 0) addWait(waits, Cause.Fragments, sign * inFragments);
+    addWait(waits, this.cause, time - inFragments);
+    if (inFragments > 0) addWait(waits, Cause.Fragments, inFragments);
   }
 }
 
