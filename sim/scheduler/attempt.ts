@@ -16,13 +16,12 @@ export class Attempt {
   readonly isInvolved: boolean;
   readonly filters: readonly NodeFilter[] = NONE;
   readonly limits: readonly DomainLimit[] = NONE;
-  /** Those of the limits, each once. */
-  readonly counters: readonly DomainCounter[] = NONE;
   /** The last filter that refused a node with room. */
   refusedBy: NodeFilter | undefined = undefined;
   readonly #cluster: Cluster;
   readonly #nominations: Nominations;
   #scorers: readonly NodeScorer[] = NONE;
+  #counters: readonly DomainCounter[] | undefined = undefined;
 
   constructor(cluster: Cluster, nominations: Nominations, pod: number, demand: Demand, isInvolved: boolean) {
     this.#cluster = cluster;
@@ -35,10 +34,13 @@ export class Attempt {
     for (const { plugin, args } of demand.profile.dynamicFilters) plugin.addFilters?.(pod, args, filters);
     if (filters.length === 0) return;
     this.filters = filters;
-    this.limits = filters.filter((filter) => filter instanceof DomainLimit);
-    this.counters = this.limits
-      .map(({ counter }) => counter)
-      .filter((counter, index, all) => all.indexOf(counter) === index);
+    this.limits = filters.every(isLimit) ? filters : filters.filter(isLimit);
+  }
+
+  /** Those of the limits, each once. */
+  get counters(): readonly DomainCounter[] {
+    this.#counters ??= [...new Set(this.limits.map(({ counter }) => counter))];
+    return this.#counters;
   }
 
   get pinnedNode(): number {
@@ -62,13 +64,13 @@ export class Attempt {
   /** The filters answer between this and `close`, and the cluster must not change meanwhile. */
   open(): void {
     if (this.limits.length === 0) return;
-    for (const counter of this.counters) counter.open();
+    for (const { counter } of this.limits) counter.open();
     for (const limit of this.limits) limit.update();
   }
 
   close(): void {
     if (!this.isInvolved) return;
-    for (const counter of this.counters) counter.close();
+    for (const { counter } of this.limits) counter.close();
     for (const scorer of this.#scorers) for (const counter of scorer.counters ?? NONE) counter.close();
   }
 
@@ -132,4 +134,8 @@ export class Attempt {
     }
     return true;
   }
+}
+
+function isLimit(filter: NodeFilter): filter is DomainLimit {
+  return filter instanceof DomainLimit;
 }

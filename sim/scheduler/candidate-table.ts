@@ -44,6 +44,10 @@ export class CandidateTable extends NodeFollower {
       this.#leaders[block] = NO_NODE;
   }
 
+  forget(node: number): void {
+    if (blockOf(node) < this.known.length) setNode(this.known, node, false);
+  }
+
   /** The first of the best among some of a block's candidates. */
   bestOf(block: number, bits: number): number {
     const leader = this.#leaders[block];
@@ -77,7 +81,7 @@ export class CandidateTable extends NodeFollower {
   }
 
   protected update(node: number): void {
-    setNode(this.known, node, false);
+    this.forget(node);
   }
 
   #rank({ node, victims, violations }: Candidate): void {

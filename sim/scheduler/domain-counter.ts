@@ -67,10 +67,10 @@ export abstract class DomainCounter {
     this.#isOpen = true;
     if (this.#isCurrent()) return;
     topology.sync();
-    const { counts, occupiedNodes, domainsAt } = topology.borrow();
+    const { counts, occupiedNodes } = topology.borrow();
     this.counts = counts;
     this.occupiedNodes = occupiedNodes;
-    this.#domainsAt = domainsAt;
+    this.#domainsAt = [0, 0];
     this.#version = topology.version;
     this.total = this.#occupied = 0;
     if (this.#size > 0) for (const pod of this.counted()) this.shift(this.pods.node[pod], 1);
@@ -90,10 +90,9 @@ export abstract class DomainCounter {
   /** Lets another counter have its arrays. */
   protected giveBack(): void {
     if (!this.#isCurrent()) return;
-    const { counts, occupiedNodes, topology } = this;
-    for (const pod of this.counted()) this.shift(this.pods.node[pod], -1);
-    topology.spares.push({ counts, occupiedNodes, domainsAt: this.#domainsAt });
+    this.topology.takeBack({ counts: this.counts, occupiedNodes: this.occupiedNodes });
     this.counts = this.occupiedNodes = CLOSED;
+    this.#domainsAt = NO_COUNTS;
   }
 
   /** Says which nodes have the same open count, and returns false if it cannot. */

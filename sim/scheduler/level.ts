@@ -2,46 +2,13 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { NodeTable } from '../cluster/node-table.ts';
 import type { PodTable } from '../cluster/pod-table.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
-import type { DomainLimit } from './domain-limit.ts';
-import type { NodeRules } from './node-rules.ts';
+import type { LevelTraits } from './level-traits.ts';
 import type { PooledRoom } from './pooled-room.ts';
 import { RequestTree } from './request-tree.ts';
-import type { Domains } from './topology.ts';
 import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts';
-
-/** The domains of one label that are closed to a group until one of its counters changes. */
-export interface Fence {
-  readonly domains: Domains;
-  readonly closed: readonly number[];
-}
-
-/** What decides how much of a node a group could have. */
-export interface LevelTraits {
-  readonly rules: NodeRules;
-  readonly priority: number;
-  readonly mayPreempt: boolean;
-  /** Those that its groups request. */
-  readonly resources: readonly number[];
-  readonly fences: readonly Fence[];
-  /** Limits that so many groups share that the level follows them for all. */
-  readonly limits: readonly DomainLimit[];
-  /** A resource that they ask more of than any node has, or -1. */
-  readonly oversize: number;
-  /** Whether room is all that they wait for. */
-  readonly isPlain: boolean;
-}
-
-export function levelKey(traits: LevelTraits): string {
-  const { rules, priority, mayPreempt, oversize, isPlain, resources } = traits;
-  let key = [rules.id, priority, Number(mayPreempt), oversize, Number(isPlain), ...resources].join();
-  for (const { domains, closed } of traits.fences) key += ` ${domains.label}=${closed}`;
-  for (const limit of traits.limits) key += ` ${limit.key}`;
-  return key;
-}
 
 /** Parked groups that differ only in how much they request. */
 export class Level {
-  readonly key: string;
   readonly traits: LevelTraits;
   readonly tree: RequestTree<WaitingGroup>;
   readonly clock: WaitClock;
@@ -56,8 +23,7 @@ export class Level {
   /** The sum of its pods' requests, for each of its resources. */
   readonly #wanted: number[];
 
-  constructor(key: string, traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
-    this.key = key;
+  constructor(traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
     this.traits = traits;
     this.tree = new RequestTree(traits.resources, order === prioritySort ? undefined : (a, b) => order(a.head, b.head));
     this.clock = new WaitClock(Cause.Held, engine.now);

@@ -1,4 +1,3 @@
-import TinyQueue from 'tinyqueue';
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
@@ -8,6 +7,7 @@ import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
 import type { PodView } from './custom-plugin.ts';
 import type { FreedNodes } from './freed-nodes.ts';
+import { Line } from './line.ts';
 import { podView } from './plugins/custom.ts';
 import { byArrival, type Entry, type GroupKey, type Order, prioritySort, WaitingGroup } from './waiting-group.ts';
 import { WaitingRoom } from './waiting-room.ts';
@@ -30,7 +30,7 @@ export class SchedulingQueue {
   readonly #cluster: Cluster;
   readonly #order: Order;
   /** Newcomers, and the heads of woken groups. */
-  readonly #active: TinyQueue<Entry>;
+  readonly #active: Line<Entry>;
   readonly #groups = new Map<GroupKey, WaitingGroup>();
   /** By pod, for those in a group. */
   readonly #entries: (Entry | undefined)[] = [];
@@ -47,7 +47,7 @@ export class SchedulingQueue {
     this.#cluster = cluster;
     this.#hasCustomOrder = compare !== undefined;
     this.#order = compare ? (a, b) => (a.view && b.view && compare(a.view, b.view)) || byArrival(a, b) : prioritySort;
-    this.#active = new TinyQueue([], this.#order);
+    this.#active = new Line(this.#order);
     this.#task = task;
     this.room = new WaitingRoom(cluster, changes, freed, this.#order, task, (group) => this.#wake(group));
   }
@@ -87,9 +87,10 @@ export class SchedulingQueue {
   /** The next pod to try. If its group is parked, only freed nodes can take it. */
   next(): Entry | undefined {
     const active = this.#active;
-    while (active.length > 0 && !this.#isDue(active.data[0])) active.pop();
+    let first = active.peek();
+    for (; first && !this.#isDue(first); first = active.peek()) active.pop();
     const taker = this.room.firstTaker()?.head;
-    return taker && (active.length === 0 || this.#order(taker, active.data[0]) < 0) ? taker : active.pop();
+    return taker && (!first || this.#order(taker, first) < 0) ? taker : active.pop();
   }
 
   /** Puts a newcomer behind others of its kind, if any wait. */

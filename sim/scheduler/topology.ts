@@ -4,7 +4,7 @@ import { labelOf } from '../model/meta.ts';
 import type { PodSpec, Toleration } from '../model/pod.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import type { DomainCounter } from './domain-counter.ts';
-import { blockOf } from './node-bits.ts';
+import { blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
 import { type Classes, classify } from './node-classes.ts';
 
 export const NO_DOMAIN = -1;
@@ -101,8 +101,6 @@ interface Tally {
   readonly counts: Int32Array;
   /** The set of nodes with a count; of length 0 if nodes share domains. */
   readonly occupiedNodes: Int32Array;
-  /** By count: how many domains have it. */
-  readonly domainsAt: number[];
 }
 
 /** Which nodes take part in spreading. */
@@ -124,7 +122,7 @@ export class Topology extends NodeFollower {
   /** Changes whenever counts by domain may have become wrong. */
   version = 0;
   /** Empty ones for counters to borrow. */
-  spares: Tally[] = [];
+  #spares: Tally[] = [];
   /** Counters that are closed and have not given theirs back yet, oldest first. */
   readonly lingering: DomainCounter[] = [];
   readonly #inclusion: Inclusion | undefined;
@@ -152,12 +150,23 @@ export class Topology extends NodeFollower {
   borrow(): Tally {
     const { limit, nodes } = this.domains;
     return (
-      this.spares.pop() ?? {
+      this.#spares.pop() ?? {
         counts: new Int32Array(limit + 1),
         occupiedNodes: new Int32Array(this.domains.isPerNode ? blockOf(nodes.capacity) : 0),
-        domainsAt: [0],
       }
     );
+  }
+
+  /** The tally must be of the present version. */
+  takeBack(tally: Tally): void {
+    const { counts, occupiedNodes } = tally;
+    if (occupiedNodes.length === 0) counts.fill(0);
+    for (let block = 0; block < occupiedNodes.length; block++) {
+      for (let rest = occupiedNodes[block]; rest !== 0; rest = withoutFirst(rest))
+        counts[this.domains.of[firstNodeOf(block, rest)]] = 0;
+      occupiedNodes[block] = 0;
+    }
+    this.#spares.push(tally);
   }
 
   override sync(): void {
@@ -167,7 +176,7 @@ export class Topology extends NodeFollower {
     if (this.#domainsVersion === this.domains.version) return;
     this.#domainsVersion = this.domains.version;
     this.version++;
-    this.spares = [];
+    this.#spares = [];
   }
 
   protected reset(): void {

@@ -23,13 +23,6 @@ export function startOf(pods: PodTable, pod: number): number {
   return Number.isNaN(start) ? NOT_STARTED : start;
 }
 
-/** Higher priority first, then the earlier start. */
-function byImportance(pods: PodTable, a: number, b: number): number {
-  return (
-    pods.priority(b) - pods.priority(a) || startOf(pods, a) - startOf(pods, b) || pods.sequence(a) - pods.sequence(b)
-  );
-}
-
 /** Works out whom a pod would have to evict from one node. */
 export class VictimSelection {
   readonly #pods: PodTable;
@@ -38,6 +31,9 @@ export class VictimSelection {
   readonly #nominations: Nominations;
   /** By resource: what the node being tried would have left with the preemptor on it. */
   readonly #spare: number[] = [];
+  /** For `sort`, by place in its list. */
+  readonly #priorities: number[] = [];
+  readonly #starts: number[] = [];
 
   constructor({ nodes, pods }: Cluster, budgets: DisruptionBudgets, nominations: Nominations) {
     this.#pods = pods;
@@ -53,9 +49,9 @@ export class VictimSelection {
     if (attempt.filters.length > 0 && !clearFilters(attempt, node, lower)) return undefined;
     this.#sort(lower);
     if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, lower);
-    const victims: number[] = [];
-    for (const pod of lower) if (!this.#reprieve(attempt, node, pod)) victims.push(pod);
-    return conclude(attempt, node, victims, 0, false);
+    let victims = 0;
+    for (const pod of lower) if (!this.#reprieve(attempt, node, pod)) lower[victims++] = pod;
+    return conclude(attempt, node, lower.slice(0, victims), 0, false);
   }
 
   /** In the order they were placed. */
@@ -67,13 +63,28 @@ export class VictimSelection {
     return lower.reverse();
   }
 
-  /** By importance. They are nearly in that order, so inserting beats `sort`. */
+  /** Higher priority first, then the earlier start. They are nearly in that order, so inserting is quickest. */
   #sort(list: number[]): void {
-    for (let next = 1; next < list.length; next++) {
+    const pods = this.#pods;
+    const priorities = this.#priorities;
+    const starts = this.#starts;
+    // Read in one pass, so that the cache misses overlap.
+    for (let index = 0; index < list.length; index++) starts[index] = startOf(pods, list[index]);
+    for (let next = 0; next < list.length; next++) {
       const pod = list[next];
+      const priority = pods.priority(pod);
+      const start = starts[next];
       let at = next;
-      for (; at > 0 && byImportance(this.#pods, pod, list[at - 1]) < 0; at--) list[at] = list[at - 1];
+      for (; at > 0; at--) {
+        const lead = priority - priorities[at - 1] || starts[at - 1] - start;
+        if ((lead || pods.sequence(list[at - 1]) - pods.sequence(pod)) < 0) break;
+        list[at] = list[at - 1];
+        priorities[at] = priorities[at - 1];
+        starts[at] = starts[at - 1];
+      }
       list[at] = pod;
+      priorities[at] = priority;
+      starts[at] = start;
     }
   }
 

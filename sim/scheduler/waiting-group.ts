@@ -1,10 +1,10 @@
-import TinyQueue from 'tinyqueue';
 import { NO_NODE } from '../cluster/node-table.ts';
 import type { Shape } from '../cluster/shape.ts';
 import type { WaitClock } from '../cluster/wait-clock.ts';
 import type { PodView } from './custom-plugin.ts';
 import type { Demand } from './demand.ts';
 import type { Level } from './level.ts';
+import { Line } from './line.ts';
 import { NO_ROW, type Requester } from './request-tree.ts';
 
 /** A pod's place in the queue. It outlives the pod's row, as heaps drop it only when it surfaces. */
@@ -47,7 +47,7 @@ export class WaitingGroup implements Requester {
   node = NO_NODE;
   leaf = NO_ROW;
   readonly #order: Order;
-  #rest: Line | undefined = undefined;
+  #rest: Line<Entry> | undefined = undefined;
 
   constructor(key: GroupKey, { requests, rules }: Demand, head: Entry, order: Order) {
     this.key = key;
@@ -77,39 +77,5 @@ export class WaitingGroup implements Requester {
   /** In no order. */
   entries(): Entry[] {
     return [this.head, ...(this.#rest?.entries() ?? [])].filter(({ group }) => group === this);
-  }
-}
-
-/** A priority queue for entries that mostly come in order, which then need no heap. */
-class Line {
-  readonly #order: Order;
-  readonly #overtakers: TinyQueue<Entry>;
-  #inOrder: Entry[] = [];
-  #next = 0;
-
-  constructor(order: Order) {
-    this.#order = order;
-    this.#overtakers = new TinyQueue([], order);
-  }
-
-  push(entry: Entry): void {
-    const last = this.#inOrder.at(-1);
-    if (!last || this.#order(last, entry) < 0) this.#inOrder.push(entry);
-    else this.#overtakers.push(entry);
-  }
-
-  pop(): Entry | undefined {
-    const entry = this.#inOrder.at(this.#next);
-    const overtaker = this.#overtakers.length > 0 ? this.#overtakers.peek() : undefined;
-    if (!entry || (overtaker && this.#order(overtaker, entry) < 0)) return this.#overtakers.pop();
-    if (++this.#next * 2 > this.#inOrder.length) {
-      this.#inOrder = this.#inOrder.slice(this.#next);
-      this.#next = 0;
-    }
-    return entry;
-  }
-
-  entries(): Entry[] {
-    return this.#inOrder.slice(this.#next).concat(this.#overtakers.data);
   }
 }

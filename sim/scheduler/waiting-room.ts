@@ -5,24 +5,21 @@ import { Cause, WaitClock } from '../cluster/wait-clock.ts';
 import type { Task } from '../engine/engine.ts';
 import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
+import type { Demand } from './demand.ts';
 import { DomainLimit } from './domain-limit.ts';
 import type { FreedNodes } from './freed-nodes.ts';
-import { type Fence, Level, type LevelTraits, levelKey } from './level.ts';
+import { Level } from './level.ts';
+import { firmLimits, type LevelTraits, traitsOf } from './level-traits.ts';
 import { LimitWatches } from './limit-watches.ts';
 import type { NodeRules } from './node-rules.ts';
 import { PooledRoom } from './pooled-room.ts';
 import { NO_ROW } from './request-tree.ts';
-import { NO_DOMAIN } from './topology.ts';
 import type { Order, WaitingGroup } from './waiting-group.ts';
-
-/** Labels with more values than this would give nearly every group a level of its own. */
-const MOST_FENCED_DOMAINS = 16;
 
 /** With this many groups on each of its counters, waking them one by one would be quadratic. */
 const CROWD = 8;
 /** Up to this many sums of free room outlast their levels, since a short queue comes and goes all the time. */
 const MOST_IDLE_POOLS = 64;
-const NONE: readonly never[] = [];
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -37,6 +34,8 @@ export class WaitingRoom {
   readonly #groupWatches: LimitWatches<WaitingGroup>;
   readonly #levelWatches: LimitWatches<Level>;
   #hasLevelWoken = false;
+  /** The traits of the last plain attempt, since the next is often of the same demand. */
+  #lastPlain: { demand: Demand; version: number; traits: LevelTraits } | undefined = undefined;
   /** Groups by the node that they are pinned or nominated to. */
   readonly #byNode = new Map<number, WaitingGroup[]>();
   /** Groups that failed on the nodes freed so far, and are out of their trees until more are or none is left. */
@@ -86,7 +85,7 @@ export class WaitingRoom {
     level.count(group, -group.size);
     if (level.pods > 0) return;
     removeFrom(this.#levels, level);
-    this.#levelsByKey.delete(level.key);
+    this.#levelsByKey.delete(level.traits.key);
     this.#levelWatches.remove(level);
     const { rules } = level.traits;
     if (this.#pooled.size > MOST_IDLE_POOLS && !this.#levels.some(({ traits }) => traits.rules === rules))
@@ -113,7 +112,7 @@ export class WaitingRoom {
   /** Whether a group that asks for no more is parked already, so that the attempt cannot succeed. */
   isHopeless(attempt: Attempt): boolean {
     if (this.#levels.length === 0 || !this.#freed.isEmpty || !attempt.isPlain) return false;
-    const level = this.#levelsByKey.get(levelKey(this.#traitsOf(attempt)));
+    const level = this.#levelsByKey.get(this.#traitsOf(attempt).key);
     return level?.tree.firstWithin([attempt.demand.requests]) !== undefined;
   }
 
@@ -170,11 +169,11 @@ export class WaitingRoom {
   }
 
   #enter(group: WaitingGroup, traits: LevelTraits): void {
-    const key = levelKey(traits);
+    const { key } = traits;
     let level = this.#levelsByKey.get(key);
     if (!level) {
       const pooled = this.#pooled.get(traits.rules) ?? new PooledRoom(this.#changes, traits.rules);
-      level = new Level(key, traits, pooled, this.#order, this.#cluster);
+      level = new Level(traits, pooled, this.#order, this.#cluster);
       this.#pooled.set(traits.rules, pooled);
       this.#levelsByKey.set(key, level);
       this.#levelWatches.add(level, traits.limits, true);
@@ -186,19 +185,15 @@ export class WaitingRoom {
   }
 
   #traitsOf(attempt: Attempt, isInCrowd = false): LevelTraits {
-    const { rules, priority, requests } = attempt.demand;
-    const resources = [];
-    for (let resource = 0; resource < requests.length; resource++) if (requests[resource] > 0) resources.push(resource);
-    return {
-      rules,
-      priority,
-      mayPreempt: attempt.mayPreempt && attempt.nominatedNode === NO_NODE,
-      resources,
-      fences: isInCrowd || attempt.limits.length === 0 ? NONE : firmLimits(attempt).flatMap(fenceOf),
-      limits: isInCrowd ? attempt.limits : NONE,
-      oversize: resources.find((resource) => rules.isOversize(resource, requests[resource]) && rules.count > 0) ?? -1,
-      isPlain: attempt.isPlain,
-    };
+    const { demand } = attempt;
+    if (!attempt.isPlain) return traitsOf(attempt, isInCrowd);
+    const { version } = demand.rules;
+    const last = this.#lastPlain;
+    if (last?.demand === demand && last.version === version && last.traits.mayPreempt === attempt.mayPreempt)
+      return last.traits;
+    const traits = traitsOf(attempt, false);
+    this.#lastPlain = { demand, version, traits };
+    return traits;
   }
 
   /** Whether its limits refuse every node, so that no room would help. */
@@ -221,17 +216,4 @@ export class WaitingRoom {
 
 function isCrowded({ counter }: DomainLimit): boolean {
   return (counter.waiters?.size ?? 0) >= CROWD;
-}
-
-/** The limits that preempting cannot get round. */
-function firmLimits({ limits, mayPreempt, demand }: Attempt): DomainLimit[] {
-  return limits.filter((limit) => !mayPreempt || limit.isFirmFor(demand.priority));
-}
-
-function fenceOf(limit: DomainLimit): Fence[] {
-  const { domains } = limit.counter.topology;
-  if (limit.isLocal || domains.limit > MOST_FENCED_DOMAINS) return [];
-  const closed = [];
-  for (let domain = NO_DOMAIN; domain < domains.limit; domain++) if (!limit.allows(domain)) closed.push(domain);
-  return closed.length > 0 ? [{ domains, closed }] : [];
 }

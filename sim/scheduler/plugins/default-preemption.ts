@@ -33,6 +33,7 @@ export class DefaultPreemption {
   #offset: number;
   /** The latest demands, each of which gets a table of its own at its second search. */
   readonly #tables = new Map<Demand, CandidateTable | undefined>();
+  #latest: Demand | undefined = undefined;
   readonly #scratch: CandidateTable;
   /** The nodes that could hold the last demand, as of a position in the log of edits. */
   readonly #potential = new NodeSample();
@@ -149,6 +150,8 @@ export class DefaultPreemption {
   #tableFor({ demand, isPlain }: Attempt): CandidateTable | undefined {
     if (!isPlain || !this.#cluster.world.usesCaches) return undefined;
     const tables = this.#tables;
+    if (demand === this.#latest && tables.get(demand)) return tables.get(demand);
+    this.#latest = demand;
     const table =
       tables.get(demand) ?? (tables.has(demand) ? new CandidateTable(this.#changes, this.#cluster.pods) : undefined);
     tables.delete(demand);
@@ -162,7 +165,10 @@ export class DefaultPreemption {
     const { pods, objects } = this.#cluster;
     const forget = () => this.#tables.clear();
     this.#isWatching = true;
-    this.#cluster.watch({ podStarted: (pod) => this.#changes.record(pods.node[pod]) });
+    const podStarted = (pod: number) => {
+      for (const table of this.#tables.values()) table?.forget(pods.node[pod]);
+    };
+    this.#cluster.watch({ podStarted });
     objects.of('PodDisruptionBudget').watch({ added: forget, updated: forget });
   }
 }

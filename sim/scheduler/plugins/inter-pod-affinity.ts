@@ -78,13 +78,7 @@ export class InterPodAffinity implements DynamicPlugin {
   addFilters(pod: number, _args: PluginArgs, filters: NodeFilter[]): void {
     const terms = this.#terms.of(pod);
     if (terms) {
-      // The first of a group that needs its own kind may go wherever the labels are.
-      const set = (limit: DomainLimit) => {
-        limit.least = limit.isOwnKind && terms.needed.every(({ total }) => total === 0) ? 0 : 1;
-        limit.most = 2 ** 30;
-      };
-      for (const counter of terms.needed)
-        filters.push(new DomainLimit(AFFINITY, counter, counter.includes(pod), { key: 'near', set }));
+      for (const counter of terms.needed) filters.push(affinityLimit(counter, pod, terms));
       for (const counter of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
     }
     for (const { effect, counter } of this.#holders.facing(pod))
@@ -96,7 +90,8 @@ export class InterPodAffinity implements DynamicPlugin {
     { hardPodAffinityWeight = 1, ignorePreferredTermsOfExistingPods }: PluginArgs,
   ): NodeScorer | undefined {
     if (!this.#isWatching) return undefined;
-    const pulls: Pull[] = [...(this.#terms.of(pod)?.preferred ?? NONE)];
+    const pulls: Pull[] = [];
+    for (const pull of this.#terms.of(pod)?.preferred ?? NONE) pulls.push(pull);
     if (pulls.length === 0 && ignorePreferredTermsOfExistingPods) return undefined;
     for (const { effect, counter } of this.#holders.facing(pod))
       if (effect !== 'shuns') pulls.push({ counter, weight: effect === 'needs' ? hardPodAffinityWeight : effect });
@@ -160,6 +155,15 @@ export class InterPodAffinity implements DynamicPlugin {
     for (const { counter } of preferred) counter.release();
     for (const holders of held) this.#holders.release(holders);
   }
+}
+
+/** The first of a group that needs its own kind may go wherever the labels are. */
+function affinityLimit(counter: DomainCounter, pod: number, { needed }: Terms): DomainLimit {
+  const set = (limit: DomainLimit) => {
+    limit.least = limit.isOwnKind && needed.every(({ total }) => total === 0) ? 0 : 1;
+    limit.most = 2 ** 30;
+  };
+  return new DomainLimit(AFFINITY, counter, counter.includes(pod), { key: 'near', set });
 }
 
 function allOf(queries: readonly PodQuery[]): PodQuery {

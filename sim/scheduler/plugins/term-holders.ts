@@ -58,9 +58,12 @@ export class TermHolders {
   /** Those whose term matches the pod. */
   facing(pod: number): readonly Holders[] {
     if (this.#bySelection.size === 0) return NONE;
-    const selections = this.counters.selections.members.of(pod);
-    const holdersOf = (selection: Selection): readonly Holders[] => this.#bySelection.get(selection) ?? NONE;
-    return selections.length === 1 ? holdersOf(selections[0]) : selections.flatMap(holdersOf);
+    let all: readonly Holders[] = NONE;
+    for (const selection of this.counters.selections.members.of(pod)) {
+      const holders = this.#bySelection.get(selection);
+      if (holders) all = all.length === 0 ? holders : all.concat(holders);
+    }
+    return all;
   }
 
   podPlaced(pod: number): void {
