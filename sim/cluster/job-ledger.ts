@@ -2,6 +2,7 @@ import type { Engine } from '../engine/engine.ts';
 import type { ClusterSpec, Submission } from '../model/scenario.ts';
 import type { Events } from './events.ts';
 import { JobRecord, type Outcome } from './job-record.ts';
+import { TimeSlabs } from './job-times.ts';
 import type { Hold } from './wait-clock.ts';
 
 /** The live jobs of all clusters, and how long and why each has waited. It reports to the main cluster's observers. */
@@ -13,6 +14,7 @@ export class JobLedger {
   lastProgressAt = 0;
   readonly #engine: Engine;
   readonly #emit: Events;
+  readonly #slabs = new TimeSlabs();
   /** By slot. An ended record stays until its slot is taken, so that it can be reused. */
   readonly #records: JobRecord[] = [];
   /** Those whose slots are free. */
@@ -31,7 +33,7 @@ export class JobLedger {
   }
 
   open(submission: Submission, cluster: ClusterSpec): JobRecord {
-    const job = new JobRecord(submission.template);
+    const job = new JobRecord(submission.template, this.#slabs);
     job.slot = this.#ended.pop()?.slot ?? this.#records.length;
     this.#records[job.slot] = job;
     return this.#open(job, submission, cluster);

@@ -1,6 +1,7 @@
 import type { WorkTemplate } from '../model/draws.ts';
 import type { Submission } from '../model/scenario.ts';
 import { nameOf } from './api-object.ts';
+import { JobTimes, type TimeSlabs } from './job-times.ts';
 import { addWait, Cause, type Hold, type Waits } from './wait-clock.ts';
 
 export type Outcome = 'succeeded' | 'failed' | 'rejected';
@@ -12,7 +13,7 @@ const NO_WAITS: Readonly<Waits> = [];
  * through the `JobLedger`. Times not yet reached are NaN. The record of a bare pod that Kueue never saw is reused
  * after `jobEnded`.
  */
-export class JobRecord {
+export class JobRecord extends JobTimes {
   /** Its place among the live jobs: small, and reused. */
   slot = 0;
   template: WorkTemplate;
@@ -32,18 +33,6 @@ export class JobRecord {
   isGang = false;
   outcome: Outcome | undefined = undefined;
 
-  submittedAt = Number.NaN;
-  /** When Kueue first admitted it. */
-  admittedAt = Number.NaN;
-  /** When all its pods first ran. */
-  startedAt = Number.NaN;
-  /** Since when it is not running; NaN while it is. */
-  stalledSince = Number.NaN;
-  /** Time not running, before `stalledSince`. */
-  stalledTime = Number.NaN;
-  /** Of its longest pod that ends; 0 if none does. */
-  duration = Number.NaN;
-  recordedWait = Number.NaN;
   /** How often its pods save their progress; 0 for never. */
   checkpoint = 0;
   /** The progress that its checkpoints hold, for any cluster: one for a gang, or one for each interrupted pod. */
@@ -66,13 +55,13 @@ export class JobRecord {
   creationHold: Hold | undefined = undefined;
   schedulingHold: Hold | undefined = undefined;
   #hold: Hold = Cause.Held;
-  #heldSince = Number.NaN;
-  /** Its hold's reading at `#heldSince`, if that is a clock. */
+  /** Its hold's reading at `heldSince`, if that is a clock. */
   #reading = NO_WAITS;
-  /** Until `#heldSince`. */
+  /** Until `heldSince`. */
   #waits = NO_WAITS;
 
-  constructor(template: WorkTemplate) {
+  constructor(template: WorkTemplate, slabs: TimeSlabs) {
+    super(slabs);
     this.template = template;
   }
 
@@ -119,7 +108,7 @@ export class JobRecord {
     this.recordedWait = recordedWait ?? Number.NaN;
     this.outcome = this.schedulingHold = this.saved = undefined;
     this.#waits = NO_WAITS;
-    this.submittedAt = this.stalledSince = this.#heldSince = now;
+    this.submittedAt = this.stalledSince = this.heldSince = now;
     this.startedAt = Number.NaN;
     this.stalledTime = this.duration = 0;
     this.priority = this.checkpoint = this.succeeded = this.setbacks = 0;
@@ -149,17 +138,17 @@ export class JobRecord {
   #switchHold(next: Hold, now: number): void {
     this.#waits = this.#waitsUntil(now);
     this.#hold = next;
-    this.#heldSince = now;
+    this.heldSince = now;
     this.#reading = typeof next === 'number' ? NO_WAITS : next.reading(now);
   }
 
   #waitsUntil(now: number): Readonly<Waits> {
     const hold = this.#hold;
     const before = this.#waits;
-    if (now === this.#heldSince) return before;
+    if (now === this.heldSince) return before;
     if (typeof hold === 'number') {
       const waits = before.slice();
-      addWait(waits, hold, now - this.#heldSince);
+      addWait(waits, hold, now - this.heldSince);
       return waits;
     }
     const waits = hold.since(this.#reading, now);

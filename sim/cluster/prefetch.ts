@@ -19,7 +19,7 @@ export function prefetchPods(pods: PodTable, upcoming: readonly number[]): numbe
   for (const pod of upcoming) {
     sum += shape[pod].requests[0] + shape[pod].residentMemory;
     const record = job[pod];
-    if (record) sum += record.submittedAt + record.stalledSince + record.duration + record.recordedWait > 0 ? 1 : 0;
+    if (record) sum += record.submittedAt + record.recordedWait > 0 ? 1 : 0;
   }
   for (const pod of upcoming) {
     sum += previousOnNode[Math.max(0, nextOnNode[pod])] ^ nextOnNode[Math.max(0, previousOnNode[pod])];
