@@ -136,10 +136,13 @@ export class JobRecord extends JobTimes {
   }
 
   #switchHold(next: Hold, now: number): void {
-    this.#waits = this.#waitsUntil(now);
+    if (now > this.heldSince) {
+      this.#waits = this.#waitsUntil(now);
+      this.heldSince = now;
+    }
+    if (typeof next !== 'number') this.#reading = next.reading(now);
+    else if (typeof this.#hold !== 'number') this.#reading = NO_WAITS;
     this.#hold = next;
-    this.heldSince = now;
-    this.#reading = typeof next === 'number' ? NO_WAITS : next.reading(now);
   }
 
   #waitsUntil(now: number): Readonly<Waits> {

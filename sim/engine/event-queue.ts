@@ -5,7 +5,7 @@ import { EventTier } from './event-tier.ts';
 export const NO_EVENT = -1;
 const CANCELLED = -1;
 /** How many events are sorted at a time. What they touch should fit in the processor's cache. */
-const BATCH = 96;
+const BATCH = 64;
 /** An event's record is four numbers side by side, which is one read from memory. */
 const STRIDE = 4;
 const TIME = 0;

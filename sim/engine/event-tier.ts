@@ -27,9 +27,18 @@ export class EventTier {
     let pivot = Infinity;
     for (let sample = 1; sample <= SAMPLES; sample++)
       pivot = Math.min(pivot, times[Math.floor((sample * length) / (SAMPLES + 1))]);
-    for (let index = length - 1; index >= 0; index--) {
-      if (times[index] > pivot) continue;
-      earlier.add(times[index], events[index]);
+    const places = earlier.#roomFor(length);
+    let moved = 0;
+    // Noting the places first takes no branch, which would be mispredicted.
+    for (let index = 0; index < length; index++) {
+      places[moved] = index;
+      moved += Number(times[index] <= pivot);
+    }
+    earlier.length = moved;
+    while (moved-- > 0) {
+      const index = places[moved];
+      earlier.times[moved] = times[index];
+      places[moved] = events[index];
       length--;
       times[index] = times[length];
       events[index] = events[length];
@@ -37,6 +46,14 @@ export class EventTier {
     this.length = length;
     earlier.after = this.after;
     this.after = pivot;
+  }
+
+  #roomFor(length: number): Int32Array {
+    if (this.events.length < length) {
+      this.times = new Float64Array(2 * length);
+      this.events = new Int32Array(2 * length);
+    }
+    return this.events;
   }
 
   keep(isKept: (event: number) => boolean): void {

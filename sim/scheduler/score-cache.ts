@@ -14,7 +14,9 @@ const STEPS = 256;
 const FEASIBLE = 0;
 const COUNT = 1;
 const TOP = 2;
-const FIELDS = 3;
+/** From here on, a bit for each step that has a node. */
+const TAKEN = 3;
+const FIELDS = TAKEN + STEPS / 32;
 
 /** One demand's score on every node, and in each block the nodes ranked by it. */
 export class ScoreCache extends NodeFollower implements ResourceScan {
@@ -111,7 +113,8 @@ export class ScoreCache extends NodeFollower implements ResourceScan {
     this.#shift = 32 - Math.clz32((MAX_SCORE * (fitWeight + balanceWeight)) / STEPS);
     this.#scores.fill(INFEASIBLE);
     this.#ranks.fill(0);
-    for (let block = 0; block < blockOf(capacity); block++) this.#blocks.set([0, 0, INFEASIBLE], block * FIELDS);
+    this.#blocks.fill(0);
+    for (let at = TOP; at < this.#blocks.length; at += FIELDS) this.#blocks[at] = INFEASIBLE;
   }
 
   protected update(node: number): void {
@@ -123,20 +126,26 @@ export class ScoreCache extends NodeFollower implements ResourceScan {
     const before = this.#scores[node] >> this.#shift;
     const after = score >> this.#shift;
     this.#scores[node] = score;
-    if (before === after) return;
     const blocks = this.#blocks;
     const ranks = this.#ranks;
     const at = block * FIELDS;
-    if (before >= 0) ranks[block * STEPS + before] ^= bit;
-    if (after >= 0) ranks[block * STEPS + after] ^= bit;
-    if ((before | after) < 0) {
+    if (before >= 0) {
+      const left = ranks[block * STEPS + before] ^ bit;
+      ranks[block * STEPS + before] = left;
+      // Arithmetic in place of branches, which would be mispredicted only once the score is known.
+      blocks[at + TAKEN + (before >> 5)] ^= (Math.clz32(left) >> 5) << before;
+    }
+    if (after >= 0) {
+      ranks[block * STEPS + after] |= bit;
+      blocks[at + TAKEN + (after >> 5)] |= 1 << after;
+    }
+    if ((before ^ after) < 0) {
       blocks[at + FEASIBLE] ^= bit;
       blocks[at + COUNT] += isFeasible ? 1 : -1;
     }
-    let top = blocks[at + TOP];
-    if (after > top || blocks[at + FEASIBLE] === 0) top = after;
-    else while (ranks[block * STEPS + top] === 0) top--;
-    blocks[at + TOP] = top;
+    let word = Math.max(0, blocks[at + TOP] >> 5, after >> 5);
+    while (word > 0 && blocks[at + TAKEN + word] === 0) word--;
+    blocks[at + TOP] = (word << 5) + 31 - Math.clz32(blocks[at + TAKEN + word]);
   }
 
   #offerEach(block: number, bits: number, winners: Winners): void {
