@@ -34,9 +34,13 @@ export class FreedNodes {
   }
 
   add(node: number): void {
-    const list = this.#list;
-    if (list.length > FEW) this.#added.push(node);
+    if (this.#list.length > FEW) this.#added.push(node);
     else this.#startOver();
+    this.#enlist(node);
+  }
+
+  #enlist(node: number): void {
+    const list = this.#list;
     while (this.#isListed.length <= node) this.#isListed.push(false);
     if (this.#isListed[node]) return;
     this.#isListed[node] = true;
@@ -46,7 +50,7 @@ export class FreedNodes {
   }
 
   addAll(): void {
-    for (let node = 0; node < this.#nodes.rows; node++) this.add(node);
+    for (let node = 0; node < this.#nodes.rows; node++) this.#enlist(node);
     this.#startOver();
   }
 

@@ -22,6 +22,8 @@ export class Level {
   readonly #podTable: PodTable;
   /** The sum of its pods' requests, for each of its resources. */
   readonly #wanted: number[];
+  /** Whether preempting could lower a count of its limits. */
+  #mayClear = false;
 
   constructor(traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
     this.traits = traits;
@@ -40,10 +42,12 @@ export class Level {
 
   /** `isOpen` answers between this and `close`. */
   open(): void {
-    const { rules, fences, limits } = this.traits;
+    const { rules, fences, limits, mayPreempt, priority } = this.traits;
     rules.sync();
     for (const { domains } of fences) domains.sync();
     for (const { counter } of limits) counter.open();
+    this.#updateLimits();
+    this.#mayClear = mayPreempt && limits.some(({ counter }) => counter.lowestPriority < priority);
   }
 
   close(): void {
@@ -52,15 +56,19 @@ export class Level {
 
   /** Whether its groups may use the node, room aside. */
   isOpen(node: number): boolean {
-    const { rules, fences, limits, mayPreempt } = this.traits;
+    const { rules, fences } = this.traits;
     if (!rules.admits(node)) return false;
     for (const { domains, closed } of fences) if (closed.includes(domains.of[node])) return false;
-    return limits.length === 0 || this.#isWithinLimits(node) || (mayPreempt && this.#couldClear(node));
+    return this.#isWithinLimits(node) || (this.#mayClear && this.#couldClear(node));
+  }
+
+  #updateLimits(): void {
+    for (const limit of this.traits.limits) limit.update();
   }
 
   #isWithinLimits(node: number): boolean {
-    for (const limit of this.traits.limits) limit.update();
-    return this.traits.limits.every((limit) => limit.refusal(node) === undefined);
+    for (const limit of this.traits.limits) if (limit.refusal(node) !== undefined) return false;
+    return true;
   }
 
   /** Whether the limits would hold without the node's pods of lower priority. */
@@ -68,11 +76,14 @@ export class Level {
     const { limits, priority } = this.traits;
     const pods = this.#podTable;
     const lower = pods.on(this.#pooled.nodes, node).filter((pod) => pods.priority(pod) < priority);
+    if (lower.length === 0) return false;
     const counters = [...new Set(limits.map(({ counter }) => counter))];
     const counted = counters.flatMap((counter) => lower.filter((pod) => counter.includes(pod)).map(() => counter));
     for (const counter of counted) counter.shift(node, -1);
+    this.#updateLimits();
     const isClear = this.#isWithinLimits(node);
     for (const counter of counted) counter.shift(node, 1);
+    this.#updateLimits();
     return isClear;
   }
 

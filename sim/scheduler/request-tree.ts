@@ -37,6 +37,8 @@ export class RequestTree<Item extends Requester> {
   /** The resource of each axis. */
   readonly #resources: readonly number[];
   readonly #order: ((a: Item, b: Item) => number) | undefined;
+  /** With no resources there is still one axis, on which all is 0. */
+  readonly #stride: number;
   readonly #rows: number[] = [];
   readonly #items: (Item | undefined)[] = [];
   #root = NO_ROW;
@@ -47,6 +49,11 @@ export class RequestTree<Item extends Requester> {
   constructor(resources: readonly number[], order?: (a: Item, b: Item) => number) {
     this.#resources = resources;
     this.#order = order;
+    this.#stride = LEAST + Math.max(1, resources.length);
+  }
+
+  get isEmpty(): boolean {
+    return this.#root === NO_ROW;
   }
 
   get first(): Item | undefined {
@@ -231,11 +238,6 @@ export class RequestTree<Item extends Requester> {
       rows[leaf + LEAST + axis] = item.request[this.#resources[axis]];
     this.reorder(item);
     return leaf;
-  }
-
-  /** With no resources there is still one axis, on which all is 0. */
-  get #stride(): number {
-    return LEAST + Math.max(1, this.#resources.length);
   }
 
   #itemAt(leaf: number): Item | undefined {

@@ -14,7 +14,7 @@ import { LimitWatches } from './limit-watches.ts';
 import type { NodeRules } from './node-rules.ts';
 import { PooledRoom } from './pooled-room.ts';
 import { NO_ROW } from './request-tree.ts';
-import type { Order, WaitingGroup } from './waiting-group.ts';
+import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts';
 
 /** With this many groups on each of its counters, waking them one by one would be quadratic. */
 const CROWD = 8;
@@ -99,7 +99,8 @@ export class WaitingRoom {
     if (freed.isEmpty) return undefined;
     let first: WaitingGroup | undefined;
     for (const level of this.#levels) {
-      if (!this.#precedes(level.tree.first, first)) continue;
+      if (first && this.#order === prioritySort && level.traits.priority < first.head.priority) break;
+      if (first ? !this.#precedes(level.tree.first, first) : level.tree.isEmpty) continue;
       const taker = level.tree.firstWithin(freed.roomsFor(level));
       if (this.#precedes(taker, first)) first = taker;
     }
@@ -177,8 +178,8 @@ export class WaitingRoom {
       this.#pooled.set(traits.rules, pooled);
       this.#levelsByKey.set(key, level);
       this.#levelWatches.add(level, traits.limits, true);
-      this.#levels.push(level);
-      this.#levels.sort((a, b) => b.traits.priority - a.traits.priority);
+      const lastAbove = this.#levels.findLastIndex((other) => other.traits.priority >= traits.priority);
+      this.#levels.splice(lastAbove + 1, 0, level);
     }
     group.level = level;
     level.count(group, group.size);
