@@ -1,6 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
-import { removeFrom } from '../cluster/pod-selection.ts';
 import { amountIn } from '../cluster/resources.ts';
 import { grown } from '../engine/columns.ts';
 import type { Demand } from './demand.ts';
@@ -12,8 +11,10 @@ const NOBODY: readonly number[] = [];
 export class Nominations {
   readonly #cluster: Cluster;
   readonly #changed: (node: number, isFreed: boolean) => void;
-  readonly #nodeOf = new Map<number, number>();
-  readonly #podsOn = new Map<number, number[]>();
+  /** By pod. */
+  #nodeOf = new Int32Array(0);
+  /** By node. */
+  readonly #podsOn: (readonly number[])[] = [];
   #nodes = new Int32Array(0);
 
   constructor(cluster: Cluster, changed: (node: number, isFreed: boolean) => void) {
@@ -22,7 +23,7 @@ export class Nominations {
   }
 
   nodeOf(pod: number): number {
-    return this.#nodeOf.size === 0 ? NO_NODE : (this.#nodeOf.get(pod) ?? NO_NODE);
+    return pod < this.#nodeOf.length ? this.#nodeOf[pod] : NO_NODE;
   }
 
   /** The nodes of a block that have a nominee. */
@@ -30,8 +31,9 @@ export class Nominations {
     return block < this.#nodes.length ? this.#nodes[block] : 0;
   }
 
+  /** The list is replaced when it changes. */
   on(node: number): readonly number[] {
-    return ((this.inBlock(blockOf(node)) & bitOf(node)) !== 0 && this.#podsOn.get(node)) || NOBODY;
+    return (this.inBlock(blockOf(node)) & bitOf(node)) === 0 ? NOBODY : this.#podsOn[node];
   }
 
   /** How much of a resource is kept from a pod of this priority, by nominees other than `asker`. */
@@ -64,8 +66,10 @@ export class Nominations {
     this.clear(pod);
     if (blockOf(node) >= this.#nodes.length)
       this.#nodes = grown(this.#nodes, this.#cluster.nodes.capacity >> BLOCK_SHIFT);
-    this.#nodeOf.set(pod, node);
-    this.#podsOn.set(node, [...this.on(node), pod]);
+    if (pod >= this.#nodeOf.length) this.#nodeOf = grown(this.#nodeOf, this.#cluster.pods.capacity, NO_NODE);
+    while (this.#podsOn.length <= node) this.#podsOn.push(NOBODY);
+    this.#nodeOf[pod] = node;
+    this.#podsOn[node] = this.on(node).length === 0 ? [pod] : [...this.on(node), pod];
     setNode(this.#nodes, node, true);
     this.#changed(node, false);
   }
@@ -73,13 +77,10 @@ export class Nominations {
   clear(pod: number): void {
     const node = this.nodeOf(pod);
     if (node === NO_NODE) return;
-    const others = this.#podsOn.get(node);
-    this.#nodeOf.delete(pod);
-    removeFrom(others, pod);
-    if (others?.length === 0) {
-      this.#podsOn.delete(node);
-      setNode(this.#nodes, node, false);
-    }
+    const all = this.#podsOn[node];
+    this.#nodeOf[pod] = NO_NODE;
+    this.#podsOn[node] = all.length === 1 ? NOBODY : all.filter((other) => other !== pod);
+    setNode(this.#nodes, node, all.length > 1);
     this.#changed(node, true);
   }
 }

@@ -193,7 +193,7 @@ export class Scheduler {
   #preempt(preemptor: number, { node, victims }: Candidate): void {
     const cluster = this.#cluster;
     const { pods, nodes, lifecycle } = cluster;
-    for (const other of [...this.#nominations.on(node)]) {
+    for (const other of this.#nominations.on(node)) {
       if (pods.priority(other) >= pods.priority(preemptor)) continue;
       this.#nominations.clear(other);
       this.#requeue(other);

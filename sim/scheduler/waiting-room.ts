@@ -20,6 +20,7 @@ import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts'
 const CROWD = 8;
 /** Up to this many sums of free room outlast their levels, since a short queue comes and goes all the time. */
 const MOST_IDLE_POOLS = 64;
+const NOBODY: readonly WaitingGroup[] = [];
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -36,8 +37,8 @@ export class WaitingRoom {
   #hasLevelWoken = false;
   /** The traits of the last plain attempt, since the next is often of the same demand. */
   #lastPlain: { demand: Demand; version: number; traits: LevelTraits } | undefined = undefined;
-  /** Groups by the node that they are pinned or nominated to. */
-  readonly #byNode = new Map<number, WaitingGroup[]>();
+  /** Groups by the node that they are pinned or nominated to. A list is replaced when it changes. */
+  readonly #byNode: (readonly WaitingGroup[])[] = [];
   /** Groups that failed on the nodes freed so far, and are out of their trees until more are or none is left. */
   #passedOver: WaitingGroup[] = [];
 
@@ -74,11 +75,9 @@ export class WaitingRoom {
 
   unpark(group: WaitingGroup): void {
     const { level } = group;
-    const neighbours = this.#byNode.get(group.node);
+    if (group.isParked && group.node !== NO_NODE) this.#leaveNode(group);
     group.isParked = false;
     this.#groupWatches.remove(group);
-    removeFrom(neighbours, group);
-    if (neighbours?.length === 0) this.#byNode.delete(group.node);
     if (!level) return;
     group.level = undefined;
     level.tree.remove(group);
@@ -118,7 +117,7 @@ export class WaitingRoom {
   }
 
   nodeFreed(node: number): void {
-    if (this.#byNode.size > 0) for (const group of [...(this.#byNode.get(node) ?? [])]) this.#wake(group);
+    if (node < this.#byNode.length) for (const group of this.#byNode[node]) this.#wake(group);
     if (this.#levels.length === 0) return;
     this.#freed.add(node);
     this.#readmit();
@@ -151,7 +150,7 @@ export class WaitingRoom {
     this.unpark(group);
     group.isParked = true;
     group.node = pinnedNode === NO_NODE ? nominatedNode : pinnedNode;
-    if (group.node !== NO_NODE) this.#byNode.set(group.node, [...(this.#byNode.get(group.node) ?? []), group]);
+    if (group.node !== NO_NODE) this.#joinNode(group);
     const isInCrowd = group.node === NO_NODE && limits.length > 0 && limits.every(isCrowded);
     if (isInCrowd || (pinnedNode === NO_NODE && !this.#isShutOut(attempt)))
       this.#enter(group, this.#traitsOf(attempt, isInCrowd));
@@ -161,6 +160,17 @@ export class WaitingRoom {
     if (!group.clock) return;
     if (group.level && nominatedNode === NO_NODE && !attempt.refusedBy) group.level.charge(group.clock, now);
     else group.clock.set(this.#causeOf(attempt), now);
+  }
+
+  #joinNode(group: WaitingGroup): void {
+    const byNode = this.#byNode;
+    while (byNode.length <= group.node) byNode.push(NOBODY);
+    byNode[group.node] = byNode[group.node].length === 0 ? [group] : [...byNode[group.node], group];
+  }
+
+  #leaveNode(group: WaitingGroup): void {
+    const all = this.#byNode[group.node];
+    this.#byNode[group.node] = all.length === 1 ? NOBODY : all.filter((other) => other !== group);
   }
 
   #readmit(): void {

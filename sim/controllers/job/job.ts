@@ -74,19 +74,20 @@ export class JobReconciler extends BatchController<Job> {
   }
 
   get arePodsReady(): boolean {
-    return this.readyPods + this.#succeeded >= this.#size;
+    return this.readyPods + this.#succeeded >= this.size;
   }
 
   protected get runPolicy(): RunPolicy {
     return this.#plan.spec;
   }
 
-  get #size(): number {
+  // Not `#` getters, which V8 calls through its runtime.
+  private get size(): number {
     return this.#completions === WORK_QUEUE ? this.#parallelism : Math.min(this.#parallelism, this.#completions);
   }
 
   /** How many pods should be active. */
-  get #wanted(): number {
+  private get wanted(): number {
     if (this.#completions === WORK_QUEUE) return this.#succeeded > 0 ? this.activePods : this.#parallelism;
     const left = this.#completions - this.#succeeded - (this.#indexes?.failed.size ?? 0);
     return Math.max(0, Math.min(this.#parallelism, left));
@@ -95,7 +96,7 @@ export class JobReconciler extends BatchController<Job> {
   reclaimablePods(): number {
     if (this.#parallelism === 1 || this.#succeeded === 0) return 0;
     const left = (this.#completions === WORK_QUEUE ? this.#parallelism : this.#completions) - this.#succeeded;
-    return Math.max(0, this.#size - left);
+    return Math.max(0, this.size - left);
   }
 
   override podName(pod: number): string {
@@ -140,12 +141,12 @@ export class JobReconciler extends BatchController<Job> {
     this.#parallelism = Math.min(admitted, numberOf(parallelism, draws));
     this.#completions = completions === undefined ? WORK_QUEUE : numberOf(completions, draws);
     if (completesWhatIsAdmitted && this.assignments) this.#completions = admitted;
-    if (!this.record.hasStarted) this.record.size = this.#size;
+    if (!this.record.hasStarted) this.record.size = this.size;
     this.#updateNeed();
   }
 
   #updateNeed(): void {
-    this.cluster.jobs.need(this.record, this.#wanted);
+    this.cluster.jobs.need(this.record, this.wanted);
     if (this.record.isGang) this.cluster.lifecycle.kubelet.progress.resumeGang(this.record);
   }
 
@@ -154,7 +155,7 @@ export class JobReconciler extends BatchController<Job> {
     if (change === 'joined') this.#indexes?.occupy(this.cluster.pods.index(pod));
     else if (change === 'started' || change === 'readiness') {
       // Only the news that all are ready, or no longer so, is worth a sync.
-      if (this.readyPods + this.#succeeded < this.#size - (change === 'started' ? 0 : 1)) return;
+      if (this.readyPods + this.#succeeded < this.size - (change === 'started' ? 0 : 1)) return;
       this.loop.client.spend(1);
       if (this.onChange) this.requestSync();
     } else if (change === 'restarted') {
@@ -172,7 +173,7 @@ export class JobReconciler extends BatchController<Job> {
     else if (this.cluster.pods.phase[pod] === PodPhase.Succeeded) this.#countSuccess(pod);
     else this.#countFailure(pod);
     this.loop.client.spend(1);
-    if (!this.propagation) this.cluster.jobs.need(this.record, this.#wanted);
+    if (!this.propagation) this.cluster.jobs.need(this.record, this.wanted);
   }
 
   #countSuccess(pod: number): void {
@@ -233,13 +234,13 @@ export class JobReconciler extends BatchController<Job> {
   }
 
   protected managePods(): void {
-    if (this.#hasOldIndexes || this.activePods > this.#wanted) this.#removeSurplus();
+    if (this.#hasOldIndexes || this.activePods > this.wanted) this.#removeSurplus();
     if (this.record.isGang) this.#updateNeed();
     const indexes = this.#indexes;
     const thawsAt = indexes?.thaw(this.cluster.engine.now) ?? Infinity;
     const template = this.assignments?.[0].template ?? this.#plan.template;
     const awaited = (this.#plan.waitsForTermination ? this.terminatingPods : 0) + (indexes?.coolingCount ?? 0);
-    let missing = this.#wanted - this.activePods - awaited;
+    let missing = this.wanted - this.activePods - awaited;
     if (missing > 0 && this.#isBackingOff()) this.obstacle = Cause.ControllerBackoff;
     for (; missing > 0 && this.obstacle === undefined; missing--) {
       const index = indexes ? indexes.next(this.#completions) : NO_INDEX;
@@ -259,7 +260,7 @@ export class JobReconciler extends BatchController<Job> {
     if (this.#hasOldIndexes)
       for (const pod of this.pods(Mark.Active)) if (pods.index(pod) >= this.#completions) this.dismiss(pod);
     this.#hasOldIndexes = false;
-    const surplus = Math.max(0, this.activePods - this.#wanted);
+    const surplus = Math.max(0, this.activePods - this.wanted);
     for (const pod of sortForRemoval(pods, this.pods(Mark.Active)).slice(0, surplus)) this.dismiss(pod);
   }
 

@@ -55,6 +55,8 @@ export class InterPodAffinity implements DynamicPlugin {
   readonly #pods: PodTable;
   readonly #terms: SharedByPods<Terms>;
   readonly #holders: TermHolders;
+  /** By admitted template. */
+  readonly #labelKeys: (readonly string[] | undefined)[] = [];
   #isWatching = false;
 
   constructor(context: PluginContext) {
@@ -102,10 +104,11 @@ export class InterPodAffinity implements DynamicPlugin {
   #adopt(pod: number, affinity: Affinity): void {
     const pods = this.#pods;
     if (!this.#isWatching) this.#watch();
-    let key = `${pods.shape[pod].admitted.id}`;
-    for (const { term } of termsOf(affinity))
-      for (const labels of [term.matchLabelKeys, term.mismatchLabelKeys])
-        if (labels) for (const label of labels) key += ` ${pods.label(pod, label) ?? '!'}`;
+    const { id } = pods.shape[pod].admitted;
+    while (this.#labelKeys.length <= id) this.#labelKeys.push(undefined);
+    this.#labelKeys[id] ??= labelKeysOf(affinity);
+    let key = `${id}`;
+    for (const label of this.#labelKeys[id]) key += ` ${pods.label(pod, label) ?? '!'}`;
     this.#terms.acquire(pod, key, () => this.#compile(pod, affinity));
   }
 
@@ -171,6 +174,10 @@ function allOf(queries: readonly PodQuery[]): PodQuery {
     requirements: queries.flatMap(({ requirements }) => requirements),
     scopes: queries.flatMap(({ scopes }) => scopes),
   };
+}
+
+function labelKeysOf(affinity: Affinity): string[] {
+  return termsOf(affinity).flatMap(({ term }) => [...(term.matchLabelKeys ?? []), ...(term.mismatchLabelKeys ?? [])]);
 }
 
 function termsOf({ podAffinity, podAntiAffinity }: Affinity): { term: PodAffinityTerm; effect: Effect }[] {
