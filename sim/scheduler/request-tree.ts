@@ -128,8 +128,8 @@ export class RequestTree<Item extends Requester> {
     if (this.#fits(first, room)) return first;
     const low = rows[row + LOW] | 0;
     const high = rows[row + HIGH] | 0;
-    // Where the first item is too large, the smaller ones are the likelier to fit, and so to prune the rest.
-    return this.#search(high, room, this.#search(low, room, rival));
+    // Larger items have waited longer, so one that is found among them prunes more of the rest.
+    return this.#search(low, room, this.#search(high, room, rival));
   }
 
   #fits(row: number, room: ArrayLike<number>): boolean {
