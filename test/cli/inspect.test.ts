@@ -4,7 +4,7 @@ import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { arrivals, job, node, pod, podSpec, yaml } from '../scenarios/input.ts';
 
-const MAIN = path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js');
+const MAIN = path.resolve('dist/cli/main.js');
 const FOR_A_MINUTE = { annotations: { 'kubecast/duration': '1m' } };
 const INPUT = yaml(
   node('node-a', { cpu: 2 }),

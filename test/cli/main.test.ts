@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { folderWith, node, pod, podSpec, yaml } from '../scenarios/input.ts';
 
-const MAIN = path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js');
+const MAIN = path.resolve('dist/cli/main.js');
 const kubecast = (args, options = {}) => spawnSync(process.execPath, [MAIN, ...args], { encoding: 'utf8', ...options });
 
 describe('validate', () => {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { arrivals, pod, pool, settings, temporaryFolder, yamlOf } from '../reports/scenarios.ts';
 
-const RUN = [path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js'), 'run', '-'];
+const RUN = [path.resolve('dist/cli/main.js'), 'run', '-'];
 const input = yamlOf([settings(), pool(1), pod('a'), pod('b')]);
 
 const run = (args, options = {}) =>

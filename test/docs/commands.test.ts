@@ -5,7 +5,7 @@ import { split } from 'shlex';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../reports/scenarios.ts';
 
-const MAIN = path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js');
+const MAIN = path.resolve('dist/cli/main.js');
 const EXAMPLES = 'scenarios/examples';
 
 /** Runs each line in one new folder, and returns all that they print. A comment says which are meant to fail. */

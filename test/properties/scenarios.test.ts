@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { test } from 'vitest';
-import { buildScenario, inputsOf, run } from '../../index.ts';
+import { buildScenario, inputsOf, run, type Simulation } from '../../index.ts';
 import { anyScenario } from './any-scenario.ts';
 import { checkAccounts, checkNothingIsOverlooked, watchInvariants } from './invariants.ts';
 
@@ -43,7 +43,7 @@ test('generated scenarios hold the invariants, whatever the caches, the observer
     const plain = await outcomeOf(scenario);
     checkAccounts(plain.summary);
 
-    let watched;
+    let watched: Simulation;
     const observe = (simulation) => {
       watched = simulation;
       simulation.cluster.keepsFinished = true;

@@ -9,7 +9,7 @@ import { presentAsPage } from '../../reports/studies/presentation.ts';
 import { presentSweep } from '../../reports/studies/sweep-report.ts';
 import { arrivals, pod, pool, settings, temporaryFolder, yamlOf } from '../reports/scenarios.ts';
 
-const MAIN = path.resolve(process.env.KUBECAST_DIST ?? 'dist', 'cli/main.js');
+const MAIN = path.resolve('dist/cli/main.js');
 const COUNT = 'NodePool/pool.spec.count';
 const scenario = (count = 200) =>
   yamlOf([settings(), pool(2), arrivals('work', 'exponential(40s)', count, pod('', { duration: 'exponential(1m)' }))]);

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadScenario } from '../../../scenarios/load.ts';
-import { SECOND } from '../../../sim/model/duration.ts';
-import { Simulation } from '../../../sim/simulation.ts';
-import { summarize } from '../../../studies/run.ts';
-import { folderWith, yaml } from '../../scenarios/input.ts';
+import { loadScenario } from '../../../../scenarios/load.ts';
+import { SECOND } from '../../../../sim/model/duration.ts';
+import { Simulation } from '../../../../sim/simulation.ts';
+import { summarize } from '../../../../studies/run.ts';
+import { folderWith, yaml } from '../../../scenarios/input.ts';
 import { configuration, kueueObject, queue, timeline } from '../builders.ts';
 import {
   frameworks,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Cause } from '../../sim/cluster/wait-clock.ts';
+import { Cause } from '../../../sim/cluster/wait-clock.ts';
 import { configuration, kueueObject, patch, queue, resourceGroup, start, timeline, workload } from './builders.ts';
 
 const conditionOf = (status, type) => status.conditions.find((condition) => condition.type === type);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Phase } from '../../sim/cluster/cluster.ts';
-import { NO_NODE } from '../../sim/cluster/node-table.ts';
-import { PodFlag } from '../../sim/cluster/pod-table.ts';
-import { selectsNode } from '../../sim/cluster/selectors.ts';
+import { Phase } from '../../../sim/cluster/cluster.ts';
+import { NO_NODE } from '../../../sim/cluster/node-table.ts';
+import { PodFlag } from '../../../sim/cluster/pod-table.ts';
+import { selectsNode } from '../../../sim/cluster/selectors.ts';
 import { start } from './builders.ts';
 import { randomCluster } from './random-cluster.ts';
 

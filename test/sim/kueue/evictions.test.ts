@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Cause } from '../../sim/cluster/wait-clock.ts';
+import { Cause } from '../../../sim/cluster/wait-clock.ts';
 import { configuration, patch, queue, start, timeline, workload } from './builders.ts';
 
 const lowerPriority = { preemption: { withinClusterQueue: 'LowerPriority' } };

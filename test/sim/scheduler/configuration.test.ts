@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import shortestFirst from '../../scenarios/examples/shortest-first.mjs';
-import { parseScenario } from '../../scenarios/load.ts';
-import { checkSchedulerConfiguration } from '../../sim/scheduler/check-configuration.ts';
-import { enabledPlugins } from '../../sim/scheduler/enabled-plugins.ts';
-import { summarize } from '../../studies/run.ts';
+import shortestFirst from '../../../scenarios/examples/shortest-first.mjs';
+import { parseScenario } from '../../../scenarios/load.ts';
+import { checkSchedulerConfiguration } from '../../../sim/scheduler/check-configuration.ts';
+import { enabledPlugins } from '../../../sim/scheduler/enabled-plugins.ts';
+import { summarize } from '../../../studies/run.ts';
 import { configuration, node, pod, priorityClass, start } from './builders.ts';
 
 const named = (...names) => names.map((name) => ({ name }));
@@ -87,7 +87,7 @@ test('a custom score is weighted with the others, and must lie from 0 to 100', (
 });
 
 test('the example plugin lowers the mean wait and raises the longest', () => {
-  const text = readFileSync(new URL('../../scenarios/examples/custom-plugin.yaml', import.meta.url), 'utf8');
+  const text = readFileSync(new URL('../../../scenarios/examples/custom-plugin.yaml', import.meta.url), 'utf8');
   const plugins = [shortestFirst];
   const usual = summarize(parseScenario(text)).wait;
   const custom = summarize(parseScenario(text, { plugins, set: [/--set '(.*)'/.exec(text)[1]] }), { plugins }).wait;

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Alarm } from '../../sim/engine/alarm.ts';
-import { Engine } from '../../sim/engine/engine.ts';
-import { randomStream } from '../../sim/engine/random.ts';
-import { TokenBucket } from '../../sim/engine/token-bucket.ts';
+import { Alarm } from '../../../sim/engine/alarm.ts';
+import { Engine } from '../../../sim/engine/engine.ts';
+import { randomStream } from '../../../sim/engine/random.ts';
+import { TokenBucket } from '../../../sim/engine/token-bucket.ts';
 
 const runAll = (engine) => {
   while (engine.step(Infinity));

@@ -1,6 +1,6 @@
-import { parseScenario } from '../../scenarios/load.ts';
-import { SECOND } from '../../sim/model/duration.ts';
-import { Simulation } from '../../sim/simulation.ts';
+import { parseScenario } from '../../../scenarios/load.ts';
+import { SECOND } from '../../../sim/model/duration.ts';
+import { Simulation } from '../../../sim/simulation.ts';
 
 export function kueueObject(kind, name, spec, annotations?) {
   return { apiVersion: 'kueue.x-k8s.io/v1beta2', kind, metadata: { name, annotations }, spec };

@@ -1,6 +1,6 @@
-import { parseScenario } from '../../scenarios/load.ts';
-import { summarize } from '../../studies/run.ts';
-import { play, yamlOf } from '../sim/play.ts';
+import { parseScenario } from '../../../scenarios/load.ts';
+import { summarize } from '../../../studies/run.ts';
+import { play, yamlOf } from '../play.ts';
 
 const annotationsOf = (timing) =>
   Object.fromEntries(Object.entries(timing).map(([name, value]) => [`kubecast/${name}`, String(value)]));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Cause } from '../../sim/cluster/wait-clock.ts';
-import { SECOND } from '../../sim/model/duration.ts';
+import { Cause } from '../../../sim/cluster/wait-clock.ts';
+import { SECOND } from '../../../sim/model/duration.ts';
 import {
   arrivals,
   configuration,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scaleProportionally } from '../../sim/controllers/apps/proportional-scaling.ts';
+import { scaleProportionally } from '../../../sim/controllers/apps/proportional-scaling.ts';
 import { node, object, pod, pool, scenario, service, steps, summaryOf, watch } from './workloads.ts';
 
 const slow = { timing: { startup: '10s' } };

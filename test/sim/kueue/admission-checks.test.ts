@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Cause } from '../../sim/cluster/wait-clock.ts';
+import { Cause } from '../../../sim/cluster/wait-clock.ts';
 import { kueueObject, patch, podTemplate, queue, resourceGroup, start, timeline, workload } from './builders.ts';
 
 const checkedBy = (...admissionChecks) => ({ admissionChecksStrategy: { admissionChecks } });

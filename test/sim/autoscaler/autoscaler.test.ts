@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { parseScenario } from '../../scenarios/load.ts';
-import { summarize } from '../../studies/run.ts';
+import { parseScenario } from '../../../scenarios/load.ts';
+import { summarize } from '../../../studies/run.ts';
 import {
   arrivals,
   job,
@@ -14,7 +14,7 @@ import {
   summaryOf,
   watch,
 } from '../controllers/workloads.ts';
-import { yamlOf } from '../sim/play.ts';
+import { yamlOf } from '../play.ts';
 
 const elastic = (name, autoscale = {}, spec = {}, allocatable = {}) =>
   pool(

@@ -1,5 +1,5 @@
-import { Inspection } from '../../../reports/objects/inspection.ts';
-import { PodFlag, PodPhase } from '../../../sim/cluster/pod-table.ts';
+import { Inspection } from '../../../../reports/objects/inspection.ts';
+import { PodFlag, PodPhase } from '../../../../sim/cluster/pod-table.ts';
 import { configuration, kueueObject, podTemplate, queue, resourceGroup, start, timeline } from '../builders.ts';
 
 export const K = 'kueue.x-k8s.io';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CountIndex } from '../../../sim/kueue/topology/count-index.ts';
+import { CountIndex } from '../../../../sim/kueue/topology/count-index.ts';
 
 test('after any updates, its shortlist holds the entries that a sort would take', () => {
   const count = fc.oneof(fc.nat(5), fc.integer({ min: 28, max: 34 }), fc.nat(200));

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { randomStream } from '../../sim/engine/random.ts';
-import { parseDistribution, samplerOf } from '../../sim/model/distribution.ts';
-import { formatDuration, parseDuration } from '../../sim/model/duration.ts';
-import { amountOf, formatQuantity, parseQuantity } from '../../sim/model/quantity.ts';
+import { randomStream } from '../../../sim/engine/random.ts';
+import { parseDistribution, samplerOf } from '../../../sim/model/distribution.ts';
+import { formatDuration, parseDuration } from '../../../sim/model/duration.ts';
+import { amountOf, formatQuantity, parseQuantity } from '../../../sim/model/quantity.ts';
 
 test.each([
   ['cpu', '0.1', 100],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RequestTree } from '../../sim/scheduler/request-tree.ts';
+import { RequestTree } from '../../../sim/scheduler/request-tree.ts';
 
 test('the tree finds what a walk through the queue would', () => {
   const vector = fc.tuple(fc.nat(12), fc.nat(12));

@@ -1,6 +1,6 @@
-import { parseScenario } from '../../scenarios/load.ts';
-import { SECOND } from '../../sim/model/duration.ts';
-import { Simulation } from '../../sim/simulation.ts';
+import { parseScenario } from '../../../scenarios/load.ts';
+import { SECOND } from '../../../sim/model/duration.ts';
+import { Simulation } from '../../../sim/simulation.ts';
 
 export const ZONE = 'topology.kubernetes.io/zone';
 export const HOST = 'kubernetes.io/hostname';
