@@ -2,6 +2,7 @@ import type { Refusal } from '../../sim/cluster/api-admission.ts';
 import { type ApiObject, nameOf } from '../../sim/cluster/api-object.ts';
 import type { Observer } from '../../sim/cluster/events.ts';
 import type { JobRecord } from '../../sim/cluster/job-record.ts';
+import { NO_NODE } from '../../sim/cluster/node-table.ts';
 import type { PodOwner } from '../../sim/cluster/pod-owner.ts';
 import { PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
 import { amountIn, PODS } from '../../sim/cluster/resources.ts';
@@ -100,7 +101,7 @@ export class Diagnosis implements Observer {
     const troubles = this.#troubles;
     const sizes = new Map<ApiObject, number>();
     const verdicts = new Map<Shape, boolean>();
-    for (let pod = 0; pod < pods.rows; pod++) {
+    for (const pod of pods.list()) {
       if (!pods.isActive(pod) || pods.has(pod, PodFlag.Deleted)) continue;
       const job = pods.job[pod];
       const { object } = pods.owner[pod];
@@ -128,8 +129,10 @@ export class Diagnosis implements Observer {
     const troubles = this.#troubles;
     if (!(pods.schedulableAt(pod) >= 0)) return;
     const job = pods.job[pod];
-    const neverFits = isFinal || (verdicts.get(pods.shape[pod]) ?? this.#canNeverFit(pod));
-    verdicts.set(pods.shape[pod], neverFits);
+    // Pods of one shape fare alike, unless each is meant for a node of its own.
+    const isPinned = pods.pinnedNode(pod) !== NO_NODE;
+    const neverFits = isFinal || ((isPinned ? undefined : verdicts.get(pods.shape[pod])) ?? this.#canNeverFit(pod));
+    if (!isPinned) verdicts.set(pods.shape[pod], neverFits);
     if (neverFits) troubles.neverScheduled++;
     if (neverFits && job) this.#giveUpOn(job, () => scheduler.unschedulableMessage(pod));
     if (job || troubles.unplacedPods++ > 0) return;

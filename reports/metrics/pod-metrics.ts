@@ -102,7 +102,7 @@ export class PodMetrics implements Observer {
   /** Counts the pods that outlive the run. */
   addLive(): void {
     const { pods } = this.cluster;
-    for (let pod = 0; pod < pods.rows; pod++) {
+    for (const pod of pods.list()) {
       if (!pods.isActive(pod) || pods.has(pod, PodFlag.RunsElsewhere)) continue;
       this.counts[this.stateOf(pod)]++;
       this.#close(pod, pods.phase[pod]);

@@ -57,6 +57,8 @@ export class Drain implements DrainRecord {
   /** Of the present node: pods that a budget protects, and pods that are shutting down. */
   readonly #blocked = new Set<number>();
   readonly #leaving = new Set<number>();
+  /** An eviction was refused. kubectl learns that such a pod has gone only when it tries again. */
+  #mustRetry = false;
   #retryAt = 0;
   #deadline = Infinity;
 
@@ -89,8 +91,12 @@ export class Drain implements DrainRecord {
   }
 
   podRemoved(pod: number): void {
-    const wasAwaited = this.#blocked.delete(pod) || this.#leaving.delete(pod);
-    if (wasAwaited && this.#blocked.size + this.#leaving.size === 0) this.#drains.due.add(this);
+    this.#blocked.delete(pod);
+    if (this.#leaving.delete(pod) && !this.#isWaiting) this.#drains.due.add(this);
+  }
+
+  get #isWaiting(): boolean {
+    return this.#mustRetry || this.#leaving.size > 0;
   }
 
   proceed(): void {
@@ -98,14 +104,14 @@ export class Drain implements DrainRecord {
     const { now } = cluster.engine;
     if (!Number.isNaN(this.endedAt)) return;
     for (const pod of this.#leaving) if (givenUpAt(cluster, pod, this.#action) <= now) this.#leaving.delete(pod);
-    if (now >= this.#deadline && this.#blocked.size + this.#leaving.size > 0) this.#timeOut();
+    if (now >= this.#deadline && (this.#isWaiting || this.#blocked.size > 0)) this.#timeOut();
     if (now >= this.#retryAt) this.#evict();
-    if (this.#blocked.size + this.#leaving.size === 0) {
+    if (!this.#isWaiting) {
       this.#nextNode();
       return;
     }
     const givingUp = Math.min(...[...this.#leaving].map((pod) => givenUpAt(cluster, pod, this.#action)));
-    this.#alarm.set(Math.min(this.#blocked.size > 0 ? this.#retryAt : Infinity, this.#deadline, givingUp));
+    this.#alarm.set(Math.min(this.#mustRetry ? this.#retryAt : Infinity, this.#deadline, givingUp));
   }
 
   #nextNode(): void {
@@ -159,11 +165,13 @@ export class Drain implements DrainRecord {
         });
       }
     }
+    this.#mustRetry = this.#blocked.size > 0;
   }
 
   #timeOut(): void {
     const timeout = formatDuration(this.#action.timeout);
     for (const obstacle of [...this.#deadNode(), `the timeout of ${timeout}`]) this.#obstacles.add(obstacle);
+    this.#mustRetry = false;
     this.#blocked.clear();
     this.#leaving.clear();
     this.#fail(`global timeout reached: ${timeout}`);

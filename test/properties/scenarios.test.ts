@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import fc from 'fast-check';
+import yaml from 'js-yaml';
 import { test } from 'vitest';
 import { buildScenario, inputsOf, run, type Simulation } from '../../index.ts';
 import { anyScenario } from './any-scenario.ts';
@@ -35,30 +37,38 @@ async function outcomeOf(scenario, { caches, observe } = {}) {
   return { bindings, summary };
 }
 
+async function checkScenario({ setup, rest }, cut) {
+  const scenario = scenarioOf([...setup, ...rest]);
+  const plain = await outcomeOf(scenario);
+  checkAccounts(plain.summary);
+
+  let watched: Simulation;
+  const observe = (simulation) => {
+    watched = simulation;
+    simulation.cluster.keepsFinished = true;
+    simulation.cluster.watch({ noted() {} });
+    watchInvariants(simulation);
+  };
+  assert.deepEqual(await outcomeOf(scenario, { observe }), plain, 'observers changed the run');
+  checkNothingIsOverlooked(watched);
+  assert.deepEqual(await outcomeOf(scenario, { caches: false }), plain, 'caches changed the run');
+  const shuffled = fc.sample(fc.shuffledSubarray(setup, { minLength: setup.length }), { seed: cut, numRuns: 1 })[0];
+  const split = scenarioOf(shuffled.slice(0, cut % setup.length), rest, shuffled.slice(cut % setup.length));
+  assert.deepEqual(await outcomeOf(split), plain, 'the order of the files changed the run');
+}
+
 test('generated scenarios hold the invariants, whatever the caches, the observers and the order of the files', {
   timeout: 120_000 + 1000 * numRuns,
 }, async () => {
-  const property = fc.asyncProperty(anyScenario, fc.nat(), async ({ setup, rest }, cut) => {
-    const scenario = scenarioOf([...setup, ...rest]);
-    const plain = await outcomeOf(scenario);
-    checkAccounts(plain.summary);
-
-    let watched: Simulation;
-    const observe = (simulation) => {
-      watched = simulation;
-      simulation.cluster.keepsFinished = true;
-      simulation.cluster.watch({ noted() {} });
-      watchInvariants(simulation);
-    };
-    assert.deepEqual(await outcomeOf(scenario, { observe }), plain, 'observers changed the run');
-    checkNothingIsOverlooked(watched);
-    assert.deepEqual(await outcomeOf(scenario, { caches: false }), plain, 'caches changed the run');
-    const shuffled = fc.sample(fc.shuffledSubarray(setup, { minLength: setup.length }), { seed: cut, numRuns: 1 })[0];
-    const split = scenarioOf(shuffled.slice(0, cut % setup.length), rest, shuffled.slice(cut % setup.length));
-    assert.deepEqual(await outcomeOf(split), plain, 'the order of the files changed the run');
-  });
+  const property = fc.asyncProperty(anyScenario, fc.nat(), checkScenario);
   await fc.assert(property, { numRuns, seed, reporter: reportAsInput });
 });
+
+const FOUND = new URL('found/', import.meta.url);
+
+test.each(fs.readdirSync(FOUND))('%s, which once broke them, holds them too', (file) =>
+  checkScenario(yaml.load(fs.readFileSync(new URL(file, FOUND), 'utf8')), 1),
+);
 
 /** A failure is printed as a file that kubecast can run. */
 function reportAsInput({ failed, counterexample, errorInstance }) {

@@ -162,7 +162,7 @@ export class FlavorTopology {
     if (sign > 0) this.#contributions.set(node, contribution);
     else this.#contributions.delete(node);
     leaf.nodeCount += sign;
-    if (this.isByHostname) leaf.node = sign > 0 ? node : NO_NODE;
+    if (this.isByHostname && (sign > 0 || leaf.node === node)) leaf.node = sign > 0 ? node : NO_NODE;
     if (!capacity) return;
     leaf.usableCount += sign;
     this.setAside(leaf, capacity, -sign);

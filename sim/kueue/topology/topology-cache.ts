@@ -89,6 +89,7 @@ export class TopologyCache implements Topologies {
 
   freeIn({ metadata }: ResourceFlavor, resource: number): number {
     const topology = this.#topologies.get(metadata.name);
+    topology?.refresh();
     return topology ? (topology.pooledFree[resource] ?? 0) : Infinity;
   }
 

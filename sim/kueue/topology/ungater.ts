@@ -9,6 +9,12 @@ import type { Leaf } from './leaf.ts';
 import { TopologyPlacement } from './placement.ts';
 import { nodeSelectorOf, Seating, type Seats } from './seating.ts';
 
+/** The node may have gone since the workload was assigned to it. */
+function nodeOf({ topology, leaf }: Seats): number {
+  topology.refresh();
+  return leaf.node;
+}
+
 /** Lets each pod of a workload through to one of the domains that the workload was assigned. */
 export class Ungater {
   /** Whether any workload has had a topology assignment. */
@@ -48,7 +54,7 @@ export class Ungater {
     this.#seatsOf[pod] = undefined;
     if (pods.shape[pod].admitted.template.metadata.creationTimestamp && this.#restore(pod, seating, podSet)) return;
     const seats = seating.gated ? undefined : seating.vacancy(podSet, rank);
-    if (seats && seats.leaf.node !== NO_NODE) {
+    if (seats && nodeOf(seats) !== NO_NODE) {
       this.#take(pod, seats);
       pods.setPinnedNode(pod, seats.leaf.node);
       return;
@@ -94,7 +100,7 @@ export class Ungater {
   #confine(pod: number, seats: Seats): void {
     const { pods, lifecycle, templates } = this.#cluster;
     const { leaf } = seats;
-    pods.setPinnedNode(pod, leaf.node);
+    pods.setPinnedNode(pod, nodeOf(seats));
     if (leaf.node !== NO_NODE) return;
     const base = pods.shape[pod].admitted.template;
     const byLeaf = this.#templates.get(base) ?? new Map<Leaf, PodTemplate>();
