@@ -11,7 +11,7 @@ import { STYLE } from './style.ts';
 /** How every page begins, by which `--out` knows its own. */
 export const PAGE_BEGINS = '<!doctype html>\n<!-- kubecast -->\n';
 
-export interface Page {
+interface Page {
   title: string;
   subtitle: string;
   body: Content;
@@ -20,9 +20,12 @@ export interface Page {
 
 /** One file that needs no network. */
 export function renderPage({ title, subtitle, body, marks = [] }: Page): string {
-  // The script is the compiled source of these modules' functions.
-  const functions = [text, draw, cards].flatMap((module) => Object.values(module));
-  const script = `${uPlotFile('uPlot.iife.min.js')}\n${functions.join('\n')}\n${cards.showCharts.name}();`;
+  // The script is the compiled source of these modules' functions. The bundler may rename one within its own module,
+  // while the other modules go on calling it by the name of its export.
+  const functions = [text, draw, cards]
+    .flatMap((module) => Object.entries(module))
+    .map(([name, code]) => (code.name === name ? `${code}` : `${code}\nconst ${name} = ${code.name};`));
+  const script = `${uPlotFile('uPlot.iife.min.js')}\n${functions.join('\n')}\nshowCharts();`;
   const document = html`<html lang="en">
 <head>
 <meta charset="utf-8">

@@ -1,9 +1,20 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { arrivals, deployment, job, preemption, queue, resultsOf, settings } from './scenarios.ts';
+import {
+  arrivals,
+  deployment,
+  job,
+  preemption,
+  queue,
+  resultsOf,
+  settings,
+  temporaryFolder,
+  yamlOf,
+} from './scenarios.ts';
 
 const executablePath = (process.env.PATH ?? '')
   .split(path.delimiter)
@@ -28,12 +39,16 @@ describe.runIf(executablePath)('report.html in Chromium', () => {
 
   async function open(objects, options = {}) {
     const { out } = await resultsOf(...objects);
+    return visit(path.join(out, 'report.html'), options);
+  }
+
+  async function visit(file, options = {}) {
     const page = await browser.newPage({ offline: true, ...options });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => faults.push(message.text()));
     page.on('request', (request) => request.isNavigationRequest() || faults.push(request.url()));
-    await page.goto(pathToFileURL(path.join(out, 'report.html')).href);
+    await page.goto(pathToFileURL(file).href);
     return { page, faults };
   }
 
@@ -58,6 +73,25 @@ describe.runIf(executablePath)('report.html in Chromium', () => {
     expect(await page.getByRole('cell', { name: HOSTILE }).count()).toBeGreaterThan(0);
     expect(await page.getByRole('cell', { name: 'label node pool-0 step=one' }).count()).toBe(1);
     expect(await page.locator('img').count()).toBe(0);
+    expect(faults).toEqual([]);
+  });
+
+  // The script is made of its functions' source, in which the bundler may have renamed something.
+  test.each([
+    ['report.html', ['run']],
+    ['sweep.html', ['sweep', '--seeds', '2', '--vary', 'NodePool/pool.spec.count=1,2']],
+  ])('%s works as the bundled command writes it', async (name, command) => {
+    const out = temporaryFolder();
+    execFileSync(process.execPath, ['dist/cli/main.js', ...command, '--out', out, '-f', '-'], {
+      input: yamlOf(busy),
+      stdio: 'pipe',
+    });
+    const { page, faults } = await visit(path.join(out, name));
+    const plots = await page.locator('.chart .u-over').all();
+    expect(plots.length).toBeGreaterThan(0);
+    expect(plots.length).toBe(await page.locator('.chart').count());
+    for (const menu of await page.locator('select').all()) await menu.selectOption({ index: 1 });
+    for (const plot of plots) await plot.hover();
     expect(faults).toEqual([]);
   });
 
