@@ -29,7 +29,7 @@ export function inspectFlags(parser: Argv) {
   });
 }
 
-export type InspectArguments = Awaited<ReturnType<typeof inspectFlags>['argv']>;
+type InspectArguments = Awaited<ReturnType<typeof inspectFlags>['argv']>;
 
 export function targetsOf(args: InspectArguments, fieldSelector?: string): Target[] {
   const { objects = [], selector, allNamespaces } = args;

@@ -1,6 +1,6 @@
 import { formatSeconds } from '../reports/text.ts';
 
-export interface Activity {
+interface Activity {
   /** Aborted by Ctrl-C or SIGTERM. */
   signal: AbortSignal;
   /** `share` is from 0 to 1, or undefined if it is not known. */

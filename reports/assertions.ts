@@ -15,7 +15,7 @@ const OPERATORS = {
   '!=': (value: number, target: number) => value !== target,
 };
 
-export type Operator = keyof typeof OPERATORS;
+type Operator = keyof typeof OPERATORS;
 
 export interface Assertion {
   text: string;

@@ -3,7 +3,7 @@ import type { Simulation } from '../sim/simulation.ts';
 import { entryOf } from './maps.ts';
 
 /** One resource of one queue, over all its flavors. */
-export interface QuotaUse {
+interface QuotaUse {
   usage: number;
   nominal: number;
   borrowed: number;

@@ -39,7 +39,7 @@ export interface BuildOptions extends ReadOptions {
 const scenarioIn = (documents: readonly Document[]) => documents.find((one) => isKubecast(one, 'Scenario'));
 
 /** Each cluster's documents after overlays and `--set`, by name. The main cluster is first, and its name is empty. */
-export function gatherClusters(inputs: Inputs, options: BuildOptions, findings: Findings): Map<string, Document[]> {
+function gatherClusters(inputs: Inputs, options: BuildOptions, findings: Findings): Map<string, Document[]> {
   const gatherer = () => new Gatherer(inputs, findings, options.namespace ?? 'default');
   const overlays = (options.overlays ?? []).flatMap(filesAt);
   const overlaid = new Set(overlays.map(keyOf));

@@ -1,10 +1,8 @@
 import type { Scenario } from '../sim/model/scenario.ts';
-import { type BuildOptions, build, gatherClusters } from './build.ts';
-import { Findings } from './findings.ts';
+import { type BuildOptions, build } from './build.ts';
 import { InputError } from './input-error.ts';
 import { type Inputs, keyOf, readInputs } from './inputs.ts';
 import { parseText } from './read/file-parser.ts';
-import { type Setting, settingsAt } from './settings.ts';
 
 export type { BuildOptions } from './build.ts';
 export { InputError, type Problem } from './input-error.ts';
@@ -30,12 +28,4 @@ export function inputsOf(text: string, file = 'scenario.yaml'): Inputs {
 /** The scenario in YAML or JSON text. */
 export function parseScenario(text: string, options: BuildOptions = {}): Scenario {
   return buildScenario(inputsOf(text), options);
-}
-
-/** The fields that a `--set` path leads to once `options` are applied. Throws an InputError if there are none. */
-export function readSettings(inputs: Inputs, path: string, options: BuildOptions = {}): Setting[] {
-  const findings = new Findings();
-  const documents = [...gatherClusters(inputs, options, findings).values()].flat();
-  if (findings.problems.length > 0) throw new InputError(findings.problems);
-  return settingsAt(documents, path);
 }

@@ -17,14 +17,6 @@ interface SettingPath {
   steps: Step[];
 }
 
-/** A field that a path leads to. */
-export interface Setting {
-  /** A path to this field alone. */
-  path: string;
-  /** As written, or undefined if it is not. */
-  value: unknown;
-}
-
 const FORM = 'write it like NodePool/gpu.spec.count, or Node/a.status.allocatable["nvidia.com/gpu"]';
 /** Names may hold dots, so a name ends where one of an object's top fields begins. */
 const TOP_FIELD = /\.(?:spec|metadata|status|value|globalDefault|preemptionPolicy|overhead|scheduling|data)(?=[.[]|$)/;
@@ -123,14 +115,6 @@ function matchesOf(documents: readonly Document[], pathText: string, flag: strin
   );
   if (matches.length > 0) return matches;
   throw refuse(flag, 'matches nothing', 'check each field, and select from a list with [0], [name=cpu] or [*]');
-}
-
-/** The fields that a path leads to, with their present values. */
-export function settingsAt(documents: readonly Document[], pathText: string): Setting[] {
-  return matchesOf(documents, pathText, pathText).map(([document, field]) => {
-    const object = [textAt(document.value, 'kind'), namespaceOf(document), nameOf(document)].filter(Boolean).join('/');
-    return { path: `${object}.${formatPath(field)}`, value: valueAt(document.value, ...field) };
-  });
 }
 
 /** Applies one `PATH=VALUE` to the documents. The parsed files behind them stay as they are. `null` removes a field. */

@@ -12,7 +12,7 @@ import { Tally, type Window } from './window.ts';
 
 const KUEUE_PREEMPTION = 'Preempted';
 
-export type PodState = 'succeeded' | 'failed' | 'evicted' | 'preempted' | 'deleted' | 'running' | 'pending';
+type PodState = 'succeeded' | 'failed' | 'evicted' | 'preempted' | 'deleted' | 'running' | 'pending';
 
 interface Totals {
   capacity: Capacity;

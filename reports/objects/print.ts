@@ -11,7 +11,7 @@ export interface Listing {
   objects: Iterable<Manifest>;
 }
 
-export interface TableOptions {
+interface TableOptions {
   wide?: boolean;
   showNamespace?: boolean;
   showLabels?: boolean;

@@ -10,7 +10,7 @@ export const PATCH_TYPES = ['strategic', 'merge', 'json'] as const;
 type PatchType = (typeof PATCH_TYPES)[number];
 
 /** Returns a changed copy, which may no longer fit its schema. */
-export type Patch = (live: unknown) => unknown;
+type Patch = (live: unknown) => unknown;
 
 // Few scenarios patch anything, so these libraries are loaded on first use.
 const require = createRequire(import.meta.url);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { QUOTA_SCOPES } from '../../sim/model/policy.ts';
 import {
   fields,
   flag,
@@ -53,15 +54,7 @@ export const limitRange = z.lazy(() => {
 });
 
 export const resourceQuota = z.lazy(() => {
-  const scope = z.enum([
-    'Terminating',
-    'NotTerminating',
-    'BestEffort',
-    'NotBestEffort',
-    'PriorityClass',
-    'CrossNamespacePodAffinity',
-    'VolumeAttributesClass',
-  ]);
+  const scope = z.enum(QUOTA_SCOPES);
   const operator = z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist']);
   const scopeSelector = fields({
     matchExpressions: listOf(fields({ scopeName: scope, operator, values: optionalTexts })),

@@ -6,7 +6,7 @@ import { SECOND } from '../model/duration.ts';
 import { isStaticPod } from '../model/pod.ts';
 
 /** A DaemonSet's pod or a static one, which needs no other home. */
-export function belongsToNode(pods: PodTable, pod: number): boolean {
+function belongsToNode(pods: PodTable, pod: number): boolean {
   const controller = pods.owner[pod].object;
   return controller ? controller.kind === 'DaemonSet' : isStaticPod(pods.shape[pod].admitted.template.metadata);
 }

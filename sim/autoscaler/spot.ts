@@ -1,6 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
-import { Alarm } from '../engine/alarm.ts';
+import { NodeTimers } from '../cluster/node-timers.ts';
 import { samplerOf } from '../model/distribution.ts';
 import { SECOND } from '../model/duration.ts';
 import type { NodePool } from '../model/node.ts';
@@ -14,7 +14,7 @@ export class SpotReclaim {
   readonly #cluster: Cluster;
   readonly #budgets: DisruptionBudgets;
   readonly #lifetimes = new Map<NodePool | undefined, () => number>();
-  readonly #timers = new Map<number, Alarm>();
+  readonly #timers: NodeTimers;
 
   constructor(cluster: Cluster, budgets: DisruptionBudgets) {
     const { engine, spec } = cluster;
@@ -23,13 +23,8 @@ export class SpotReclaim {
     for (const pool of spec.nodePools)
       if (pool.spot)
         this.#lifetimes.set(pool, samplerOf(pool.spot.every, engine.random(`spot/${spec.clusterName}/${pool.name}`)));
-    cluster.watch({
-      nodeAdded: (node) => this.#begin(node),
-      nodeRemoved: (node) => {
-        this.#timers.get(node)?.cancel();
-        this.#timers.delete(node);
-      },
-    });
+    this.#timers = new NodeTimers(cluster);
+    cluster.watch({ nodeAdded: (node) => this.#begin(node) });
   }
 
   #begin(node: number): void {
@@ -38,16 +33,10 @@ export class SpotReclaim {
     const lifetime = this.#lifetimes.get(pool)?.();
     if (!pool?.spot || lifetime === undefined) return;
     const endsAt = cluster.engine.now + Math.max(SECOND, lifetime);
-    this.#at(node, endsAt - pool.spot.notice, () => {
+    this.#timers.set(node, endsAt - pool.spot.notice, 'background', () => {
       setTaint(cluster, node, TAINT, true);
       evictTenants(cluster, this.#budgets, node, { disruption: DISRUPTION, longestGrace: endsAt - cluster.engine.now });
-      this.#at(node, endsAt, () => terminate(cluster, node, DISRUPTION));
+      this.#timers.set(node, endsAt, 'background', () => terminate(cluster, node, DISRUPTION));
     });
-  }
-
-  #at(node: number, time: number, act: () => void): void {
-    const timer = new Alarm(this.#cluster.engine, act, 'background');
-    this.#timers.set(node, timer);
-    timer.set(time);
   }
 }

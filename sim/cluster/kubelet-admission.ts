@@ -4,7 +4,7 @@ import { portsConflict } from './host-ports.ts';
 import { selectsNode } from './selectors.ts';
 import { isTolerated } from './tolerations.ts';
 
-export interface KubeletRefusal {
+interface KubeletRefusal {
   reason: string;
   message: string;
 }

@@ -4,7 +4,7 @@ import type { ApiObject } from './api-object.ts';
 
 export type Propagation = 'background' | 'foreground' | 'orphan';
 
-export interface ObjectWatcher<Type extends Manifest = Manifest> {
+interface ObjectWatcher<Type extends Manifest = Manifest> {
   added?(object: ApiObject<Type>): void;
   updated?(object: ApiObject<Type>, previous: Type): void;
   /** Asked before a foreground deletion. Returning true keeps the object until this watcher deletes it. */

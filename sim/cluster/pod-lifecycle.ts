@@ -23,7 +23,7 @@ export interface PodRequest {
   pinnedNode: number;
 }
 
-export interface Deletion {
+interface Deletion {
   /** Makes it an eviction, and the pod a DisruptionTarget for this reason. */
   disruption?: string;
   /** Microseconds. By default the pod's own; 0 removes it at once. */

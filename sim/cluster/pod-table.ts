@@ -30,7 +30,7 @@ export const PodFlag = {
 export const Gate = { Stated: 1, KueueAdmission: 2, KueueTopology: 4 } as const;
 
 /** What few pods have. */
-export interface PodDetails {
+interface PodDetails {
   /** Set once its owner is not the one that named it. */
   name?: string;
   /** All its labels, once they were changed. */

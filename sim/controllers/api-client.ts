@@ -8,7 +8,7 @@ const BURST_SECONDS = 1.5;
 const WORKERS = 5;
 const MOST_CREATIONS_PER_TURN = 500;
 
-export interface Caller {
+interface Caller {
   requestSync(): void;
 }
 

@@ -5,7 +5,7 @@ import type { Shape } from '../cluster/shape.ts';
 const MOST_AWAKE = 10;
 const SLOTS = 60;
 
-export interface Sleeper {
+interface Sleeper {
   /** Has it sync at that time. */
   wake(time: number): void;
 }

@@ -38,8 +38,6 @@ const URGENCIES = { foreground: 0, background: 1, housekeeping: 2 } as const;
  */
 export type Prefetcher = (upcoming: readonly number[]) => number;
 
-export class EndlessInstantError extends Error {}
-
 const MOST_STEPS_AT_ONE_INSTANT = 50_000_000;
 
 /**
@@ -227,6 +225,6 @@ export class Engine {
 
   #countStep(): void {
     if (++this.#stepsAtInstant > MOST_STEPS_AT_ONE_INSTANT)
-      throw new EndlessInstantError(`the cluster never settles at ${this.now / 1e6}s`);
+      throw new Error(`the cluster never settles at ${this.now / 1e6}s`);
   }
 }

@@ -1,6 +1,6 @@
 const MICROSECONDS = 1e6;
 
-export interface Rate {
+interface Rate {
   /** `Infinity` for no limit. */
   perSecond: number;
   burst: number;

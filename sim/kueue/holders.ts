@@ -2,7 +2,7 @@ import type { Quota, Usage } from './quota.ts';
 import type { Workload } from './workload.ts';
 
 /** The holders of one priority, linked from the latest to reserve quota to the earliest. */
-export class Tier {
+class Tier {
   readonly priority: number;
   newest: Workload | undefined = undefined;
   size = 0;

@@ -10,7 +10,7 @@ import type { Topologies } from './extensions.ts';
 import type { Quota } from './quota.ts';
 import type { PodSet, WorkloadTemplate } from './workload.ts';
 
-export interface FlavorGroup {
+interface FlavorGroup {
   readonly resources: readonly number[];
   /** Each flavor's quotas are in the order of `resources`. */
   readonly flavors: readonly { readonly flavor: ResourceFlavor; readonly quotas: readonly Quota[] }[];

@@ -52,7 +52,7 @@ export function available(quota: Quota): number {
   return Math.max(0, balance(quota));
 }
 
-export function borrowsWith(quota: Quota, amount: number): boolean {
+function borrowsWith(quota: Quota, amount: number): boolean {
   return quota.usage + amount > quota.subtree;
 }
 

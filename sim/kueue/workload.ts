@@ -84,7 +84,7 @@ export interface WorkloadOwner {
   expire?(): void;
 }
 
-export type EvictionReason =
+type EvictionReason =
   | 'Preempted'
   | 'PodsReadyTimeout'
   | 'AdmissionCheck'
@@ -104,7 +104,7 @@ export interface Eviction {
   readonly preemption?: { readonly reason: PreemptionReason; readonly by: Workload; readonly queue: ClusterQueue };
 }
 
-export interface EvictionCount {
+interface EvictionCount {
   readonly reason: EvictionReason;
   readonly underlyingCause: string;
   count: number;
@@ -120,8 +120,8 @@ export interface CheckState {
   end: (() => void) | undefined;
 }
 
-export type WorkloadPhase = 'Pending' | 'QuotaReserved' | 'Admitted' | 'Finished';
-export type PodsReadyState = 'WaitForStart' | 'Started' | 'WaitForRecovery' | 'Recovered';
+type WorkloadPhase = 'Pending' | 'QuotaReserved' | 'Admitted' | 'Finished';
+type PodsReadyState = 'WaitForStart' | 'Started' | 'WaitForRecovery' | 'Recovered';
 
 export const NO_USAGE: Usage = { quotas: [], amounts: [] };
 

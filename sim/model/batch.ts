@@ -8,7 +8,7 @@ export interface PodFailurePolicyRule {
   onPodConditions?: { type: string; status?: string }[];
 }
 
-export interface SuccessPolicyRule {
+interface SuccessPolicyRule {
   succeededIndexes?: string;
   succeededCount?: number;
 }

@@ -35,7 +35,7 @@ export const TRAINING_JOBS = {
 
 export type TrainingKind = keyof typeof TRAINING_JOBS;
 
-export interface ReplicaSpec {
+interface ReplicaSpec {
   replicas?: Count;
   restartPolicy?: 'Always' | 'OnFailure' | 'Never' | 'ExitCode';
   template: PodTemplateSpec;

@@ -42,7 +42,7 @@ export interface WaitForPodsReady {
   };
 }
 
-export interface ResourceTransformation {
+interface ResourceTransformation {
   input: string;
   /** Default: Retain. */
   strategy?: 'Retain' | 'Replace';

@@ -8,7 +8,7 @@ import type { Quantity, ResourceList } from './quantity.ts';
 
 export type StopPolicy = 'None' | 'Hold' | 'HoldAndDrain';
 export type PreemptionPolicy = 'Never' | 'LowerPriority' | 'LowerOrNewerEqualPriority' | 'Any';
-export type FungibilityPolicy = 'MayStopSearch' | 'TryNextFlavor';
+type FungibilityPolicy = 'MayStopSearch' | 'TryNextFlavor';
 
 export interface ResourceFlavor extends Manifest {
   spec?: {

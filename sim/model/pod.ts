@@ -25,7 +25,7 @@ export interface ResourceRequirements {
   limits?: ResourceList<Quantity | Drawn>;
 }
 
-export interface ContainerPort {
+interface ContainerPort {
   containerPort: number;
   hostPort?: number;
   hostIP?: string;

@@ -17,6 +17,16 @@ export interface LimitRange extends Manifest {
   spec?: { limits?: readonly LimitRangeItem[] };
 }
 
+export const QUOTA_SCOPES = [
+  'Terminating',
+  'NotTerminating',
+  'BestEffort',
+  'NotBestEffort',
+  'PriorityClass',
+  'CrossNamespacePodAffinity',
+  'VolumeAttributesClass',
+] as const;
+
 export interface ScopeRequirement {
   scopeName: string;
   operator: string;

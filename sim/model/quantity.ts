@@ -4,7 +4,7 @@ export type Quantity = string | number;
 export type ResourceList<Value = Quantity> = Readonly<Record<string, Value>>;
 export type QuantityFormat = 'DecimalSI' | 'BinarySI' | 'DecimalExponent';
 
-export interface ExactQuantity {
+interface ExactQuantity {
   /** Billionths, the API's own precision. */
   nanos: bigint;
   format: QuantityFormat;

@@ -41,7 +41,7 @@ export const EXTENSION_POINTS = [
 
 export type ExtensionPoint = (typeof EXTENSION_POINTS)[number];
 
-export interface PluginSet {
+interface PluginSet {
   enabled?: { name: string; weight?: number }[];
   /** `*` stands for every default plugin. */
   disabled?: { name: string }[];

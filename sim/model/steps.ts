@@ -69,7 +69,7 @@ export interface PatchAction extends Targeted<'patch'> {
   patch(live: Manifest, now: number): Manifest;
 }
 
-export interface CreateAction {
+interface CreateAction {
   verb: 'create';
   manifests: readonly Manifest[];
 }

@@ -12,7 +12,7 @@ import type { Pod } from '../model/pod.ts';
 import { NO_INDEX, type Submission } from '../model/scenario.ts';
 import { boundSince, timeOf, trueSince } from './recorded-times.ts';
 
-export interface DumpedPod {
+interface DumpedPod {
   manifest: Pod;
   controller: PodController | undefined;
   /** Set if the pod is a job by itself. */

@@ -1,4 +1,4 @@
-export type Test = (position: number) => Promise<boolean>;
+type Test = (position: number) => Promise<boolean>;
 
 /**
  * The least position above `failing` that passes, or `size` if none does, taking it that more never hurts. It tries

@@ -1,4 +1,4 @@
-export interface IndexedJobOptions {
+interface IndexedJobOptions {
   /** The arguments of `kubecast`, without `--shard`. Paths are relative to the root of the volume. */
   args: readonly string[];
   shards: number;

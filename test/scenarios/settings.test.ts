@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inputsOf, parseScenario, readSettings } from '../../scenarios/load.ts';
+import { parseScenario } from '../../scenarios/load.ts';
 import { DUMPED, kueue, manifestsOf, node, own, pod, podSpec, yaml } from './input.ts';
 
 const resources = ['cpu', 'nvidia.com/gpu'].map((name) => ({ name, nominalQuota: 4 }));
@@ -23,10 +23,11 @@ describe('--set', () => {
   });
 
   test('selects by index, by field and with *', () => {
-    const set = [`${QUOTAS}[name=nvidia.com/gpu].nominalQuota=16`];
-    const found = readSettings(inputsOf(text), `${QUOTAS}.*.nominalQuota`, { set });
-    expect(found.map(({ value }) => value)).toEqual([4, 16, 4, 16]);
-    expect(readSettings(inputsOf(text), found[1].path, { set })).toEqual([found[1]]);
+    const queues = manifestsOf(withSet(`${QUOTAS}[name=nvidia.com/gpu].nominalQuota=16`)).filter(
+      ({ kind }) => kind === 'ClusterQueue',
+    );
+    const quotas = queues.flatMap(({ spec }) => spec.resourceGroups[0].flavors[0].resources);
+    expect(quotas.map(({ nominalQuota }) => nominalQuota)).toEqual([4, 16, 4, 16]);
   });
 
   test('adds a field that is absent, takes YAML, and removes with null', () => {

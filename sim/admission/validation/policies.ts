@@ -1,7 +1,14 @@
 import { isQualifiedName } from '../../model/names.ts';
 import type { Node } from '../../model/node.ts';
 import type { PodDisruptionBudget } from '../../model/placement.ts';
-import type { LimitRange, PriorityClass, ResourceQuota, RuntimeClass, ScopeRequirement } from '../../model/policy.ts';
+import {
+  type LimitRange,
+  type PriorityClass,
+  QUOTA_SCOPES,
+  type ResourceQuota,
+  type RuntimeClass,
+  type ScopeRequirement,
+} from '../../model/policy.ts';
 import { amountsOf } from '../amount.ts';
 import type { Checks } from '../checks.ts';
 import { type Limits, limitsOf } from '../limit-range.ts';
@@ -68,26 +75,18 @@ export function checkLimitRange(checks: Checks, limitRange: LimitRange): void {
 const POD_COMPUTE_NAMES = /^(pods|((requests|limits)\.)?(cpu|memory))$/;
 const OTHER_QUOTA_NAMES =
   /^(((requests|limits)\.)?ephemeral-storage|(requests\.)?hugepages-.+|requests\.storage|resourcequotas|services(\.nodeports|\.loadbalancers)?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
-const POD_SCOPES = [
-  'Terminating',
-  'NotTerminating',
-  'BestEffort',
-  'NotBestEffort',
-  'PriorityClass',
-  'CrossNamespacePodAffinity',
-];
 
 function checkScope(checks: Checks, { scopeName, operator, values = [] }: ScopeRequirement, names: string[]): void {
   const path = 'spec.scopeSelector.matchExpressions';
   const hasClasses = scopeName === 'PriorityClass' || scopeName === 'VolumeAttributesClass';
-  checks.oneOf('spec.scopes', scopeName, [...POD_SCOPES, 'VolumeAttributesClass']);
+  checks.oneOf('spec.scopes', scopeName, QUOTA_SCOPES);
   checks.oneOf(`${path}.operator`, operator, hasClasses ? ['In', 'NotIn', 'Exists', 'DoesNotExist'] : ['Exists']);
   if ((operator === 'In' || operator === 'NotIn') !== values.length > 0)
     checks.invalid(`${path}.values`, values, "must be given when `operator` is 'In' or 'NotIn', and only then");
   // Qualified names, such as a GPU's, may stand under any scope.
   const fits = (name: string) =>
     name.includes('/') || (scopeName === 'BestEffort' ? name === 'pods' : POD_COMPUTE_NAMES.test(name));
-  if (POD_SCOPES.includes(scopeName) && !names.every(fits))
+  if (scopeName !== 'VolumeAttributesClass' && !names.every(fits))
     checks.invalid('spec.scopes', [scopeName], 'unsupported scope applied to resource');
 }
 

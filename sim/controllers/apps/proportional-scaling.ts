@@ -1,4 +1,4 @@
-export interface ScaledSet {
+interface ScaledSet {
   replicas: number;
   /** The most pods that its Deployment allowed when it was last scaled. */
   allowedBefore: number;

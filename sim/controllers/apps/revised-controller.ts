@@ -5,7 +5,7 @@ import type { PodTemplateSpec } from '../../model/pod.ts';
 import { REVISION_HASH, revisionOf, withLabel } from './revision.ts';
 import { ServiceController } from './service-controller.ts';
 
-export interface Revision {
+interface Revision {
   /** Its pods' `controller-revision-hash`. */
   hash: string;
   template: PodTemplate;

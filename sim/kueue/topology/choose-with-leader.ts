@@ -4,7 +4,7 @@ import { NO_DOMAIN } from './domain-tree.ts';
 import { LeaderFit, type PodCounts } from './pod-counts.ts';
 import { bestFit, childrenOf, type Share, sorted, spread } from './spread.ts';
 
-export interface Party {
+interface Party {
   /** `NO_DOMAIN` where the domains that were chosen turn out too small. */
   leader: number;
   /** It lists the leader's domain too, even if no worker joins it there. */

@@ -3,7 +3,7 @@ import { PodFlag, PodPhase } from '../../../../sim/cluster/pod-table.ts';
 import { configuration, kueueObject, podTemplate, queue, resourceGroup, start, timeline } from '../builders.ts';
 
 export const K = 'kueue.x-k8s.io';
-export const IN_MAIN = { [`${K}/queue-name`]: 'main' };
+const IN_MAIN = { [`${K}/queue-name`]: 'main' };
 export const HIGH = { [`${K}/priority-class`]: 'high' };
 export const highPriority = { ...kueueObject('WorkloadPriorityClass', 'high'), value: 100 };
 export const PREEMPTS = { preemption: { withinClusterQueue: 'LowerPriority' } };
