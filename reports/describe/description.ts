@@ -144,9 +144,9 @@ export class Description {
   #workloadLines(owner: Subject): Line[] {
     const { cluster, kueue } = this.#components;
     this.#workloadsByOwner ??= new Map(
-      [...cluster.objects.of('Workload').all].flatMap((object) =>
-        ownersOf(object).map((one) => [keyOf(one), object] as const),
-      ),
+      cluster.objects
+        .of('Workload')
+        .all.flatMap((object) => ownersOf(object).map((one) => [keyOf(one), object] as const)),
     );
     const object = this.#workloadsByOwner.get(keyOf(owner));
     const workload = object && kueue?.objects.workloadOf(object);

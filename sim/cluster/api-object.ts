@@ -1,3 +1,4 @@
+import { NO_SLOT } from '../engine/roster.ts';
 import { type Draws, NO_DRAWS, type WorkTemplate } from '../model/draws.ts';
 import { type Labels, type Manifest, NO_LABELS } from '../model/meta.ts';
 import { NO_INDEX, type Submission } from '../model/scenario.ts';
@@ -29,6 +30,9 @@ export class ApiObject<Type extends Manifest = Manifest> {
   /** Set for the kinds in `cluster.jobKinds`. */
   job: JobRecord | undefined = undefined;
   isDeleted = false;
+  /** Where its kind's store and its kind's controller keep it. */
+  storeSlot = NO_SLOT;
+  reconcilerSlot = NO_SLOT;
   #name: string | undefined;
 
   constructor({ template, draws, index, name }: Submission, sequence: number, now: number) {

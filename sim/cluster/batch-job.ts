@@ -40,6 +40,6 @@ export interface BatchJob {
   /** While a worker cluster runs a copy of it, it makes no pods. `conclude` then gives it the copy's outcome. */
   runsElsewhere: boolean;
   conclude(outcome: 'succeeded' | 'failed'): void;
-  /** Set by whoever queues it. Its controller calls this after each sync that may have changed the above. */
-  onChange: (() => void) | undefined;
+  /** Set by whoever queues it. Its controller syncs this after each sync that may have changed the above. */
+  follower: { sync(): void } | undefined;
 }

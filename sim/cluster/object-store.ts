@@ -1,3 +1,4 @@
+import { Roster } from '../engine/roster.ts';
 import { type Labels, type Manifest, NO_LABELS } from '../model/meta.ts';
 import { NO_INDEX } from '../model/scenario.ts';
 import type { ApiObject } from './api-object.ts';
@@ -16,13 +17,25 @@ interface ObjectWatcher<Type extends Manifest = Manifest> {
 
 /** The objects of one kind, in order of creation. */
 export class KindStore<Type extends Manifest = Manifest> {
-  readonly all = new Set<ApiObject<Type>>();
   readonly watchers: ObjectWatcher<Type>[] = [];
+  readonly #objects = new Roster<ApiObject<Type>>();
   /** The objects of Arrivals and Traces join it only once a look-up may need them, which spares making their keys. */
   readonly #byName = new Map<string, ApiObject<Type>>();
   readonly #numberedPrefixes = new Set<string>();
   #hasRecordedNames = false;
   #hasAllNames = false;
+
+  get all(): readonly ApiObject<Type>[] {
+    return this.#objects.inOrder();
+  }
+
+  get size(): number {
+    return this.#objects.size;
+  }
+
+  has(object: ApiObject<Type>): boolean {
+    return this.#objects.at(object.storeSlot) === object;
+  }
 
   get(name: string, namespace = ''): ApiObject<Type> | undefined {
     const prefix = name.slice(0, name.lastIndexOf('-'));
@@ -44,7 +57,7 @@ export class KindStore<Type extends Manifest = Manifest> {
 
   /** `naming` is how an object of a source got its name. */
   add(object: ApiObject<Type>, naming?: 'numbered' | 'recorded'): void {
-    this.all.add(object);
+    object.storeSlot = this.#objects.add(object);
     if (!naming || this.#hasAllNames) this.#byName.set(keyOf(object), object);
     else if (naming === 'numbered') this.#numberedPrefixes.add(object.manifest.metadata.name);
     else this.#hasRecordedNames = true;
@@ -52,7 +65,7 @@ export class KindStore<Type extends Manifest = Manifest> {
 
   /** Tells nobody. */
   remove(object: ApiObject<Type>): void {
-    this.all.delete(object);
+    if (this.has(object)) this.#objects.free(object.storeSlot);
     if (!this.#hasAllNames && object.index !== NO_INDEX) return;
     if (this.#byName.get(keyOf(object)) === object) this.#byName.delete(keyOf(object));
   }

@@ -6,6 +6,7 @@ import { ApiClient } from './api-client.ts';
 import type { PodLinks } from './pod-links.ts';
 import { QuotaBacklog } from './quota-backlog.ts';
 import type { Loop, Reconciler } from './reconciler.ts';
+import { Reconcilers } from './reconcilers.ts';
 
 /** The controller of one kind: it gives each object a reconciler, and tells it what happens to the object. */
 export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> implements Loop {
@@ -13,7 +14,7 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
   readonly links: PodLinks;
   readonly client: ApiClient;
   readonly backlog: QuotaBacklog;
-  readonly reconcilers = new Map<ApiObject, Of>();
+  readonly reconcilers = new Reconcilers<Of>();
   /** Not a `WorkQueue`, whose set costs a Job as much as its syncs do. */
   readonly #queue: Reconciler[] = [];
   readonly #task: Task;
@@ -32,7 +33,7 @@ export class ControlLoop<Type extends Manifest, Of extends Reconciler<Type>> imp
     cluster.objects.of<Type>(kind).watch({
       added: (object) => {
         const reconciler = reconcilerOf(object, this);
-        this.reconcilers.set(object, reconciler);
+        this.reconcilers.add(reconciler);
         reconciler.added();
       },
       updated: (object, previous) => this.reconcilers.get(object)?.updated(previous),

@@ -14,7 +14,7 @@ export interface Loop {
   readonly links: PodLinks;
   readonly client: ApiClient;
   readonly backlog: QuotaBacklog;
-  readonly reconcilers: { delete(object: ApiObject): boolean };
+  readonly reconcilers: { delete(object: ApiObject): void };
   enqueue(reconciler: Reconciler): void;
 }
 
@@ -32,13 +32,18 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
   /** Set once it is deleted, or waits for its dependents to go first. */
   protected propagation: Propagation | undefined = undefined;
   #alarm: Alarm | undefined = undefined;
-  #wakeAt = Infinity;
+  /** Absent rather than `Infinity`: a field that only ever holds doubles costs each Job a box. */
+  #wakeAt: number | undefined = undefined;
   #isQueued = false;
 
   constructor(object: ApiObject<Type>, loop: Loop) {
     this.object = object;
     this.cluster = loop.cluster;
     this.loop = loop;
+  }
+
+  get sequence(): number {
+    return this.object.sequence;
   }
 
   get isDeleting(): boolean {
@@ -83,10 +88,10 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
 
   sync(): void {
     this.#isQueued = false;
-    this.#wakeAt = Infinity;
+    this.#wakeAt = undefined;
     if (!this.propagation) this.reconcile();
     else if (this.collect(this.propagation)) this.cluster.deleteObject(this.object);
-    if (this.#wakeAt !== Infinity) this.#ownAlarm().set(this.#wakeAt);
+    if (this.#wakeAt !== undefined) this.#ownAlarm().set(this.#wakeAt);
     else this.#alarm?.cancel();
   }
 
@@ -103,7 +108,7 @@ export abstract class Reconciler<Type extends Manifest = Manifest> {
   /** Whether that time has come. If not, there will be a sync then, unless a later one no longer asks. */
   protected hasCome(time: number): boolean {
     if (time <= this.cluster.engine.now) return true;
-    if (time < this.#wakeAt) this.#wakeAt = time;
+    if (time < (this.#wakeAt ?? Infinity)) this.#wakeAt = time;
     return false;
   }
 

@@ -21,16 +21,17 @@ import { JobPlans } from './job/job-plan.ts';
 import { installNamespaceController } from './namespace.ts';
 import { PodLinks } from './pod-links.ts';
 import type { Loop, Reconciler } from './reconciler.ts';
+import type { Reconcilers } from './reconcilers.ts';
 
 type ReconcilerClass<Type extends Manifest, Of> = new (object: ApiObject<Type>, loop: Loop) => Of;
 
 /** The controllers of all the kinds that make pods, and who adopts whom. */
 export class WorkloadControllers {
-  readonly daemonSets: ReadonlyMap<ApiObject, DaemonSetReconciler>;
+  readonly daemonSets: Reconcilers<DaemonSetReconciler>;
   readonly #cluster: Cluster;
   readonly #links: PodLinks;
   readonly #adoption: Adoption;
-  readonly #byKind = new Map<string, ReadonlyMap<ApiObject, Reconciler>>();
+  readonly #byKind = new Map<string, Pick<Reconcilers<Reconciler>, 'get'>>();
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
@@ -61,7 +62,7 @@ export class WorkloadControllers {
   #install<Type extends Manifest, Of extends Reconciler<Type>>(
     kind: string,
     reconcilerOf: (object: ApiObject<Type>, loop: Loop) => Of,
-  ): ReadonlyMap<ApiObject, Of> {
+  ): Reconcilers<Of> {
     const { reconcilers } = new ControlLoop(this.#cluster, this.#links, kind, reconcilerOf);
     this.#byKind.set(kind, reconcilers);
     return reconcilers;
@@ -70,7 +71,7 @@ export class WorkloadControllers {
   #installService<Type extends Manifest, Of extends ServiceController<Type>>(
     kind: string,
     Class: ReconcilerClass<Type, Of>,
-  ): ReadonlyMap<ApiObject, Of> {
+  ): Reconcilers<Of> {
     return this.#install<Type, Of>(kind, (object, loop) => {
       const owner = new Class(object, loop);
       this.#adoption.add(owner);

@@ -82,7 +82,7 @@ export class Demands {
   }
 
   #compile(template: WorkloadTemplate): Compiled {
-    const limitRanges = [...this.#cluster.objects.of<LimitRange>('LimitRange').all];
+    const limitRanges = this.#cluster.objects.of<LimitRange>('LimitRange').all;
     const limits = limitRanges.flatMap(({ namespace, manifest }) =>
       namespace === template.namespace ? limitsOf(manifest) : [],
     );

@@ -172,12 +172,13 @@ export class Outlook {
     return false;
   }
 
-  #lookAs({ priority, queuedAt, isFresh }: Workload): void {
+  #lookAs(workload: Workload): void {
+    const { priority, isFresh } = workload;
     this.#heedsCaps = this.#isCapped && !isFresh;
     const { tree, quotas, holders, withinClusterQueue } = this.#queue;
     const preemptsEquals =
       withinClusterQueue === 'LowerOrNewerEqualPriority' &&
-      holders.tiers.some((tier) => tier.priority === priority && isLater(tier.latestQueuedAt, queuedAt));
+      holders.tiers.some((tier) => tier.priority === priority && isLater(tier.latestQueuedAt, workload.queuedAt));
     const ceiling = preemptsEquals ? priority + 1 : priority;
     if (this.#version === tree.version && this.#ceiling === ceiling) return;
     this.#version = tree.version;

@@ -71,7 +71,7 @@ export class Queues {
   }
 
   #stored<Type extends Manifest>(kind: string): Type[] {
-    return [...this.#kueue.cluster.objects.of<Type>(kind).all].map(({ manifest }) => manifest);
+    return this.#kueue.cluster.objects.of<Type>(kind).all.map(({ manifest }) => manifest);
   }
 
   #storedOrInUse<Type extends Manifest>(

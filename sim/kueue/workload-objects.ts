@@ -60,7 +60,7 @@ export class WorkloadObjects {
     const { object, owner } = workload;
     if (!object) return;
     if (owner.submitted) this.#kueue.cluster.forgetObject(object);
-    if (!this.#store.all.has(object)) this.#workloads.delete(object);
+    if (!this.#store.has(object)) this.#workloads.delete(object);
     this.#afterRetention('afterFinished', () => this.withdraw(workload));
   }
 

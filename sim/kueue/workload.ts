@@ -1,8 +1,10 @@
 import type { ApiObject } from '../cluster/api-object.ts';
 import type { JobRecord } from '../cluster/job-record.ts';
+import type { TimeSlabs } from '../cluster/job-times.ts';
 import type { PodTemplate } from '../cluster/pod-template.ts';
 import type { ResourceVector } from '../cluster/resources.ts';
 import { NO_EVENT } from '../engine/engine.ts';
+import { NO_SLOT } from '../engine/roster.ts';
 import type { Count, Draws } from '../model/draws.ts';
 import type { PodSetTopologyRequest, ResourceFlavor, WorkloadManifest } from '../model/kueue.ts';
 import type { ObjectMeta } from '../model/meta.ts';
@@ -13,6 +15,7 @@ import type { Lane } from './lane.ts';
 import type { LocalQueue } from './local-queue.ts';
 import type { PreemptionReason } from './preemption/trial.ts';
 import type { Usage } from './quota.ts';
+import { WorkloadTimes } from './workload-times.ts';
 
 export interface PodSetTemplate {
   readonly name: string;
@@ -165,10 +168,9 @@ export class Setbacks {
 }
 
 /** A unit of admission. Change it only through `Workloads`. */
-export class Workload {
+export class Workload extends WorkloadTimes {
   readonly owner: WorkloadOwner;
   readonly sequence: number;
-  readonly createdAt: number;
   readonly draws: Draws;
   template: WorkloadTemplate;
   demand: Demand;
@@ -187,8 +189,6 @@ export class Workload {
   object: ApiObject<WorkloadManifest> | undefined = undefined;
 
   localQueue: LocalQueue | undefined = undefined;
-  /** Its time in the queue's order. */
-  queuedAt: number;
   /** Where it stands in line, if it does. */
   lane: Lane | undefined = undefined;
   isFresh = false;
@@ -205,26 +205,19 @@ export class Workload {
   newer: Workload | undefined = undefined;
   older: Workload | undefined = undefined;
 
-  /** When each last happened. */
-  reservedAt = Number.NaN;
-  admittedAt = Number.NaN;
-  /** When `podsReady` last changed, or it finished. */
-  changedAt: number;
   /** Its one pending deadline: the end of a backoff, of a wait for the rate limit or for its pods, or of its time. */
   timer = NO_EVENT;
   /** Its place among the live workloads. */
-  slot = -1;
+  slot = NO_SLOT;
 
-  constructor(owner: WorkloadOwner, demand: Demand, draws: Draws, sequence: number, now: number) {
+  constructor(owner: WorkloadOwner, demand: Demand, draws: Draws, sequence: number, now: number, slabs: TimeSlabs) {
+    super(slabs, now);
     this.owner = owner;
     this.sequence = sequence;
-    this.createdAt = now;
     this.draws = draws;
     this.template = demand.template;
     this.demand = demand;
     this.priority = demand.template.priority;
-    this.queuedAt = now;
-    this.changedAt = now;
   }
 
   get name(): string {

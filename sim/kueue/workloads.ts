@@ -1,5 +1,7 @@
+import { TimeSlabs } from '../cluster/job-times.ts';
 import { Cause, type Hold } from '../cluster/wait-clock.ts';
 import { NO_EVENT } from '../engine/engine.ts';
+import { Roster } from '../engine/roster.ts';
 import { TokenBucket } from '../engine/token-bucket.ts';
 import type { Draws } from '../model/draws.ts';
 import { SECOND } from '../model/duration.ts';
@@ -24,9 +26,8 @@ const CLIENT = { qps: 50, burst: 100, callsPerAdmission: 4.5 };
 /** The life of a workload: pending, holding quota, admitted, evicted and requeued, finished. */
 export class Workloads {
   readonly #kueue: Kueue;
-  /** By slot. */
-  readonly #live: (Workload | undefined)[] = [];
-  readonly #freeSlots: number[] = [];
+  readonly #live = new Roster<Workload>();
+  readonly #slabs = new TimeSlabs();
   readonly #timerHandler: number;
   readonly #admissions: TokenBucket;
   #reservations = 0;
@@ -35,7 +36,7 @@ export class Workloads {
     const { engine, world } = kueue.cluster;
     const { qps = CLIENT.qps, burst = CLIENT.burst } = kueue.config.clientConnection ?? {};
     this.#kueue = kueue;
-    this.#timerHandler = engine.handler((slot) => this.#ring(this.#live[slot]));
+    this.#timerHandler = engine.handler((slot) => this.#ring(this.#live.at(slot)));
     this.#admissions = new TokenBucket({
       perSecond:
         world.scenario.controlPlane.admissionsPerSecond ?? (qps > 0 ? qps / CLIENT.callsPerAdmission : Infinity),
@@ -44,8 +45,8 @@ export class Workloads {
   }
 
   /** Those that have not finished, in order of creation. */
-  live(): Workload[] {
-    return this.#live.filter((workload) => workload !== undefined).sort((a, b) => a.sequence - b.sequence);
+  live(): readonly Workload[] {
+    return this.#live.inOrder();
   }
 
   /** `recorded` is the Workload as it was written or dumped, if there is one. */
@@ -53,9 +54,9 @@ export class Workloads {
     const kueue = this.#kueue;
     const { cluster } = kueue;
     const createdAt = recordedAt(cluster, recorded?.metadata.creationTimestamp);
-    const workload = new Workload(owner, kueue.demands.of(template, draws), draws, cluster.nextSequence(), createdAt);
-    workload.slot = this.#freeSlots.pop() ?? this.#live.length;
-    this.#live[workload.slot] = workload;
+    const demand = kueue.demands.of(template, draws);
+    const workload = new Workload(owner, demand, draws, cluster.nextSequence(), createdAt, this.#slabs);
+    workload.slot = this.#live.add(workload);
     if (owner.job) {
       owner.job.isQueued = true;
       owner.job.priority = template.priority;
@@ -278,7 +279,6 @@ export class Workloads {
     workload.phase = 'Finished';
     workload.podsReady = podsReady;
     this.#kueue.checks.end(workload);
-    this.#live[workload.slot] = undefined;
-    this.#freeSlots.push(workload.slot);
+    this.#live.free(workload.slot);
   }
 }

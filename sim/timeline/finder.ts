@@ -91,7 +91,7 @@ export class Finder {
     };
     const labelsOf = (object: ApiObject) =>
       kind === 'Namespace' ? objects.namespaceLabels(object.name) : object.labels;
-    return [...store.all].filter(
+    return store.all.filter(
       (object) =>
         (!namespace || object.namespace === namespace) &&
         matches(target, labelsOf(object), (path) => fieldOf(object, path)),

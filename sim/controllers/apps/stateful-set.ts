@@ -159,7 +159,7 @@ export class StatefulSetReconciler extends RevisedController<StatefulSet> {
   /** Where the input has PersistentVolumes, a claim may tie the pod to one's nodes. */
   #templateFor(ordinal: number): PodTemplate {
     const { template } = ordinal < this.#partition ? this.#settled : this.revision;
-    if (this.cluster.objects.of('PersistentVolume').all.size === 0) return template;
+    if (this.cluster.objects.of('PersistentVolume').size === 0) return template;
     const volumes = claimsOf(this.object, ordinal).map(({ volume, claim }) => ({
       name: volume,
       persistentVolumeClaim: { claimName: claim.metadata.name },

@@ -47,17 +47,17 @@ export abstract class BatchController<Type extends Manifest = Manifest>
   isSuspended = false;
   runsElsewhere = false;
   outcome: 'succeeded' | 'failed' | undefined = undefined;
-  onChange: (() => void) | undefined = undefined;
+  follower: BatchJob['follower'] = undefined;
   /** A CronJob's hook. */
   onEnd: (() => void) | undefined = undefined;
   protected readonly record: JobRecord;
   protected assignments: readonly PodSetAssignment[] | undefined = undefined;
   /** Set as soon as the end is certain. The job has its `outcome` once its pods have stopped. */
   protected verdict: Verdict | undefined = undefined;
-  protected startTime = Number.NaN;
-  #endedAt = Number.NaN;
+  protected startTime: number | undefined = undefined;
+  #endedAt: number | undefined = undefined;
   /** When it was last suspended or resumed. */
-  #switchedAt = Number.NaN;
+  #switchedAt: number | undefined = undefined;
   #showsSuspended = false;
   #statedSuspend = false;
   #heldFor: number | undefined = undefined;
@@ -108,7 +108,7 @@ export abstract class BatchController<Type extends Manifest = Manifest>
 
   suspend(): void {
     this.isSuspended = true;
-    this.startTime = Number.NaN;
+    this.startTime = undefined;
     if (this.assignments) {
       this.assignments = undefined;
       this.resize();
@@ -138,19 +138,19 @@ export abstract class BatchController<Type extends Manifest = Manifest>
       this.#heldFor = this.obstacle;
       this.cluster.jobs.holdCreation(this.record, this.obstacle);
     }
-    this.onChange?.();
+    this.follower?.sync();
   }
 
   #run(): void {
     const { activeDeadlineSeconds, managedBy } = this.runPolicy;
     if (this.runsElsewhere || (managedBy === MULTI_KUEUE && !this.#isCopy)) return;
     const { now } = this.cluster.engine;
-    const isStarting = !this.isSuspended && Number.isNaN(this.startTime);
+    const isStarting = !this.isSuspended && this.startTime === undefined;
     if (isStarting) this.startTime = now;
     this.verdict = this.judge();
     if (this.verdict) return;
     const isSwitching = this.isSuspended !== this.#showsSuspended;
-    if (activeDeadlineSeconds !== undefined && !this.isSuspended) {
+    if (activeDeadlineSeconds !== undefined && !this.isSuspended && this.startTime !== undefined) {
       // A resumed job is first held to its old start, and only then gets a new one.
       const isLate = now >= this.startTime + activeDeadlineSeconds * SECOND;
       if (isLate) this.verdict = DEADLINE_EXCEEDED;
@@ -197,12 +197,12 @@ export abstract class BatchController<Type extends Manifest = Manifest>
 
   /** The conditions and times of its status. `types` names the conditions of success and failure. */
   protected lifeStatus(types: Record<Verdict['outcome'], readonly string[]>): object {
-    const stamp = (time: number) => (Number.isNaN(time) ? undefined : timestampOf(this.cluster, time));
+    const stamp = (time: number | undefined) => (time === undefined ? undefined : timestampOf(this.cluster, time));
     const conditions: Condition[] = [];
-    const add = (type: string, holds: boolean, reason: string, message: string, time: number) =>
+    const add = (type: string, holds: boolean, reason: string, message: string, time: number | undefined) =>
       conditions.push({ type, status: holds ? 'True' : 'False', reason, message, lastTransitionTime: stamp(time) });
     if (this.#showsSuspended) add('Suspended', true, 'JobSuspended', 'Job suspended', this.#switchedAt);
-    else if (this.#switchedAt >= 0) add('Suspended', false, 'JobResumed', 'Job resumed', this.#switchedAt);
+    else if (this.#switchedAt !== undefined) add('Suspended', false, 'JobResumed', 'Job resumed', this.#switchedAt);
     if (this.verdict) {
       const { outcome, reason, message } = this.verdict;
       for (const type of types[outcome].slice(0, this.outcome ? undefined : -1))

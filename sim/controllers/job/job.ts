@@ -45,7 +45,7 @@ export class JobReconciler extends BatchController<Job> {
   /** Of the containers of its active pods. */
   #restarts = 0;
   #failuresInARow = 0;
-  #lastFailureAt = Number.NaN;
+  #lastFailureAt: number | undefined = undefined;
   #policyVerdict: Verdict | undefined = undefined;
   /** An update may have left pods beyond its last index. */
   #hasOldIndexes = false;
@@ -157,7 +157,7 @@ export class JobReconciler extends BatchController<Job> {
       // Only the news that all are ready, or no longer so, is worth a sync.
       if (this.readyPods + this.#succeeded < this.size - (change === 'started' ? 0 : 1)) return;
       this.loop.client.spend(1);
-      if (this.onChange) this.requestSync();
+      if (this.follower) this.requestSync();
     } else if (change === 'restarted') {
       this.#restarts++;
       this.requestSync();
@@ -251,7 +251,12 @@ export class JobReconciler extends BatchController<Job> {
   }
 
   #isBackingOff(): boolean {
-    if (this.#failuresInARow === 0 || this.#plan.spec.backoffLimitPerIndex !== undefined) return false;
+    if (
+      this.#failuresInARow === 0 ||
+      this.#lastFailureAt === undefined ||
+      this.#plan.spec.backoffLimitPerIndex !== undefined
+    )
+      return false;
     return !this.hasCome(this.#lastFailureAt + failureBackoff(this.#failuresInARow));
   }
 

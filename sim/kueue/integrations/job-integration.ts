@@ -91,7 +91,7 @@ export class JobIntegration {
       while (this.#live.length < object.job.slot) this.#live.push(undefined);
       this.#live[object.job.slot] = job;
     }
-    batchJob.onChange = () => job.sync();
+    batchJob.follower = job;
     const isDumped = !watcher && object.manifest.metadata.creationTimestamp !== undefined;
     if (queueName === undefined) {
       if (isHeld && !isDumped) batchJob.suspend();

@@ -32,7 +32,7 @@ export class BoundVolumes {
   }
 
   get isEmpty(): boolean {
-    return this.#volumes.all.size === 0;
+    return this.#volumes.size === 0;
   }
 
   of(pod: number): PersistentVolume[] {

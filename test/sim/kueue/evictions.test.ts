@@ -68,7 +68,7 @@ test('finished workloads are kept only as long as the retention policy says', ()
     queue('main', 1),
     workload('job', 'main', 1, { duration: 10 }),
   ]);
-  const stored = (seconds) => run.runTo(seconds) ?? run.simulation.cluster.objects.of('Workload').all.size;
+  const stored = (seconds) => run.runTo(seconds) ?? run.simulation.cluster.objects.of('Workload').size;
   expect([stored(69), stored(71)]).toEqual([1, 0]);
 });
 

@@ -63,7 +63,7 @@ describe('MultiKueue', () => {
     const work = [job('big', 4, { duration: 100 }), job('next', 3, { at: 1, duration: 50 })];
     const run = await simulate({ small: plain(1), large: plain(4) }, work);
     expect(run.logUntil(120)).toEqual(['0s big runs on large', '100s big succeeded', '100s next runs on large']);
-    expect(['small', 'large'].map((name) => run.clusterOf(name).objects.of('Job').all.size)).toEqual([0, 1]);
+    expect(['small', 'large'].map((name) => run.clusterOf(name).objects.of('Job').size)).toEqual([0, 1]);
     const jobs = run.simulation.cluster.objects.of('Job');
     expect(jobs.statusOf(jobs.get('big', 'default'))).toMatchObject({ succeeded: 1 });
   });
