@@ -16,7 +16,7 @@ import { addTo } from '../maps.ts';
 const MOST_EXAMPLES = 3;
 /** Work that has lost all its pods this many times over, and still does, is in a loop. */
 const LOOP_TURNS = 10;
-const SERVICE_KINDS = new Set(['Deployment', 'StatefulSet']);
+const SERVICE_KINDS = new Set(['Deployment', 'StatefulSet', 'LeaderWorkerSet']);
 
 /** What went wrong in a run, with names. */
 export class Troubles {

@@ -5,7 +5,7 @@ import { SECOND } from '../../sim/model/duration.ts';
 import { addTo, entryOf } from '../maps.ts';
 import type { DrainSummary, ServiceSummary } from '../summary.ts';
 
-/** One Deployment or StatefulSet. Its first rise to full strength is no outage. */
+/** One service. Its first rise to full strength is no outage. */
 class Availability {
   desired = 0;
   ready = 0;

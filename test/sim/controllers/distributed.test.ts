@@ -138,4 +138,9 @@ describe('LeaderWorkerSet', () => {
     const summary = summaryOf(steps({ '1m': `patch leaderworkerset l --type=json -p '${patch}'` }), node('a'), set());
     expect(summary.by.service['default/l']).toMatchObject({ desired: 2, minReady: 1, secondsDegraded: 20 });
   });
+
+  test('that is refused counts as a service that never came up', () => {
+    const refused = { ...set(), metadata: { name: 'Not_A_Name' } };
+    expect(summaryOf(node('a'), refused).services.neverUp).toBe(1);
+  });
 });
