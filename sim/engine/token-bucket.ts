@@ -14,7 +14,8 @@ export class TokenBucket {
 
   constructor({ perSecond, burst }: Rate) {
     this.#interval = MICROSECONDS / perSecond;
-    this.#allowance = this.#interval * burst;
+    // Without a limit the burst may be infinite too, and their product NaN.
+    this.#allowance = perSecond === Infinity ? 0 : this.#interval * burst;
   }
 
   /** When `take` would let the next call go. */
