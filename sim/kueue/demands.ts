@@ -10,8 +10,8 @@ import { Demand } from './demand.ts';
 import { RELEASE } from './release.ts';
 import type { PodSet, PodSetTemplate, WorkloadTemplate } from './workload.ts';
 
-/** A template keeps this many demands on trust, and one more for each that is reused, up to the most. */
-const KEPT_DEMANDS = { first: 16, most: 4096 };
+/** A template keeps this many demands on trust, and some more for each that is reused, up to the most. */
+const KEPT_DEMANDS = { first: 16, perReuse: 8, most: 16_384 };
 
 /** A rule that the first amounts are not above the second, for any resource that both name. */
 interface Bound {
@@ -76,7 +76,7 @@ export class Demands {
       template,
       compiled.recipes.map((recipe) => podSetOf(recipe, draws)),
     );
-    if (compiled.size < Math.min(KEPT_DEMANDS.first + compiled.reuses, KEPT_DEMANDS.most))
+    if (compiled.size < Math.min(KEPT_DEMANDS.first + KEPT_DEMANDS.perReuse * compiled.reuses, KEPT_DEMANDS.most))
       keep(compiled, draws, demand);
     return demand;
   }
