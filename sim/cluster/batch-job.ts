@@ -41,5 +41,5 @@ export interface BatchJob {
   runsElsewhere: boolean;
   conclude(outcome: 'succeeded' | 'failed'): void;
   /** Set by whoever queues it. Its controller syncs this after each sync that may have changed the above. */
-  follower: { sync(): void } | undefined;
+  follower: { sync(): void; prefetch(): number } | undefined;
 }

@@ -20,4 +20,6 @@ export interface PodOwner {
   podLabel?(pod: number, key: string): string | undefined;
   /** Note it and request a sync: do not change the cluster from here. */
   podChanged?(pod: number, change: PodChange): void;
+  /** Reads what the end of a pod will, to bring it into the processor's cache. The result means nothing. */
+  prefetch?(): number;
 }

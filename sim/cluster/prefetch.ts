@@ -26,5 +26,6 @@ export function prefetchPods(pods: PodTable, upcoming: readonly number[]): numbe
     sum += pods.phase[pod] ^ pods.flags[pod] ^ pods.gates[pod] ^ pods.node[pod];
     sum += pods.sequence(pod) + pods.startup(pod) + pods.event(pod);
   }
+  for (const pod of upcoming) sum += owner[pod].prefetch?.() ?? 0;
   return sum;
 }

@@ -17,6 +17,7 @@ import type { Workload } from './workload.ts';
  * been one, so is losing to the same preemptor twice.
  */
 const LOOP_ROUNDS = 16;
+const NO_ENTRIES: readonly Entry[] = [];
 
 /**
  * Kueue's scheduling loop. In each cycle the head of every queue takes a turn. Cycles in which all would only be parked
@@ -31,8 +32,9 @@ export class Scheduler {
   /** Under admission fair sharing, the next sample of usage can give a strict queue another head. */
   readonly #resample: Alarm;
   readonly #awake: CohortTree[] = [];
+  readonly #entries: Entry[] = [];
   /** The current cycle's winners, which `blockAdmission` may keep waiting, and how many are done. */
-  #winners: Entry[] = [];
+  #winners = NO_ENTRIES;
   #done = 0;
   #hasLooped = false;
   /** The cycle's heads that are to be parked, and those that were ruled out without being tried. */
@@ -123,7 +125,8 @@ export class Scheduler {
   }
 
   #decide(): void {
-    const entries: Entry[] = [];
+    const entries = this.#entries;
+    while (entries.pop());
     let hasViable = false;
     for (const tree of this.#awake) hasViable = this.#nominateHeads(tree, entries) || hasViable;
     // Those that were ruled out matter only for what they keep from others, or for standing in their way in a cohort.
@@ -133,8 +136,7 @@ export class Scheduler {
         entries.push(this.assigner.nominate(head, queue));
     }
     for (let head = this.#losers.pop(); head; head = this.#losers.pop()) head.lane?.park(head);
-    if (!hasViable) return;
-    this.#winners = this.#cycle.winnersAmong(entries);
+    this.#winners = hasViable ? this.#cycle.winnersAmong(entries) : NO_ENTRIES;
     this.#done = 0;
   }
 

@@ -111,6 +111,14 @@ export class QueuedJob implements WorkloadOwner {
     this.copyWatcher?.changed();
   }
 
+  prefetch(): number {
+    const { workload } = this;
+    if (!workload || this.#recordedName) return 0;
+    const { sequence, priority, reservationOrder, slot, newer, older, lane, changedAt } = workload;
+    const neighbours = (newer?.reservationOrder ?? 0) ^ (older?.reservationOrder ?? 0);
+    return sequence ^ priority ^ reservationOrder ^ slot ^ neighbours ^ (lane || changedAt > 0 ? 1 : 0);
+  }
+
   /** The job was deleted. */
   discard(): void {
     const { kueue } = this.#integration.context;
