@@ -5,13 +5,14 @@ export class Block<Item, Note> {
   items: Item[] = [];
   children: Block<Item, Note>[] = [];
   size = 0;
+  /** Meaningless while it is empty. */
+  first: Item = this.items[0];
   /** Something the list's user found to hold for every item here. An insertion erases it. */
   note: Note | undefined = undefined;
 
-  get first(): Item {
-    let block: Block<Item, Note> = this;
-    while (block.children.length > 0) block = block.children[0];
-    return block.items[0];
+  /** To be called when its items or children have changed. */
+  findFirst(): void {
+    if (this.size > 0) this.first = this.children.length > 0 ? this.children[0].first : this.items[0];
   }
 
   /** Moves the second half into a new block. */
@@ -20,6 +21,7 @@ export class Block<Item, Note> {
     half.items = this.items.splice(WIDEST / 2);
     half.children = this.children.splice(WIDEST / 2);
     half.size = half.children.reduce((size, child) => size + child.size, half.items.length);
+    half.findFirst();
     this.size -= half.size;
     return half;
   }
@@ -60,6 +62,7 @@ export class SortedList<Item, Note> {
       const root = new Block<Item, Note>();
       root.size = this.root.size;
       root.children = [this.root, this.root.split()];
+      root.findFirst();
       this.root = root;
     }
     return rank;
@@ -81,12 +84,14 @@ export class SortedList<Item, Note> {
       items.push(item);
       for (; rank > 0 && this.#precedes(item, items[rank - 1]); rank--) items[rank] = items[rank - 1];
       items[rank] = item;
+      block.findFirst();
       return rank;
     }
     const index = this.#childFor(children, item);
     const child = children[index];
     const rank = sizeBefore(children, index) + this.#insert(child, item);
     if (child.isOverfull) children.splice(index + 1, 0, child.split());
+    if (rank === 0) block.findFirst();
     return rank;
   }
 
@@ -97,11 +102,13 @@ export class SortedList<Item, Note> {
       const rank = items.indexOf(item);
       for (let i = rank + 1; i < items.length; i++) items[i - 1] = items[i];
       items.pop();
+      block.findFirst();
       return rank;
     }
     const index = this.#childFor(children, item);
     const rank = sizeBefore(children, index) + this.#remove(children[index], item);
     if (children[index].size === 0) children.splice(index, 1);
+    if (rank === 0) block.findFirst();
     return rank;
   }
 
