@@ -64,7 +64,8 @@ export class JobReconciler extends BatchController<Job> {
     if (!status) return;
     this.#succeeded = this.#indexes?.succeeded.size ?? status.succeeded ?? 0;
     this.#failed = status.failed ?? 0;
-    if (status.startTime) this.startTime = (Date.parse(status.startTime) - this.cluster.world.scenario.epoch) * 1000;
+    const startedAt = Date.parse(status.startTime ?? '');
+    if (!Number.isNaN(startedAt)) this.startTime = (startedAt - this.cluster.world.scenario.epoch) * 1000;
   }
 
   get liveSpec(): object {

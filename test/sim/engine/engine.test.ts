@@ -96,3 +96,8 @@ test('a token bucket lets a burst through, and then keeps its rate', () => {
   const bucket = new TokenBucket({ perSecond: 10, burst: 2 });
   expect([0, 0, 0, 0, 9e6].map((now) => bucket.take(now))).toEqual([0, 0, 1e5, 2e5, 9e6]);
 });
+
+test('a token bucket without a limit lets every call go at once', () => {
+  const bucket = new TokenBucket({ perSecond: Infinity, burst: Infinity });
+  expect([bucket.take(5, 1000), bucket.nextAt(5)]).toEqual([5, 5]);
+});
