@@ -12,6 +12,8 @@ interface Candidate {
 /** How many values of a parameter one round looks at, when two parameters vary and when more do. */
 const GRID_FOR_TWO = 25;
 const GRID_FOR_MORE = 5;
+/** Four rounds of two runs tell this many apart. */
+const COARSE_STEPS = 80;
 
 export interface Pricing {
   of(point: Point, summaries: readonly Summary[]): number;
@@ -52,6 +54,7 @@ export class CheapestPoint {
   }
 
   async find(): Promise<Point | undefined> {
+    if (this.#sizes.length === 1 && !this.#pricing.canFall) return this.#leastValue();
     await this.#explore([]);
     let best: Candidate | undefined;
     for (const { point, price } of [...this.#screened.values()].sort((a, b) => a.price - b.price)) {
@@ -61,6 +64,18 @@ export class CheapestPoint {
       if (confirmed.meanPrice < (best?.meanPrice ?? Infinity)) best = confirmed;
     }
     return best?.point;
+  }
+
+  /** Seeds differ by more than a step of a long range, so one seed is trusted only to find the neighbourhood. */
+  async #leastValue(): Promise<Point | undefined> {
+    const [size] = this.#sizes;
+    const grain = Math.ceil(size / COARSE_STEPS);
+    const positionOf = (step: number) => Math.min(size, (step + 1) * grain) - 1;
+    const steps = Math.ceil(size / grain);
+    const step = await leastPassing((coarse) => this.#trials.screen([positionOf(coarse)]), -1, steps);
+    if (step === steps) return undefined;
+    const { point, price } = await this.#confirm([step * grain], grain);
+    return price === Infinity ? undefined : point;
   }
 
   /** The lowest price of the points that begin with these positions. */
@@ -93,7 +108,7 @@ export class CheapestPoint {
     const failing = Math.max(0, ...larger.map(({ least }) => least)) - 1;
     const passes = (position: number) => this.#trials.screen(line.with(inner, position));
     const size = this.#sizes[inner];
-    const least = await leastPassing(passes, failing, size, larger.length > 0);
+    const least = await leastPassing(passes, failing, size, larger.length > 0 ? 1 : Infinity);
     const priceAt = async (position: number) =>
       (await passes(position)) ? this.#priced(line.with(inner, position)).price : Infinity;
     const cheapest = this.#pricing.canFall && least < size ? await lowestBetween(priceAt, least, size - 1) : least;
@@ -102,11 +117,11 @@ export class CheapestPoint {
     return candidate;
   }
 
-  async #confirm(screened: Point): Promise<Candidate> {
+  async #confirm(screened: Point, stride = 1): Promise<Candidate> {
     const inner = this.#inner;
     const at = (position: number) => this.#priced(screened.with(inner, position));
     const passes = (position: number) => this.#trials.confirm(screened.with(inner, position));
-    const least = await leastPassing(passes, screened[inner] - 1, this.#sizes[inner], true);
+    const least = await leastPassing(passes, screened[inner] - 1, this.#sizes[inner], stride);
     const isBetter = async (position: number) =>
       (await passes(position)) && (!this.#pricing.canFall || at(position).meanPrice <= at(least).meanPrice);
     return at(await settleAmongNeighbours(isBetter, least));

@@ -2,13 +2,18 @@ type Test = (position: number) => Promise<boolean>;
 
 /**
  * The least position above `failing` that passes, or `size` if none does, taking it that more never hurts. It tries
- * two at a time. If the answer `isNear`, it strides out from `failing` before it narrows down.
+ * two at a time. Given a `firstStride`, it strides out from `failing` before it narrows down.
  */
-export async function leastPassing(passes: Test, failing: number, size: number, isNear: boolean): Promise<number> {
+export async function leastPassing(
+  passes: Test,
+  failing: number,
+  size: number,
+  firstStride = Infinity,
+): Promise<number> {
   let [below, above] = [failing, size];
-  for (let stride = 1; above - below > 1; stride *= 4) {
+  for (let stride = firstStride; above - below > 1; stride *= 4) {
     const third = (above - below) / 3;
-    const step = isNear && above === size ? Math.min(stride, third) : third;
+    const step = above === size ? Math.min(stride, third) : third;
     const probes = [
       ...new Set([1, 2].map((steps) => Math.min(above - 1, below + Math.max(steps, Math.round(steps * step))))),
     ];

@@ -45,6 +45,8 @@ export class Trials {
   readonly #targets: readonly Assertion[];
   readonly #onRun: () => void;
   readonly #runs = new Map<string, { point: Point; summaries: Summary[] }>();
+  /** By seed, the highest point at which it has failed. */
+  readonly #hardness = new Map<number, number>();
 
   constructor(
     runner: Runner,
@@ -72,7 +74,10 @@ export class Trials {
   /** The seeds that were tried there, or else the first, each run to its end however badly it goes. */
   async runWhole(point: Point): Promise<Summary[]> {
     const summaries = this.summariesAt(point);
-    for (const [index, seed] of this.#seeds.slice(0, summaries.length || 1).entries())
+    for (const [index, seed] of (summaries.length > 0
+      ? summaries.map((each) => each.seed)
+      : [this.#seeds[0]]
+    ).entries())
       if (!summaries[index] || isGivenUp(summaries[index])) summaries[index] = await this.#run(point, seed);
     return summaries;
   }
@@ -101,16 +106,36 @@ export class Trials {
       });
   }
 
+  /** One seed that fails settles it, so the hardest goes first and alone. */
   async #passes(point: Point, count: number): Promise<boolean> {
     const summaries = this.summariesAt(point);
     const targets = this.#targets;
     const giveUpOn = targets.map(({ text }) => text);
-    const passesSoFar = () =>
-      failuresOf(summaries.slice(0, count), targets, count === this.#seeds.length && summaries.length === count)
-        .length === 0;
-    while (summaries.length < count && passesSoFar()) {
-      const seeds = this.#seeds.slice(summaries.length, Math.min(count, summaries.length + SEEDS_AT_A_TIME));
-      summaries.push(...(await Promise.all(seeds.map((seed) => this.#run(point, seed, giveUpOn)))));
+    const wanted = this.#seeds.slice(0, count);
+    const hardness = (seed: number) => this.#hardness.get(seed) ?? -1;
+    const missing = wanted
+      .filter((seed) => !summaries.some((summary) => summary.seed === seed))
+      .sort((a, b) => hardness(b) - hardness(a));
+    const passesSoFar = () => {
+      const own = summaries.filter(({ seed }) => wanted.includes(seed));
+      return failuresOf(own, targets, own.length === this.#seeds.length).length === 0;
+    };
+    for (
+      let batch = summaries.length > 0 ? SEEDS_AT_A_TIME : 1;
+      missing.length > 0 && passesSoFar();
+      batch = SEEDS_AT_A_TIME
+    ) {
+      const ran = await Promise.all(missing.splice(0, batch).map((seed) => this.#run(point, seed, giveUpOn)));
+      summaries.push(...ran);
+      summaries.sort((a, b) => a.seed - b.seed);
+      for (const { seed } of ran.filter((summary) => failuresOf([summary], targets, false).length > 0))
+        this.#hardness.set(
+          seed,
+          Math.max(
+            hardness(seed),
+            point.reduce((sum, position) => sum + position),
+          ),
+        );
     }
     return passesSoFar();
   }

@@ -28,8 +28,8 @@ test.each([6.5, 1.4])("on M/M/c the plan for a mean wait of %d s is Erlang C's",
 test('the search finds every threshold', async () => {
   for (let size = 1; size < 40; size++)
     for (let least = 0; least <= size; least++)
-      for (const isNear of [false, true])
-        expect(await leastPassing(async (position) => position >= least, -1, size, isNear)).toBe(least);
+      for (const stride of [1, 3, Infinity])
+        expect(await leastPassing(async (position) => position >= least, -1, size, stride)).toBe(least);
 });
 
 test('a value that passes just below one that fails is found', async () => {
