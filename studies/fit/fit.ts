@@ -99,8 +99,8 @@ class Question {
       const fates = probe.submit(placed);
       const latest = engine.now + DAY;
       const isPlaced = () => fates.every((fate) => fate.isPlaced);
-      const isLost = () => fates.some((fate) => fate.isLost);
-      while (!isPlaced() && !isLost() && engine.step(Math.min(probe.hopefulUntil, latest)))
+      const isDecided = () => fates.every((fate) => fate.isPlaced || fate.isLost);
+      while (!isDecided() && engine.step(Math.min(probe.hopefulUntil, latest)))
         if (this.#isPauseDue()) await this.#pause(undefined, `${placed} copies so far`);
       if (placed === 0) first = fates.map((fate) => firstCopyOf(simulation, probe, fate));
       if (fates.some(({ victims }) => victims.size > 0)) withoutVictims = Math.min(withoutVictims, placed);

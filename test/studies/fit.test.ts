@@ -43,6 +43,15 @@ test('work that does not fit is told when and why', async () => {
   expect(result.work[0].reason).toContain('1 Insufficient cpu');
 });
 
+test('an object that is refused does not make the others seem to wait', async () => {
+  const { work, copies } = await fit(
+    inputsOf(yamlOf([settings(), pool(1)])),
+    inputsOf(yamlOf([pod('Not_A_Name'), pod('new')])),
+  );
+  expect(work).toMatchObject([{ startsNow: false }, { startsNow: true, reason: null }]);
+  expect(copies).toBe(0);
+});
+
 test('work that fits no node never starts', async () => {
   const { work } = await fitOf([settings(), pool(1)], job('huge', { cpu: 64 }));
   expect(work[0]).toMatchObject({ startsNow: false, wait: null, nodes: {} });
