@@ -36,7 +36,7 @@ const URGENCIES = { foreground: 0, background: 1, housekeeping: 2 } as const;
  * Reads what a handler will need for the arguments of its next events, and returns any number that depends on it all.
  * In a tight loop, the reads wait for memory together rather than one after another.
  */
-export type Prefetcher = (upcoming: readonly number[]) => number;
+type Prefetcher = (upcoming: readonly number[]) => number;
 
 const MOST_STEPS_AT_ONE_INSTANT = 50_000_000;
 
