@@ -12,7 +12,7 @@ export interface FilterVerdict {
   reasons: string[];
 }
 
-export interface PluginScore {
+interface PluginScore {
   plugin: string;
   /** From 0 to 100. */
   score: number;
