@@ -70,7 +70,6 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
       const node = firstNodeOf(block, rest);
       const needed = winners.score;
       rest = withoutFirst(rest);
-      if (!ceilings.mayReach(node, needed)) continue;
       winners.offer(block, bitOf(node), this.#demand.score(node));
       if (winners.score > needed) rest &= ceilings.contenders(block, winners.score);
     }
