@@ -15,6 +15,7 @@ import {
   resourceList,
   text,
   texts,
+  unsupported,
 } from './fields.ts';
 import { conditions, labelSelector, manifest } from './meta.ts';
 import { podTemplate, taints, tolerations } from './pod.ts';
@@ -75,8 +76,9 @@ export const provisioningRequestConfig = unchanged(() => ({
       parameters: optionalLabels,
       managedResources: optionalTexts,
       retryStrategy: fields(backoff).optional(),
+      podSetUpdates: unsupported('podSetUpdates'),
     },
-    'podSetUpdates podSetMergePolicy',
+    'podSetMergePolicy',
   ),
 }));
 

@@ -123,3 +123,8 @@ test('a provisioning class that is not simulated makes the queue inactive', () =
   expect(run.logUntil(100)).toEqual([]);
   expect(run.statusOf('AdmissionCheck', 'nodes').conditions[0].message).toContain('example.com/magic is not simulated');
 });
+
+test('a config that would change the node selector of admitted pods is refused by name', () => {
+  const podSetUpdates = { nodeSelector: [{ key: 'request', valueFromProvisioningClassDetail: 'RequestKey' }] };
+  expect(() => provisioned({ ...atomic, podSetUpdates }, elastic, 1)).toThrow(/podSetUpdates/);
+});
