@@ -1,4 +1,5 @@
 import { parseDuration } from '../sim/model/duration.ts';
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import type { ClusterSpec, ControlPlaneRates, Scenario } from '../sim/model/scenario.ts';
 import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
 import { adviseOnNodes, adviseOnSchedulers } from './advice/placement.ts';
@@ -14,7 +15,7 @@ import { filesNamedAt, Gatherer } from './gather.ts';
 import { InputError } from './input-error.ts';
 import { type Inputs, isKubecast, keyOf, type ReadOptions } from './inputs.ts';
 import { stepChecker } from './kubectl/check-steps.ts';
-import { type Document, isRecord, textAt, valueAt } from './read/document.ts';
+import { type Document, textAt } from './read/document.ts';
 import { filesAt } from './read/files.ts';
 import { type ScenarioSpec, scenario as scenarioSchema } from './schemas/kubecast.ts';
 import { applySetting } from './settings.ts';
@@ -48,7 +49,7 @@ function gatherClusters(inputs: Inputs, options: BuildOptions, findings: Finding
   const clusters = new Map([['', documents]]);
   const scenario = scenarioIn(documents);
   const workers = valueAt(scenario?.value, 'spec', 'clusters');
-  if (scenario && isRecord(workers))
+  if (scenario && isFields(workers))
     for (const name of Object.keys(workers).filter(Boolean))
       clusters.set(name, gatherer().addFiles(filesNamedAt(scenario, ['spec', 'clusters', name], findings)).documents);
   // A path would match nothing in a file that could not be read, which is not the mistake to report.

@@ -1,4 +1,5 @@
 import { templateOf } from '../sim/model/draws.ts';
+import { valueAt } from '../sim/model/fields.ts';
 import type { KueueConfiguration } from '../sim/model/kueue-configuration.ts';
 import type { Manifest } from '../sim/model/meta.ts';
 import { isNode, type NodePool } from '../sim/model/node.ts';
@@ -15,7 +16,7 @@ import type { Inputs } from './inputs.ts';
 import { LIMITS } from './limits.ts';
 import { decodeNodePool } from './node-pool.ts';
 import { applyPriorityExpander } from './priority-expander.ts';
-import { type Document, valueAt } from './read/document.ts';
+import type { Document } from './read/document.ts';
 import { isOwnKind, SIMULATED_KINDS } from './schemas/kinds.ts';
 import { creationTime } from './schemas/meta.ts';
 import { parseTimeline } from './timeline.ts';

@@ -1,10 +1,11 @@
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import type { Manifest } from '../sim/model/meta.ts';
 import { type Arrivals, expectedCount, meanInterval } from './arrivals.ts';
 import { type Decoder, type Part, whole } from './decoder.ts';
 import { withoutDrawnSeconds } from './drawn-seconds.ts';
 import type { Finding } from './findings.ts';
 import { LIMITS } from './limits.ts';
-import { type Document, isRecord, listAt, textAt, valueAt } from './read/document.ts';
+import { type Document, listAt, textAt } from './read/document.ts';
 import { arrivals as schema } from './schemas/kubecast.ts';
 import { AT_ANNOTATION, creationTime } from './schemas/meta.ts';
 import { decodeTemplate, podsOnArrival } from './work.ts';
@@ -69,8 +70,8 @@ export function decodeArrivals(
 function templatePart(document: Document, index: number, name: string, namespace: string): Part | undefined {
   const path = ['spec', 'templates', index, 'object'];
   const value = valueAt(document.value, ...path);
-  if (!isRecord(value)) return undefined;
-  const written = isRecord(value.metadata) ? value.metadata : {};
+  if (!isFields(value)) return undefined;
+  const written = isFields(value.metadata) ? value.metadata : {};
   // A template copied from a cluster makes new objects, not ones to restore.
   const { creationTimestamp, uid, ownerReferences, deletionTimestamp, ...metadata } = written;
   return { document, path, value: { ...value, metadata: { namespace, ...metadata, name } } };

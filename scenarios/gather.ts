@@ -1,8 +1,9 @@
 import { parseDuration } from '../sim/model/duration.ts';
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import { typeOf } from './decoder.ts';
 import type { Findings } from './findings.ts';
 import { type Inputs, isKubecast, keyOf, patternsAt, sourceFile } from './inputs.ts';
-import { type Document, type FieldPath, isRecord, type RawObject, textAt, valueAt } from './read/document.ts';
+import { type Document, type FieldPath, type RawObject, textAt } from './read/document.ts';
 import { parseText } from './read/file-parser.ts';
 import { filesMatching, isMissing } from './read/files.ts';
 import { lineOf, placeOf } from './read/locate.ts';
@@ -79,7 +80,7 @@ export class Gatherer {
 
   /** All that is left of a ConfigMap's data is Kueue's configuration. */
   #configurationsIn({ value, source, path }: Document): Document[] {
-    return Object.entries(isRecord(value.data) ? value.data : {}).flatMap(([key, text]) => {
+    return Object.entries(isFields(value.data) ? value.data : {}).flatMap(([key, text]) => {
       const line = lineOf(source, [...path, 'data', key]);
       const { documents, problems } = parseText(String(text), source.file, (line ?? 0) + 1);
       this.#findings.problems.push(...problems);
@@ -93,7 +94,7 @@ export class Gatherer {
   #named(object: RawObject): RawObject {
     const { apiVersion, kind } = typeOf(object);
     const written = object.metadata ?? {};
-    if (!isRecord(written) || (SINGLE_KINDS.has(kind) && kind !== 'Scenario')) return object;
+    if (!isFields(written) || (SINGLE_KINDS.has(kind) && kind !== 'Scenario')) return object;
     const { namespace, ...metadata } = written;
     const isNamespaced = isOwnKind(apiVersion, kind)
       ? /^(?:Arrivals|Trace)$/.test(kind)

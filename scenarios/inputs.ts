@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import { InputError } from './input-error.ts';
-import { type Document, isRecord, type SourceFile, textAt, valueAt } from './read/document.ts';
+import { type Document, type SourceFile, textAt } from './read/document.ts';
 import { filesAt, filesMatching, readSourceFile, readSourceFileSync } from './read/files.ts';
 
 /** Parsed files, from which any number of scenarios can be built. It can be sent to a worker as it is. */
@@ -56,7 +57,7 @@ function referredFiles(document: Document): string[] {
   if (isKubecast(document, 'Trace') && textAt(spec, 'format') === 'workloads') patterns = patternsAt(spec, 'file');
   if (isKubecast(document, 'Scenario')) {
     const clusters = valueAt(spec, 'clusters');
-    const names = isRecord(clusters) ? Object.keys(clusters) : [];
+    const names = isFields(clusters) ? Object.keys(clusters) : [];
     patterns = [...patternsAt(spec, 'include'), ...names.flatMap((name) => patternsAt(clusters, name))];
   }
   return patterns.flatMap((pattern) => filesMatching(pattern, document.source.file));

@@ -1,4 +1,5 @@
-import { isRecord, listAt, type RawObject } from './read/document.ts';
+import { isFields } from '../sim/model/fields.ts';
+import { listAt, type RawObject } from './read/document.ts';
 
 // What to do with the kinds that are not simulated.
 
@@ -43,5 +44,5 @@ export function treatmentOf(
 
 function holdsPodSpec(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return listAt(value, 'containers').some(isRecord) || Object.values(value).some(holdsPodSpec);
+  return listAt(value, 'containers').some(isFields) || Object.values(value).some(holdsPodSpec);
 }

@@ -1,7 +1,8 @@
+import { isFields } from '../sim/model/fields.ts';
 import type { NodePool } from '../sim/model/node.ts';
 import { ValueError } from '../sim/model/value-error.ts';
 import type { Findings } from './findings.ts';
-import { type Document, isRecord, textAt } from './read/document.ts';
+import { type Document, textAt } from './read/document.ts';
 import { parseYaml } from './read/yaml.ts';
 
 const FORM = 'write each priority as a number with a list of patterns, such as 50: [".*spot.*"]';
@@ -9,7 +10,7 @@ const FORM = 'write each priority as a number with a list of patterns, such as 5
 function parsePriorities(text: string): [priority: number, pattern: RegExp][] {
   try {
     const [priorities] = parseYaml(text);
-    if (!isRecord(priorities)) throw new Error('there are no priorities');
+    if (!isFields(priorities)) throw new Error('there are no priorities');
     return Object.entries(priorities).flatMap(([priority, patterns]) => {
       if (!/^-?\d+$/.test(priority) || !Array.isArray(patterns)) throw new Error(`"${priority}" is not a priority`);
       return patterns.map((pattern): [number, RegExp] => [Number(priority), new RegExp(String(pattern))]);

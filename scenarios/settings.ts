@@ -1,7 +1,8 @@
 import { findApiResource } from '../sim/model/api-resources.ts';
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import { InputError } from './input-error.ts';
 import { suggest } from './nearest-name.ts';
-import { type Document, type FieldPath, formatPath, isRecord, textAt, valueAt, withValue } from './read/document.ts';
+import { type Document, type FieldPath, formatPath, textAt, withValue } from './read/document.ts';
 import { parseText } from './read/file-parser.ts';
 import { keepsStatus, SINGLE_KINDS } from './schemas/kinds.ts';
 
@@ -66,8 +67,8 @@ function* fieldsAt(value: unknown, steps: readonly Step[], at: FieldPath = []): 
 
 function keysOf(value: unknown, step: Step): FieldPath {
   if (!Array.isArray(value)) {
-    if (step === '*') return isRecord(value) ? Object.keys(value) : [];
-    return 'key' in step && typeof step.key === 'string' && (value === undefined || isRecord(value)) ? [step.key] : [];
+    if (step === '*') return isFields(value) ? Object.keys(value) : [];
+    return 'key' in step && typeof step.key === 'string' && (value === undefined || isFields(value)) ? [step.key] : [];
   }
   return [...value.keys()].filter((index) => {
     if (step === '*') return true;

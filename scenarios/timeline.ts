@@ -1,3 +1,4 @@
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import type { Manifest } from '../sim/model/meta.ts';
 import type { Action, Step } from '../sim/model/steps.ts';
 import { ValueError } from '../sim/model/value-error.ts';
@@ -8,7 +9,7 @@ import { formatProblem } from './input-error.ts';
 import type { Inputs } from './inputs.ts';
 import { type KubectlContext, parseKubectl, parseNodes } from './kubectl/index.ts';
 import { LIMITS } from './limits.ts';
-import { type Document, isRecord, listAt, valueAt } from './read/document.ts';
+import { type Document, listAt } from './read/document.ts';
 import { filesMatching, isMissing } from './read/files.ts';
 import { slim, withEnvChecksum } from './read/slim.ts';
 import { timelineStep } from './schemas/kubecast.ts';
@@ -90,7 +91,7 @@ function contextOf(document: Document, { inputs, decoder, namespace }: Surroundi
 /** An object that a step has made or patched. Any fault in it is the step's. */
 function decodeAlone(raw: unknown, ignored: ReadonlySet<string>): Manifest {
   const findings = new Findings([...ignored]);
-  const value = (isRecord(raw) && slim(withEnvChecksum(raw))) || {};
+  const value = (isFields(raw) && slim(withEnvChecksum(raw))) || {};
   const document = { value, source: { file: '' }, path: [] };
   const manifest = new Decoder(findings).manifest({ ...whole(document), isPatched: true });
   const [problem] = findings.problems;

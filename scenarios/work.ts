@@ -1,10 +1,11 @@
 import { KueueLabel } from '../sim/kueue/integrations/labels.ts';
 import { looksLikeDistribution, parseDistribution } from '../sim/model/distribution.ts';
 import { Drawn, drawnUnitAt, templateOf, type WorkTemplate } from '../sim/model/draws.ts';
+import { isFields, valueAt } from '../sim/model/fields.ts';
 import { annotationOf, labelOf, type Manifest } from '../sim/model/meta.ts';
 import { type Decoder, type Part, typeOf } from './decoder.ts';
 import { LIMITS } from './limits.ts';
-import { isRecord, type RawObject, textAt, valueAt, visitLeaves } from './read/document.ts';
+import { type RawObject, textAt, visitLeaves } from './read/document.ts';
 import { SIMULATED_KINDS } from './schemas/kinds.ts';
 
 const PREBUILT_WORKLOAD = 'kueue.x-k8s.io/prebuilt-workload-name';
@@ -34,7 +35,7 @@ export function decodeTemplate(
     if (unit) findings.attempt(document, [...path, ...at], () => parseDistribution(unit, leaf));
   });
   if (findings.problems.length > errors) return undefined;
-  const metadata = { ...(isRecord(value.metadata) && value.metadata), name: textAt(value, 'metadata', 'name') ?? '' };
+  const metadata = { ...(isFields(value.metadata) && value.metadata), name: textAt(value, 'metadata', 'name') ?? '' };
   const template = templateOf({ ...value, ...typeOf(value), metadata }, className, given);
   const manifest = decoder.manifest({ ...part, value: { ...template.manifest } });
   if (manifest) checkWork(decoder, part, manifest);
@@ -72,7 +73,7 @@ export function podsAskedBy(spec: unknown): number {
   if (typeof spec !== 'object' || spec === null || spec instanceof Drawn) return 0;
   if (Object.hasOwn(spec, 'containers')) return 1;
   const below = Object.values(spec).reduce((total: number, child) => total + podsAskedBy(child), 0);
-  return isRecord(spec) && below > 0 ? below * copiesIn(spec) : below;
+  return isFields(spec) && below > 0 ? below * copiesIn(spec) : below;
 }
 
 function copiesIn(spec: RawObject): number {

@@ -1,3 +1,4 @@
+import { valueAlong } from '../../sim/model/fields.ts';
 import { type Condition, compareText, type Labels } from '../../sim/model/meta.ts';
 
 export const NONE = '<none>';
@@ -14,12 +15,7 @@ function keysOf(path: string): string[] {
 
 /** The value at a dotted path such as `status.readyReplicas`. */
 export function fieldOf(object: unknown, path: string): unknown {
-  let value = object;
-  for (const key of keysOf(path)) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
-    value = Reflect.get(value, key);
-  }
-  return value;
+  return valueAlong(object, keysOf(path));
 }
 
 export function textOf(object: unknown, path: string, otherwise = ''): string {

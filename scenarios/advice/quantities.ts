@@ -1,7 +1,8 @@
+import { isFields } from '../../sim/model/fields.ts';
 import { amountOf, isBytes } from '../../sim/model/quantity.ts';
 import { typeOf } from '../decoder.ts';
 import type { Finding, Findings } from '../findings.ts';
-import { type Document, type FieldPath, isRecord, listAt, textAt } from '../read/document.ts';
+import { type Document, type FieldPath, listAt, textAt } from '../read/document.ts';
 import { OWN_KINDS, SIMULATED_KINDS } from '../schemas/kinds.ts';
 
 const RESOURCE_LISTS = new Set('requests limits allocatable capacity hard min max default defaultRequest'.split(' '));
@@ -21,7 +22,7 @@ export function adviseOnQuantities(documents: readonly Document[], findings: Fin
 
 function visit(value: unknown, path: FieldPath, warn: (finding: Finding) => void): void {
   if (Array.isArray(value)) for (const [index, item] of value.entries()) visit(item, [...path, index], warn);
-  if (!isRecord(value)) return;
+  if (!isFields(value)) return;
   const isList = RESOURCE_LISTS.has(String(path.at(-1)));
   for (const key in value) {
     const field = value[key];

@@ -1,9 +1,10 @@
 import { NO_REQUIREMENTS, PodResources } from '../../sim/admission/pod-resources.ts';
+import { isFields, valueAt } from '../../sim/model/fields.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
 import type { PodTemplateSpec } from '../../sim/model/pod.ts';
 import type { ClusterBuilder } from '../cluster-builder.ts';
 import type { Finding, Findings } from '../findings.ts';
-import { type FieldPath, isRecord, valueAt } from '../read/document.ts';
+import type { FieldPath } from '../read/document.ts';
 
 /** A pod template inside a piece of work. */
 export interface PodPart {
@@ -50,7 +51,7 @@ function isPodTemplate(value: object): value is PodTemplateSpec {
 /** Every kind keeps its pod templates under `spec`, at some depth. */
 function* podsIn(owner: Manifest, value: unknown, path: FieldPath): Generator<PodPart> {
   if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* podsIn(owner, item, [...path, index]);
-  else if (!isRecord(value)) return;
+  else if (!isFields(value)) return;
   else if (isPodTemplate(value)) yield { owner, path, template: value };
   else
     for (const key of path.length === 0 ? ['spec'] : Object.keys(value))

@@ -1,9 +1,9 @@
 import { matchesSelector, requirementsOf } from '../../sim/cluster/selectors.ts';
 import { findApiResource } from '../../sim/model/api-resources.ts';
 import { withDraws } from '../../sim/model/draws.ts';
+import { isFields } from '../../sim/model/fields.ts';
 import type { Labels, Manifest } from '../../sim/model/meta.ts';
 import { isNode, labelsOfNode, type Node } from '../../sim/model/node.ts';
-import { isFields } from '../../sim/model/same.ts';
 import type { ClusterSpec } from '../../sim/model/scenario.ts';
 import { type PatchAction, type Step, StepRefusal, type Target } from '../../sim/model/steps.ts';
 import { suggest } from '../nearest-name.ts';

@@ -1,7 +1,7 @@
 import { findApiResource, qualifiedPlural } from '../../sim/model/api-resources.ts';
 import { formatDuration } from '../../sim/model/duration.ts';
+import { valueAt } from '../../sim/model/fields.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
-import { isFields } from '../../sim/model/same.ts';
 import { type PatchAction, StepRefusal, type Target } from '../../sim/model/steps.ts';
 import { CHECKSUM_ANNOTATION, checksumOf } from '../read/slim.ts';
 import { parsePair } from './command-line.ts';
@@ -18,10 +18,6 @@ export class UndecodablePatch extends StepRefusal {}
 const TEMPLATE = ['spec', 'template'];
 const ROLLING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 const POD_SPEC_KINDS = [...ROLLING_KINDS, 'ReplicaSet', 'Job', 'CronJob', 'Pod'];
-
-function valueAt(value: unknown, path: readonly string[]): unknown {
-  return path.reduce((parent, key) => (isFields(parent) ? parent[key] : undefined), value);
-}
 
 function mergeAt(live: unknown, path: readonly string[], part: object): unknown {
   return strategicMerge(
@@ -78,8 +74,8 @@ function podSpecPath(kind: string): string[] {
 function changeContainers(live: unknown, kind: string, pattern: string, change: object): unknown {
   const path = podSpecPath(kind);
   const lists = ['initContainers', 'containers'].flatMap((field) => {
-    const containers = valueAt(live, [...path, field]);
-    const names = Array.isArray(containers) ? containers.map((container) => String(valueAt(container, ['name']))) : [];
+    const containers = valueAt(live, ...path, field);
+    const names = Array.isArray(containers) ? containers.map((container) => String(valueAt(container, 'name'))) : [];
     const chosen = names.filter((name) => matchesWildcard(name, pattern));
     return chosen.length > 0 ? [[field, chosen.map((name) => ({ name, ...change }))]] : [];
   });
@@ -129,7 +125,7 @@ export const rolloutRestart: Verb = {
   parse(line, context) {
     const targets = onlyKinds(targetsOf(line.positionals, line, context, true), ROLLING_KINDS);
     return patchAction(targets, context, (live, now) => {
-      if (valueAt(live, ['spec', 'paused'])) throw new StepRefusal("can't restart paused deployment");
+      if (valueAt(live, 'spec', 'paused')) throw new StepRefusal("can't restart paused deployment");
       return annotateTemplate(live, 'kubectl.kubernetes.io/restartedAt', formatDuration(now));
     });
   },

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Operation } from 'rfc6902';
-import { isFields } from '../../sim/model/same.ts';
+import { isFields } from '../../sim/model/fields.ts';
 import { StepRefusal } from '../../sim/model/steps.ts';
 import { containersOf } from '../read/slim.ts';
 import { KubectlError } from './kubectl-error.ts';

@@ -1,5 +1,5 @@
+import { type Fields, isFields } from '../../sim/model/fields.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
-import { type Fields, isFields } from '../../sim/model/same.ts';
 
 /** The lists of built-in kinds whose items are merged by a key. Any other list is replaced whole. */
 const MERGE_KEYS = new Map([

@@ -1,3 +1,4 @@
+import { isFields, valueAt } from '../../sim/model/fields.ts';
 import type { Problem } from '../input-error.ts';
 
 export type FieldPath = (string | number)[];
@@ -28,20 +29,6 @@ export interface SourceFile {
   problems: Problem[];
 }
 
-export function isRecord(value: unknown): value is RawObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The value at `path`, if every step is there. Inherited names such as `constructor` are never there. */
-export function valueAt(root: unknown, ...path: FieldPath): unknown {
-  let value = root;
-  for (const key of path) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
-    value = Reflect.get(value, key);
-  }
-  return value;
-}
-
 /** A copy with `value` at `path`, or without that field or item if `value` is undefined. Only the path is copied. */
 export function withValue(root: RawObject, [key, ...rest]: FieldPath, value: unknown): RawObject {
   const { [key]: child, ...others } = root;
@@ -52,7 +39,7 @@ export function withValue(root: RawObject, [key, ...rest]: FieldPath, value: unk
 function replaced(node: unknown, path: FieldPath, value: unknown): unknown {
   if (path.length === 0) return value;
   const [key, ...rest] = path;
-  if (!Array.isArray(node) || typeof key !== 'number') return withValue(isRecord(node) ? node : {}, path, value);
+  if (!Array.isArray(node) || typeof key !== 'number') return withValue(isFields(node) ? node : {}, path, value);
   const item = replaced(node[key], rest, value);
   return item === undefined ? node.toSpliced(key, 1) : node.with(key, item);
 }
@@ -78,7 +65,7 @@ export function visitLeaves(
   path: FieldPath = [],
 ): void {
   if (Array.isArray(value)) for (const [index, item] of value.entries()) visitLeaves(item, visit, [...path, index]);
-  else if (isRecord(value)) for (const key in value) visitLeaves(value[key], visit, [...path, key]);
+  else if (isFields(value)) for (const key in value) visitLeaves(value[key], visit, [...path, key]);
   else visit(value, path);
 }
 

@@ -1,4 +1,5 @@
 import { YAMLException } from 'js-yaml';
+import { isFields } from '../../sim/model/fields.ts';
 import { type Problem, UNRENDERED } from '../input-error.ts';
 import { LIMITS } from '../limits.ts';
 import {
@@ -6,7 +7,6 @@ import {
   type FieldPath,
   formatPath,
   isDumped,
-  isRecord,
   type Source,
   type SourceFile,
   textAt,
@@ -74,10 +74,10 @@ export class FileParser {
       for (const [index, item] of items.entries()) this.addValue(asItemOf(value, item), source, [...base, index]);
       return;
     }
-    const object = isRecord(value) ? slim(isDumped(value) ? value : withEnvChecksum(value)) : undefined;
+    const object = isFields(value) ? slim(isDumped(value) ? value : withEnvChecksum(value)) : undefined;
     if (object && Object.keys(object).length > 0) this.#documents.push({ value: object, source, path });
     if (object || this.#problems.length >= LIMITS.problems) return;
-    const [message, remedy] = isRecord(value)
+    const [message, remedy] = isFields(value)
       ? [`nested more than ${LIMITS.nesting} deep`, 'simplify it']
       : ['not a Kubernetes object', 'give manifests with apiVersion and kind; from kubectl, use -o json or -o yaml'];
     this.#problems.push({ file: source.file, line: lineOf(source, path), field: formatPath(path), message, remedy });
@@ -147,11 +147,11 @@ function syntaxRemedy(reason: string, text: string): string {
 
 /** As in kubectl, whatever its kind. */
 function isList(value: unknown): value is { items: unknown } {
-  return isRecord(value) && 'items' in value;
+  return isFields(value) && 'items' in value;
 }
 
 /** The API server leaves the kind out of the items of a typed list such as PodList. */
 export function asItemOf(list: unknown, item: unknown): unknown {
   const kind = /^(\w+)List$/.exec(textAt(list, 'kind') ?? '')?.[1];
-  return kind && isRecord(item) && !item.kind ? { ...item, kind, apiVersion: textAt(list, 'apiVersion') } : item;
+  return kind && isFields(item) && !item.kind ? { ...item, kind, apiVersion: textAt(list, 'apiVersion') } : item;
 }

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
+import { isFields } from '../../sim/model/fields.ts';
 import { LIMITS } from '../limits.ts';
-import { isDumped, isRecord, listAt, type RawObject, textAt, withValue } from './document.ts';
+import { isDumped, listAt, type RawObject, textAt, withValue } from './document.ts';
 
 /** Never kept: these hold secrets, or are bulk that scheduling does not read. */
 const DROPPED = new Set(['env', 'envFrom', 'runtimeEnvYAML', 'managedFields', 'openAPIV3Schema']);
@@ -48,7 +49,7 @@ export function slim(object: RawObject): RawObject | undefined {
     isTooDeep ||= depth > LIMITS.nesting;
     if (isTooDeep) return undefined;
     if (Array.isArray(value)) return value.map((item) => copy(item, '', depth + 1));
-    return isRecord(value) ? copyFields(value, name, depth) : value;
+    return isFields(value) ? copyFields(value, name, depth) : value;
   }
 
   function copyFields(fields: RawObject, name: string, depth: number): RawObject {
@@ -94,7 +95,7 @@ function withoutData(object: RawObject): RawObject {
   const name = textAt(metadata, 'name');
   if (kind === 'Secret') return { apiVersion, kind, metadata: { name } };
   if (kind !== 'ConfigMap' || name === PRIORITY_EXPANDER) return object;
-  const kept = Object.entries(isRecord(data) ? data : {}).filter(
+  const kept = Object.entries(isFields(data) ? data : {}).filter(
     ([, text]) => typeof text === 'string' && KUEUE_CONFIGURATION.test(text),
   );
   return { apiVersion, kind, metadata: { name }, data: Object.fromEntries(kept) };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TRAINING_JOBS, type TrainingKind } from '../../sim/model/distributed.ts';
-import { valueAt } from '../read/document.ts';
+import { valueAt } from '../../sim/model/fields.ts';
 import { jobTemplate } from './controllers.ts';
 import {
   count,

@@ -1,4 +1,5 @@
 import type { WorkTemplate } from '../../sim/model/draws.ts';
+import { isFields } from '../../sim/model/fields.ts';
 import { enabledFrameworks, type KueueConfiguration } from '../../sim/model/kueue-configuration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
 import type { WorkSource } from '../../sim/model/scenario.ts';
@@ -6,7 +7,7 @@ import { type Decoder, type Part, whole } from '../decoder.ts';
 import { filesNamedAt } from '../gather.ts';
 import { InputError } from '../input-error.ts';
 import { type Inputs, sourceFile } from '../inputs.ts';
-import { type Document, isRecord, type RawObject } from '../read/document.ts';
+import type { Document, RawObject } from '../read/document.ts';
 import { decodeTemplate } from '../work.ts';
 import type { History, Place } from './history.ts';
 import type { TraceContext } from './job-templates.ts';
@@ -88,7 +89,7 @@ function contextOf(builder: Builder, document: Document, order: number): TraceCo
 function asDumped(value: RawObject): RawObject {
   return {
     ...value,
-    metadata: { ...(isRecord(value.metadata) && value.metadata), creationTimestamp: '1970-01-01T00:00:00Z' },
+    metadata: { ...(isFields(value.metadata) && value.metadata), creationTimestamp: '1970-01-01T00:00:00Z' },
   };
 }
 

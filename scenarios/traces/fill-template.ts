@@ -1,6 +1,7 @@
 import { Drawn } from '../../sim/model/draws.ts';
+import { isFields, valueAt } from '../../sim/model/fields.ts';
 import type { LabelSelector, Labels } from '../../sim/model/meta.ts';
-import { isRecord, listAt, type RawObject, valueAt } from '../read/document.ts';
+import { listAt, type RawObject } from '../read/document.ts';
 import type { RecordedPodSet } from './history.ts';
 
 /** What a kind of job adds to the Trace's template. */
@@ -43,7 +44,7 @@ export function fillTemplate(template: RawObject | undefined, filling: Filling, 
   const sites = podSites(manifest, undefined);
   for (const { pod } of sites) {
     const podAnnotations = valueAt(pod, 'metadata', 'annotations');
-    if (isRecord(podAnnotations) && 'kubecast/duration' in podAnnotations)
+    if (isFields(podAnnotations) && 'kubecast/duration' in podAnnotations)
       podAnnotations['kubecast/duration'] = DURATION;
     if (filling.priorityClassName) recordAt(pod, 'spec').priorityClassName = filling.priorityClassName;
     if (filling.nodeSelector) selectNodes(recordAt(pod, 'spec'), filling.nodeSelector);
@@ -80,7 +81,7 @@ function fromPodSets(podSets: readonly RecordedPodSet[], template: RawObject | u
     });
   }
   const [podSet] = podSets;
-  const settings = template?.kind === 'Job' && isRecord(template.spec) ? template.spec : {};
+  const settings = template?.kind === 'Job' && isFields(template.spec) ? template.spec : {};
   const job: RawObject = structuredClone({ ...DEFAULT_TEMPLATE, metadata, spec: { ...settings, ...jobSpec(podSet) } });
   if (podSet.minCount === undefined) return job;
   Object.assign(recordAt(recordAt(job, 'metadata'), 'annotations'), {
@@ -93,14 +94,14 @@ function fromPodSets(podSets: readonly RecordedPodSet[], template: RawObject | u
 /** Every pod or pod template in a manifest, with the object that has it as a field. */
 function podSites(value: unknown, holder: RawObject | undefined): { pod: RawObject; holder?: RawObject }[] {
   if (Array.isArray(value)) return value.flatMap((item) => podSites(item, holder));
-  if (!isRecord(value)) return [];
+  if (!isFields(value)) return [];
   if (Array.isArray(valueAt(value, 'spec', 'containers'))) return [{ pod: value, holder }];
   return Object.values(value).flatMap((field) => podSites(field, value));
 }
 
 function request(pod: RawObject, amounts: Drawn[]): void {
   const [container] = listAt(pod, 'spec', 'containers');
-  if (!isRecord(container)) return;
+  if (!isFields(container)) return;
   const resources = recordAt(container, 'resources');
   for (const amount of amounts) {
     recordAt(resources, 'requests')[amount.unit] = amount;
@@ -117,7 +118,7 @@ function selectNodes(spec: RawObject, { matchLabels, matchExpressions = [] }: La
     recordAt(recordAt(spec, 'affinity'), 'nodeAffinity'),
     'requiredDuringSchedulingIgnoredDuringExecution',
   );
-  const terms = listAt(required, 'nodeSelectorTerms').filter(isRecord);
+  const terms = listAt(required, 'nodeSelectorTerms').filter(isFields);
   required.nodeSelectorTerms = (terms.length > 0 ? terms : [{}]).map((term) => ({
     ...term,
     matchExpressions: [...listAt(term, 'matchExpressions'), ...matchExpressions],
@@ -127,7 +128,7 @@ function selectNodes(spec: RawObject, { matchLabels, matchExpressions = [] }: La
 /** The mapping at `key`, which is added if need be. */
 function recordAt(parent: RawObject, key: string): RawObject {
   const present = parent[key];
-  const record = isRecord(present) ? present : {};
+  const record = isFields(present) ? present : {};
   parent[key] = record;
   return record;
 }

@@ -1,6 +1,6 @@
+import { isFields } from '../model/fields.ts';
 import { type Labels, labelOf, type Manifest } from '../model/meta.ts';
 import type { Node, Taint } from '../model/node.ts';
-import { isFields } from '../model/same.ts';
 import { type LabelAction, type ScaleAction, StepRefusal, type TaintAction } from '../model/steps.ts';
 
 /** New taints go first, which decides the one that the scheduler's messages name. */

@@ -1,16 +1,8 @@
+import { isFields, valueAt } from '../../../sim/model/fields.ts';
 import { amountOf } from '../../../sim/model/quantity.ts';
 import { ValueError } from '../../../sim/model/value-error.ts';
 import { InputError } from '../../input-error.ts';
-import {
-  type Document,
-  type FieldPath,
-  formatPath,
-  isRecord,
-  listAt,
-  type RawObject,
-  textAt,
-  valueAt,
-} from '../../read/document.ts';
+import { type Document, type FieldPath, formatPath, listAt, type RawObject, textAt } from '../../read/document.ts';
 import { placeOf } from '../../read/locate.ts';
 import type { History, Profile, RecordedJob, RecordedPodSet } from '../history.ts';
 
@@ -218,7 +210,7 @@ function faultAt(document: Document, path: FieldPath, message: string, remedy?: 
 
 function entriesAt(root: unknown, ...path: FieldPath): [string, unknown][] {
   const value = valueAt(root, ...path);
-  return isRecord(value) ? Object.entries(value) : [];
+  return isFields(value) ? Object.entries(value) : [];
 }
 
 function pick(object: unknown, fields: string[]): RawObject {
