@@ -2,7 +2,7 @@ import { Refusal } from '../cluster/api-admission.ts';
 import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { timingOf } from '../cluster/timing.ts';
-import { DISTRIBUTED_KINDS, layoutOf } from '../controllers/distributed/layouts.ts';
+import { DISTRIBUTED_KINDS, isDistributed, layoutOf } from '../controllers/distributed/layouts.ts';
 import { PodController } from '../controllers/pod-controller.ts';
 import type { WorkloadControllers } from '../controllers/workload-controllers.ts';
 import type { Input } from '../engine/engine.ts';
@@ -23,8 +23,6 @@ const KIND_ORDER = ['Workload', 'CronJob', 'Deployment'];
 /** These are simulated whole, without the Jobs, StatefulSets or RayClusters that their operators make. */
 const WHOLE_KINDS = new Set([...DISTRIBUTED_KINDS, 'LeaderWorkerSet']);
 const ENDINGS = new Set(['Complete', 'Completed', 'Succeeded', 'Failed', 'Finished']);
-
-const isDistributed = (manifest: Manifest): manifest is DistributedJob => DISTRIBUTED_KINDS.includes(manifest.kind);
 
 function hasEnded(manifest: Manifest & Pick<DistributedJob, 'status'>): boolean {
   if (isPod(manifest)) return hasStopped(manifest);

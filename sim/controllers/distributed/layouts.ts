@@ -7,7 +7,7 @@ import {
   type TrainingJob,
 } from '../../model/distributed.ts';
 import { type Draws, numberOf } from '../../model/draws.ts';
-import type { Labels } from '../../model/meta.ts';
+import type { Labels, Manifest } from '../../model/meta.ts';
 import type { PodSpec, PodTemplateSpec } from '../../model/pod.ts';
 import type { RunPolicy } from '../job/batch-controller.ts';
 import { COMPLETION_INDEX } from '../job/job.ts';
@@ -154,6 +154,10 @@ function rayJobLayout({ spec }: RayJob, draws: Draws): Layout {
 }
 
 export const DISTRIBUTED_KINDS = ['JobSet', 'RayJob', 'RayCluster', ...Object.keys(TRAINING_JOBS)];
+
+export function isDistributed(manifest: Manifest): manifest is DistributedJob {
+  return DISTRIBUTED_KINDS.includes(manifest.kind);
+}
 
 /** The one table of distributed jobs: a new kind needs a case here, and its manifest's type and schema. */
 export function layoutOf(manifest: DistributedJob, draws: Draws): Layout {

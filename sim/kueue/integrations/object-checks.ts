@@ -1,6 +1,6 @@
 import { Checks } from '../../admission/checks.ts';
 import type { ApiObject } from '../../cluster/api-object.ts';
-import { DISTRIBUTED_KINDS, layoutOf } from '../../controllers/distributed/layouts.ts';
+import { isDistributed, layoutOf } from '../../controllers/distributed/layouts.ts';
 import type { DistributedJob } from '../../model/distributed.ts';
 import { NO_DRAWS, numberOf } from '../../model/draws.ts';
 import { isKind } from '../../model/kinds.ts';
@@ -13,10 +13,6 @@ import { checkJob, checkPodSets, checkQueueLabels, labelPath } from './validatio
 
 const MOST_RAY_WORKER_GROUPS = 7;
 const IMMUTABLE = 'field is immutable';
-
-function isDistributed(manifest: Manifest): manifest is DistributedJob {
-  return DISTRIBUTED_KINDS.includes(manifest.kind);
-}
 
 function checkRay(checks: Checks, manifest: DistributedJob): void {
   if (manifest.kind !== 'RayJob' && manifest.kind !== 'RayCluster') return;
