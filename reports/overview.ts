@@ -1,4 +1,5 @@
 import type { Split } from './metrics/group-summary.ts';
+import { sumOf } from './metrics/samples.ts';
 import type { GroupSummary, Statistics, Summary } from './summary.ts';
 import { counted, formatNumber, formatSeconds, formatShare, listed, plain } from './text.ts';
 
@@ -100,7 +101,7 @@ const FIXED_COLUMNS: Column[] = [
 const OPTIONAL_COLUMNS: Column[] = [
   ['p95 recorded', (group) => group.recordedWait?.p95 ?? null, formatSeconds],
   ['p95 total', (group) => group.totalWait.p95, formatSeconds],
-  ['evictions', (group) => Object.values(group.evictions).reduce((sum, count) => sum + count, 0), formatNumber],
+  ['evictions', (group) => sumOf(Object.values(group.evictions)), formatNumber],
   ['requeues', (group) => group.requeues, formatNumber],
   ['lost GPU-h', (group) => group.lostGpuHours, formatNumber],
   ['cost', (group) => group.cost, formatNumber],

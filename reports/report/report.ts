@@ -1,4 +1,5 @@
 import { SECOND } from '../../sim/model/duration.ts';
+import { sumOf } from '../metrics/samples.ts';
 import { facts, headline, splitTable, type Table, tallies, tellingSplits, timesTable } from '../overview.ts';
 import type { Mark } from '../page/chart.ts';
 import { type Content, html } from '../page/html.ts';
@@ -61,7 +62,7 @@ export function renderReport(record: RunRecord): string {
 function keyFigures({ jobs, wait, throughput, allocation, goodput, evictions, ...summary }: Summary) {
   const { submitted, ...states } = jobs;
   const [resource, share] = Object.entries(allocation).sort(([, a], [, b]) => b - a)[0] ?? [];
-  const evicted = Object.values(evictions).reduce((sum, count) => sum + count, 0);
+  const evicted = sumOf(Object.values(evictions));
   const { services, cost, idleCost, requeues } = summary;
   const figures: [boolean, string, string, string][] = [
     [submitted > 0, 'Jobs', formatNumber(submitted), tallies(states).replace(/(\d) /g, '$1\u00a0')],

@@ -1,4 +1,5 @@
 import { type Assertion, checkAssertions, parseSummaryAssertion, type Verdict } from '../../reports/assertions.ts';
+import { sumOf } from '../../reports/metrics/samples.ts';
 import { assertedEstimates, formatEstimate, formatValues } from '../../reports/studies/figures.ts';
 import type { Plan } from '../../reports/studies/results.ts';
 import { SCHEMA_VERSION, type Summary } from '../../reports/summary.ts';
@@ -98,7 +99,7 @@ function priceOf(
   const costs = summaries.map(({ cost, simulatedSeconds }) =>
     isElastic ? cost : (3600 * cost) / (simulatedSeconds || 1),
   );
-  const cost = Number((costs.reduce((sum, each) => sum + each, 0) / costs.length).toPrecision(9));
+  const cost = Number((sumOf(costs) / costs.length).toPrecision(9));
   const units = parameters.reduce(
     (sum, { values }, index) => sum + (Number.parseFloat(values[point[index]]) || point[index]),
     0,
