@@ -4,11 +4,11 @@ import type { Target } from '../sim/model/steps.ts';
 import { defineCommand } from './command.ts';
 import {
   inspectFlags,
+  load,
   notFound,
   printWarningsOf,
   reportNothingFound,
   runAndWatch,
-  scenarioOf,
   targetsOf,
 } from './inspect.ts';
 import { writeOut } from './write-out.ts';
@@ -25,8 +25,8 @@ function* textsOf(description: Description, targets: Target[]): Generator<string
 
 export default defineCommand(inspectFlags, async (args) => {
   const targets = targetsOf(args);
-  const scenario = await scenarioOf(args);
-  const description = runAndWatch(scenario, args, (components) => {
+  const loaded = await load(args);
+  const description = runAndWatch(loaded, args, (components) => {
     printWarningsOf(components);
     return new Description(components, targets);
   });
@@ -35,7 +35,7 @@ export default defineCommand(inspectFlags, async (args) => {
   if (missing)
     throw notFound(
       missing,
-      runAndWatch(scenario, args, (components) => new Inspection(components, [missing.kind])),
+      runAndWatch(loaded, args, (components) => new Inspection(components, [missing.kind])),
     );
   if (!(await writeOut(textsOf(description, targets)))) reportNothingFound(targets, description.inspection);
 });

@@ -4,7 +4,6 @@ import { InputError, readInputs } from '../scenarios/load.ts';
 import { fit } from '../studies/fit/fit.ts';
 import { loadPlugins } from '../studies/plugins.ts';
 import { defineCommand } from './command.ts';
-import { PLUGIN_FLAG } from './output.ts';
 import { withProgress } from './progress.ts';
 import {
   buildOptionsOf,
@@ -23,7 +22,6 @@ function flags(parser: Argv) {
       add: repeatable('A file with the work to try'),
       at: single('at', 'When to submit it, such as 2h [default: the start]', durationText),
       output: STUDY_OUTPUT_FLAG,
-      plugin: PLUGIN_FLAG,
     })
     .example('$0 -f dump.json --add job.yaml', 'Would this job start now?');
 }

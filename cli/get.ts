@@ -7,11 +7,11 @@ import { ValueError } from '../sim/model/value-error.ts';
 import { defineCommand } from './command.ts';
 import {
   inspectFlags,
+  load,
   notFound,
   printWarningsOf,
   reportNothingFound,
   runAndWatch,
-  scenarioOf,
   targetsOf,
 } from './inspect.ts';
 import { repeatable, single } from './scenario-flags.ts';
@@ -52,7 +52,7 @@ export default defineCommand(
     }),
   async (args) => {
     const targets = targetsOf(args, args.fieldSelector);
-    const inspection = runAndWatch(await scenarioOf(args), args, (components) => {
+    const inspection = runAndWatch(await load(args), args, (components) => {
       printWarningsOf(components);
       return new Inspection(
         components,

@@ -11,7 +11,9 @@ import { qualifiedPlural } from '../sim/model/api-resources.ts';
 import { formatDuration, parseDuration } from '../sim/model/duration.ts';
 import type { Scenario } from '../sim/model/scenario.ts';
 import type { Target } from '../sim/model/steps.ts';
+import type { SchedulerPlugin } from '../sim/scheduler/custom-plugin.ts';
 import { Simulation } from '../sim/simulation.ts';
+import { loadPlugins } from '../studies/plugins.ts';
 import { buildOptionsOf, pathsOf, printWarnings, scenarioFlags, single } from './scenario-flags.ts';
 
 // What `get` and `describe` share.
@@ -35,8 +37,8 @@ export function targetsOf(args: InspectArguments, fieldSelector?: string): Targe
   const { objects = [], selector, allNamespaces } = args;
   if (objects.length === 0)
     throw new InputError({ message: 'no kind is named', remedy: 'add one, as in: pods, or node NAME' });
-  const file = objects.find((word) => /\.(?:ya?ml|json)(?:\.gz)?$/.test(word));
-  if (file && pathsOf(args).length === 0) throw new InputError({ message: 'no input', remedy: `write -f ${file}` });
+  const file = objects.find((word) => /\.(?:ya?ml|json)(?:\.gz)?$/.test(word)) ?? 'FILE';
+  if (pathsOf(args).length === 0) throw new InputError({ message: 'no input', remedy: `write -f ${file}` });
   return kindsAndNames(objects).map(([type, name]) => {
     const { kind, namespaced } = resourceOf(type);
     if (name !== undefined && selector)
@@ -46,22 +48,28 @@ export function targetsOf(args: InspectArguments, fieldSelector?: string): Targe
   });
 }
 
-export async function scenarioOf(args: InspectArguments): Promise<Scenario> {
+interface Loaded {
+  scenario: Scenario;
+  plugins: SchedulerPlugin[];
+}
+
+export async function load(args: InspectArguments): Promise<Loaded> {
   const options = buildOptionsOf(args);
+  const plugins = await loadPlugins(args.plugin);
   // The time asked for is also an end to sources that have none.
   const until = args.at === undefined ? options.until : formatDuration(args.at);
-  const scenario = await loadScenario(pathsOf(args), { ...options, until });
+  const scenario = await loadScenario(pathsOf(args), { ...options, until, plugins });
   printWarnings([...scenario.warnings, ...scenario.ignored.map((name) => `${name} is not simulated, and was ignored`)]);
-  return scenario;
+  return { scenario, plugins };
 }
 
 /** Runs the scenario to the time asked for, under the eyes of the watcher that `attach` makes. */
 export function runAndWatch<Watcher>(
-  scenario: Scenario,
+  { scenario, plugins }: Loaded,
   args: InspectArguments,
   attach: (components: Components) => Watcher,
 ): Watcher {
-  const simulation = new Simulation(scenario);
+  const simulation = new Simulation(scenario, { plugins });
   const watcher = attach(componentsOf(simulation, args.cluster ?? ''));
   if (args.at === undefined) simulation.run();
   else simulation.runTo(args.at);

@@ -31,7 +31,7 @@ const RESPELLINGS = new Map([
 ]);
 
 async function main(words: string[]): Promise<void> {
-  const args = words.map((word) => RESPELLINGS.get(word) ?? word);
+  const args = words.length === 0 ? ['--help'] : words.map((word) => RESPELLINGS.get(word) ?? word);
   const names = COMMANDS.map(([usage]) => usage.split(' ')[0]);
   const place = args.findIndex((arg) => names.includes(arg));
   const parser = yargs(place < 0 ? args : args.toSpliced(place, 1))

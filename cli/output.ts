@@ -6,7 +6,6 @@ import { repeatable, single } from './scenario-flags.ts';
 // What `run` and the studies share.
 
 export const ASSERT_FLAG = repeatable("Exit 1 unless this holds, as in 'wait.p95 < 5m'");
-export const PLUGIN_FLAG = repeatable('A JavaScript module of scheduler plugins');
 
 export function outputFlag<const Format extends string>(formats: readonly Format[]) {
   const formatOf = (text: string) => {

@@ -10,7 +10,7 @@ import type { Simulation } from '../sim/simulation.ts';
 import { loadPlugins } from '../studies/plugins.ts';
 import { type RunProgress, run } from '../studies/run.ts';
 import { defineCommand } from './command.ts';
-import { ASSERT_FLAG, outFlag, outputFlag, PLUGIN_FLAG, printVerdicts, screenOf } from './output.ts';
+import { ASSERT_FLAG, outFlag, outputFlag, printVerdicts, screenOf } from './output.ts';
 import { withProgress } from './progress.ts';
 import { buildOptionsOf, pathsOf, printWarnings, scenarioFilesAndFlags } from './scenario-flags.ts';
 
@@ -21,7 +21,6 @@ function flags(parser: Argv) {
       out: outFlag('Write report.html, summary.json, CSV files and exports into this folder'),
       detail: { type: 'boolean', describe: 'With --out, also write pods.csv, events.csv and a Perfetto trace' },
       assert: ASSERT_FLAG,
-      plugin: PLUGIN_FLAG,
     })
     .example("$0 cluster.yaml --assert 'wait.p95 < 5m'", 'Check a target')
     .example('$0 manifests/ --out results', 'Write results/report.html');

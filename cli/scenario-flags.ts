@@ -44,6 +44,7 @@ export function scenarioFlags<Flags>(parser: Argv<Flags>) {
       ...repeatable('Go on without what is not simulated: bare for all, or =NAME,...'),
       group: INPUT,
     },
+    plugin: { ...repeatable('A JavaScript module of scheduler plugins'), group: INPUT },
   });
 }
 

@@ -6,7 +6,7 @@ import type { Summary } from '../reports/summary.ts';
 import { counted, formatNumber, plain } from '../reports/text.ts';
 import { ValueError } from '../sim/model/value-error.ts';
 import type { StudyOptions } from '../studies/runner.ts';
-import { ASSERT_FLAG, outputFlag, PLUGIN_FLAG, printVerdicts, screenOf } from './output.ts';
+import { ASSERT_FLAG, outputFlag, printVerdicts, screenOf } from './output.ts';
 import { withProgress } from './progress.ts';
 import {
   buildOptionsOf,
@@ -34,7 +34,6 @@ export function studyFlags(parser: Argv, defaultSeeds: number) {
     seeds: single('seeds', `How many seeds, counting up from --seed [default: ${defaultSeeds}]`, positiveNumber),
     workers: single('workers', 'How many threads [default: all cores]', positiveNumber),
     assert: ASSERT_FLAG,
-    plugin: PLUGIN_FLAG,
   });
 }
 

@@ -64,12 +64,15 @@ function flags(parser: Argv) {
       ),
       'scale-quota': SCALE_QUOTA_FLAG,
       out: outFlag('Save runs here as they finish, resume from it, and write sweep.csv, sweep.json and sweep.html'),
-      shard: { ...single('shard', 'I/N: do one share of the runs into --out', shardOf), group },
+      shard: { ...single('shard', 'I/N: do every Nth run into --out. Count from 0 or from 1', shardOf), group },
       'emit-job': { type: 'boolean', describe: 'Print an Indexed Job that does the shards', group },
-      shards: { ...single('shards', `How many pods [default: ${DEFAULT_SHARDS}]`, positiveNumber), group },
+      shards: {
+        ...single('shards', `How many pods, of --workers cores each [default: ${DEFAULT_SHARDS}]`, positiveNumber),
+        group,
+      },
       image: { ...single('image', 'The image of kubecast [default: kubecast]', String), group },
       claim: {
-        ...single('claim', 'The PersistentVolumeClaim that holds the files [default: kubecast]', String),
+        ...single('claim', 'A PersistentVolumeClaim with the files, writable by every pod [default: kubecast]', String),
         group,
       },
       queue: { ...single('queue', 'A Kueue LocalQueue for the Job', String), group },

@@ -32,7 +32,8 @@ export function decodeSchedulerConfiguration(
         if (known.includes(name)) return true;
         const path = ['profiles', index, 'plugins', point, 'enabled', at, 'name'];
         const nearest = nearestName(name, known);
-        if (!nearest || findings.ignores(name)) findings.unsupported(document, path, name);
+        if (!nearest || findings.ignores(name))
+          findings.unsupported(document, path, name, { cure: 'load it with --plugin FILE' });
         else
           findings.error(document, {
             path,

@@ -127,7 +127,7 @@ export class Decoder {
     if (mistake) this.findings.error(document, { ...mistake, path: [...path, ...(mistake.path ?? [])] });
     else if (treatment === 'refuse') {
       const name = SIMULATED_KINDS.has(kind) || OWN_KINDS.has(kind) ? `${kind}.${groupOf(apiVersion)}` : kind;
-      this.findings.unsupported(document, [...path, 'kind'], name, kind);
+      this.findings.unsupported(document, [...path, 'kind'], name, { alias: kind });
     } else if (treatment === 'autoscaler')
       this.findings.warn(document, { message: `a ${kind} is not simulated, so its target stays as it is` });
     else if (treatment === 'unknown')

@@ -58,10 +58,10 @@ export class Findings {
   }
 
   /** Refuses, once for each name, what would change the outcome and is not simulated. */
-  unsupported(document: Document, path: FieldPath, name: string, alias?: string): void {
+  unsupported(document: Document, path: FieldPath, name: string, { alias = name, cure = 'remove it' } = {}): void {
     if (this.ignores(name, alias) || this.#refused.has(name)) return;
     this.#refused.add(name);
-    const remedy = `remove it, or go on without it by passing --ignore-unsupported=${name}`;
+    const remedy = `${cure}, or go on without it by passing --ignore-unsupported=${name}`;
     this.error(document, { path, message: `${name} is not simulated, and would change the outcome`, remedy });
   }
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { arrivals, job, node, pod, podSpec, yaml } from '../scenarios/input.ts';
+import { arrivals, folderWith, job, node, pod, podSpec, yaml } from '../scenarios/input.ts';
 
 const MAIN = path.resolve('dist/cli/main.js');
 const FOR_A_MINUTE = { annotations: { 'kubecast/duration': '1m' } };
@@ -54,4 +54,17 @@ test.each([
 
 test('describe shows a pod that has long finished', () => {
   expect(kubecast('describe pod small-0').stdout).toMatch(/Status: +Succeeded.*1m +100% +a node with free cpu/s);
+});
+
+test('describe, get and validate take the plugin that the scheduler names', () => {
+  const profiles = [{ plugins: { filter: { enabled: [{ name: 'Closed' }] } } }];
+  const folder = folderWith({
+    'closed.mjs': "export default { name: 'Closed', filter: () => 'closed today' };",
+    'scheduler.yaml': { apiVersion: 'kubescheduler.config.k8s.io/v1', kind: 'KubeSchedulerConfiguration', profiles },
+  });
+  const flags = `-f ${folder} --plugin ${folder}/closed.mjs`;
+  expect(kubecast(`describe pod small-0 ${flags}`).stdout).toMatch(/Closed +0 +1 +.*closed today/);
+  expect(kubecast(`get pod small-0 ${flags}`).stdout).toContain('Pending');
+  expect(kubecast(`validate ${flags}`).status).toBe(0);
+  expect(kubecast(`validate -f ${folder}`).stderr).toContain('load it with --plugin FILE');
 });

@@ -30,7 +30,12 @@ describe('validate', () => {
   });
 });
 
+test('without arguments it lists the commands', () => {
+  expect(kubecast([])).toMatchObject({ status: 0, stdout: expect.stringContaining('kubecast examples') });
+});
+
 test.each([
+  [['get', 'pods'], /no input; write -f FILE/],
   [['valdate'], /Did you mean validate/],
   [['validate', '--sed', '1'], /Unknown argument: sed/],
   [['validate', '-', '--until', 'soon'], /--until: "soon" is not a duration/],
