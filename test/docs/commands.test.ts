@@ -25,6 +25,11 @@ function runAll(lines) {
     .replace(/\s+/g, ' ');
 }
 
+test("the README's commands work as written", () => {
+  const lines = fs.readFileSync('README.md', 'utf8').match(/^kubecast (?!simulates|is ).*/gm);
+  expect(runAll(lines)).toMatch(/ simulated, .*NAME COHORT.*base vs fair/);
+});
+
 const guides = fs.readFileSync('docs/guides.md', 'utf8').replaceAll('\\\n', '').split('\n## ');
 
 test.each([
