@@ -3,12 +3,13 @@ import type { Argv } from 'yargs';
 import { isResultsFolder, readSummary } from '../reports/saved-summary.ts';
 import { presentComparison } from '../reports/studies/compare-report.ts';
 import { readSweptSummaries, StudyFiles } from '../reports/studies/study-files.ts';
+import { counted } from '../reports/text.ts';
 import { InputError, readInputs } from '../scenarios/load.ts';
 import { type Contender, compare } from '../studies/compare.ts';
 import { DEFAULT_SEEDS } from '../studies/runner.ts';
 import { defineCommand } from './command.ts';
 import { outFlag } from './output.ts';
-import { pathsOf, repeatable } from './scenario-flags.ts';
+import { pathsOf, printWarnings, repeatable } from './scenario-flags.ts';
 import { printStudy, printWarningsOf, runStudy, studyFlags } from './study.ts';
 
 function flags(parser: Argv) {
@@ -52,6 +53,10 @@ export default defineCommand(flags, async (args) => {
   const files = args.out === undefined ? undefined : new StudyFiles(args.out, 'compare');
   const comparison = await runStudy(args, (options) => compare(contenders, options));
   if (!comparison) return;
+  if (comparison.seeds.length < (args.seeds ?? 0))
+    printWarnings([
+      `the saved results have only ${counted(comparison.seeds.length, 'seed')}; save more with sweep --seeds N --out DIR`,
+    ]);
   const presentation = presentComparison(comparison);
   files?.write(comparison, presentation, comparison.assertions);
   printWarningsOf(comparison.scenarios.flatMap(({ summaries }) => summaries));

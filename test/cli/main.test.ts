@@ -51,6 +51,13 @@ test.runIf(fs.existsSync('/dev/full'))('a full disk is an error without a stack 
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: cannot write the output.*\n$/)]);
 });
 
+test('compare says when saved results have fewer seeds than were asked for', () => {
+  const cwd = folderWith({ 'cluster.yaml': yaml(node('a'), pod('p')) });
+  kubecast(['run', 'cluster.yaml', '--out', 'saved'], { cwd });
+  const { status, stderr } = kubecast(['compare', 'saved', 'cluster.yaml', '--seeds', '3'], { cwd });
+  expect([status, stderr]).toEqual([0, expect.stringContaining('saved results have only 1 seed')]);
+});
+
 describe('examples', () => {
   test('lists each by its question', () => {
     const { stdout } = kubecast(['examples']);
