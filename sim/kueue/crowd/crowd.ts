@@ -188,6 +188,7 @@ export class Crowd implements Survey {
       if (this.#usesIndex && !this.#callsKeeper(child, scope) && !child.isHopeful(scope, this.#spareCalls > 0))
         continue;
       child.rank = this.#isFair ? child.share : this.#usesIndex ? child.lowestHeight(scope) : 0;
+      child.lead = this.#usesIndex && !this.#isFair ? child.leadOf(scope) : child.first;
       child.isRankExact = false;
       open.push(child);
     }
@@ -215,5 +216,5 @@ export class Crowd implements Survey {
 
 function byRank(a: Wants, b: Wants): number {
   if (a.rank !== b.rank) return a.rank - b.rank;
-  return a.first && b.first && precedes(a.first, b.first) ? -1 : 1;
+  return a.lead && b.lead && precedes(a.lead, b.lead) ? -1 : 1;
 }

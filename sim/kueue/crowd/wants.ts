@@ -12,6 +12,8 @@ export class Needs {
   readonly reclaimed: number[];
   /** Some need is within the quota of a node of this height, here or below. */
   height = Infinity;
+  /** None at that height goes before this one. Absent if any might be the one. */
+  lead: Workload | undefined = undefined;
   /** Some child may reclaim once the highest share beside it is this; `-Infinity` if something may already. */
   share = Infinity;
 
@@ -31,6 +33,7 @@ export class Needs {
       this.reclaimed[slot] = Infinity;
     }
     this.height = Infinity;
+    this.lead = undefined;
     this.share = Infinity;
   }
 
@@ -40,8 +43,14 @@ export class Needs {
       if (other.unused[slot] < unused[slot]) unused[slot] = other.unused[slot];
       if (other.reclaimed[slot] < reclaimed[slot]) reclaimed[slot] = other.reclaimed[slot];
     }
-    this.height = Math.min(this.height, other.height);
+    this.lowerTo(other.height, other.lead);
     this.share = Math.min(this.share, other.share);
+  }
+
+  lowerTo(height: number, lead: Workload | undefined): void {
+    if (height > this.height || height === Infinity) return;
+    if (height < this.height || (this.lead && (!lead || precedes(lead, this.lead)))) this.lead = lead;
+    this.height = height;
   }
 }
 
@@ -63,8 +72,9 @@ export class Wants {
   /** For a queue: the first in its line while it waits here, and its needs in terms of its own quotas. */
   ownFirst: Workload | undefined = undefined;
   readonly ownNeeds: readonly Needs[];
-  /** Where it stands in the current search. */
+  /** Where it stands in the current search: by rank, and then as this workload does in a line. */
   rank = 0;
+  lead: Workload | undefined = undefined;
   isRankExact = false;
   readonly #needs: readonly Needs[];
   readonly #isFair: boolean;
@@ -125,7 +135,7 @@ export class Wants {
       const quota = this.#quotas[slot];
       if (!quota) continue;
       const room = quota.subtree - quota.usage;
-      if (Math.min(unused[slot], reclaimed[slot]) <= room) needs.height = Math.min(needs.height, node.height);
+      if (Math.min(unused[slot], reclaimed[slot]) <= room) needs.lowerTo(node.height, this.first);
       if (reclaimed[slot] !== Infinity)
         needs.share = Math.min(needs.share, this.#shareFor(node, quota, reclaimed[slot] - room));
       reclaimed[slot] -= localAvailable(quota);
@@ -133,7 +143,7 @@ export class Wants {
       if (unused[slot] === Infinity || unused[slot] <= borrowingAllowance(quota)) continue;
       unused[slot] = Infinity;
       // A head may keep quota that a limit would not let it have.
-      if (this.hasKeeper) needs.height = Math.min(needs.height, node.height + 1);
+      if (this.hasKeeper) needs.lowerTo(node.height + 1, undefined);
     }
   }
 
@@ -162,6 +172,11 @@ export class Wants {
       if (mayPreempt && reclaimed !== Infinity && reclaimed <= reachByRight(cohort, quota, this.#isFair)) return true;
     }
     return false;
+  }
+
+  /** Of those at the `lowestHeight`, none goes before this one. */
+  leadOf(scope: number): Workload | undefined {
+    return this.#needs[scope].lead ?? this.first;
   }
 
   /** Nothing here would borrow from a lower cohort. */
