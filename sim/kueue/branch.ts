@@ -4,6 +4,7 @@ import type { Cohort, QuotaNode } from './quota-node.ts';
 import type { Workload } from './workload.ts';
 
 const WIDEST = 6;
+const NONE = -1;
 
 /**
  * A queue, a cohort, or a group of a wide cohort's children. It sums up what is below it, so that a search of a tree
@@ -15,14 +16,20 @@ export class Branch {
   readonly queue: ClusterQueue | undefined;
   readonly children: readonly Branch[];
   parent: Branch | undefined = undefined;
+  /** The place among its siblings of this cohort, or of the last in this group; -1 for queues. */
+  lastCohort: number;
   #victim: Workload | undefined = undefined;
   #isVictimStale = true;
   #highestShare = Number.NaN;
+  /** A group's last `highestFinalShare`, and the id that it is for. */
+  #finalShare = Number.NaN;
+  #finalShareId = NONE;
 
   constructor(node: QuotaNode | undefined, queue: ClusterQueue | undefined, children: readonly Branch[]) {
     this.node = node;
     this.queue = queue;
     this.children = children.length > WIDEST ? grouped(children) : children;
+    this.lastCohort = node ? NONE : Math.max(...this.children.map(({ lastCohort }) => lastCohort));
     for (const child of this.children) child.parent = this;
   }
 
@@ -31,6 +38,7 @@ export class Branch {
     for (let branch: Branch | undefined = this; branch; branch = branch.parent) {
       branch.#isVictimStale = true;
       branch.#highestShare = Number.NaN;
+      branch.#finalShareId = NONE;
     }
   }
 
@@ -45,6 +53,12 @@ export class Branch {
     return this.#victim;
   }
 
+  /** That victim, unless there is surely none below this priority. */
+  victimBelow(ceiling: number): Workload | undefined {
+    const victim = this.victim();
+    return victim && (victim.priority < ceiling || victim.isEvicted) ? victim : undefined;
+  }
+
   /** Among the queues and cohorts directly below. */
   highestShare(): number {
     if (Number.isNaN(this.#highestShare)) {
@@ -54,12 +68,24 @@ export class Branch {
     }
     return this.#highestShare;
   }
+
+  /** Its node, or any in its group, has at most this share after losing a workload that uses the quota of this id. */
+  highestFinalShare(id: number): number {
+    if (this.node) return finalShareOf(this.node, id);
+    if (this.#finalShareId !== id) {
+      this.#finalShareId = id;
+      this.#finalShare = -Infinity;
+      for (const child of this.children) this.#finalShare = Math.max(this.#finalShare, child.highestFinalShare(id));
+    }
+    return this.#finalShare;
+  }
 }
 
 /** Gives every node its branch. An inactive queue is no child of its cohort's, but still changes its usage. */
 export function growBranches(cohortsTopDown: readonly Cohort[], queues: readonly ClusterQueue[]): void {
   for (const queue of queues) queue.branch = new Branch(queue, queue, []);
   for (const cohort of cohortsTopDown.toReversed()) {
+    for (const [place, { branch }] of cohort.cohorts.entries()) if (branch) branch.lastCohort = place;
     const children = [...cohort.cohorts, ...cohort.queues].flatMap(({ branch }) => branch ?? []);
     cohort.branch = new Branch(cohort, undefined, children);
   }
@@ -70,6 +96,12 @@ function grouped(branches: readonly Branch[]): Branch[] {
   const size = Math.ceil(branches.length / WIDEST);
   const groupOf = (index: number) => new Branch(undefined, undefined, branches.slice(index * size, (index + 1) * size));
   return Array.from({ length: Math.ceil(branches.length / size) }, (_, index) => groupOf(index));
+}
+
+function finalShareOf(node: QuotaNode, id: number): number {
+  const quota = node.find(id);
+  if (!quota || quota.leastHeld === Infinity) return -Infinity;
+  return node.shareWithout({ quotas: [quota], amounts: [quota.leastHeld] });
 }
 
 function better(a: Workload | undefined, b: Workload | undefined): Workload | undefined {

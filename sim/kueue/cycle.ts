@@ -1,6 +1,7 @@
 import type { Entry } from './entry.ts';
 import { byPriorityAndTime, type EntryComparator, fairOrder } from './entry-order.ts';
 import type { Placement } from './extensions.ts';
+import type { FlavorAssigner } from './flavor-assigner.ts';
 import type { Kueue } from './kueue.ts';
 import { putBack, type Target, takeOut } from './preemption/trial.ts';
 import { addUsage, isAvailable, removeUsage, type Usage } from './quota.ts';
@@ -8,6 +9,7 @@ import type { Workload } from './workload.ts';
 
 /** Settles which of one cycle's entries go ahead. It books their quota on the live tree as it goes, then undoes that. */
 export class Cycle {
+  readonly #assigner: FlavorAssigner;
   readonly #isFair: boolean;
   readonly #breakTie: EntryComparator;
   readonly #classical: EntryComparator;
@@ -17,7 +19,8 @@ export class Cycle {
   readonly #targets: Target[] = [];
   readonly #victims = new Set<Workload>();
 
-  constructor({ fairSharing, gates }: Kueue) {
+  constructor({ fairSharing, gates }: Kueue, assigner: FlavorAssigner) {
+    this.#assigner = assigner;
     this.#isFair = fairSharing !== undefined;
     this.#breakTie = byPriorityAndTime(gates.PrioritySortingWithinCohort);
     this.#classical = (a, b) => a.borrowing - b.borrowing || this.#breakTie(a, b);
@@ -25,15 +28,25 @@ export class Cycle {
 
   /** In the order in which they are to be admitted, or their targets evicted. */
   winnersAmong(entries: Entry[]): Entry[] {
-    if (entries.length === 1) return entries[0].isViable ? entries : [];
     this.#winners = [];
-    entries.sort(this.#classical);
-    if (this.#isFair) for (const rivals of byTree(entries)) this.#takeFairTurns(rivals);
-    else for (const entry of entries) this.#takeTurn(entry);
+    if (this.#isFair) for (const rivals of this.#byTree(entries)) this.#takeFairTurns(rivals);
+    else for (const entry of this.#inOrder(entries)) this.#takeTurn(entry);
     for (let usage = this.#bookings.pop(); usage; usage = this.#bookings.pop()) removeUsage(usage);
     for (let placement = this.#placements.pop(); placement; placement = this.#placements.pop()) placement.release();
     for (let target = this.#targets.pop(); target; target = this.#targets.pop()) this.#victims.delete(target.workload);
     return this.#winners;
+  }
+
+  #inOrder(entries: Entry[]): Entry[] {
+    for (const entry of entries) this.#assigner.rank(entry);
+    return entries.sort(this.#classical);
+  }
+
+  /** Within a tree, shares set the order, and borrowing counts only for what a head keeps. */
+  #byTree(entries: Entry[]): Iterable<Entry[]> {
+    if (entries.some(({ queue }) => queue.tree !== entries[0].queue.tree)) return byTree(this.#inOrder(entries));
+    for (const entry of entries) if (entry.takesQuota && !entry.isViable) this.#assigner.rank(entry);
+    return [entries];
   }
 
   #takeFairTurns(entries: readonly Entry[]): void {

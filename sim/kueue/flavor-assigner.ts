@@ -6,7 +6,7 @@ import type { Plan } from './plan.ts';
 import { classicalTargets } from './preemption/classical.ts';
 import { fairSharingTargets } from './preemption/fair-sharing.ts';
 import { NO_TARGETS, putBack, type Target, Trial, takeOut } from './preemption/trial.ts';
-import { available, type Quota } from './quota.ts';
+import { available, type Quota, type Usage } from './quota.ts';
 import { borrowingFor } from './quota-node.ts';
 import type { Assignment, Workload } from './workload.ts';
 
@@ -49,6 +49,12 @@ export class FlavorAssigner {
     for (let round = 1; !entry.isViable && entry.resumeFrom && round < MOST_ROUNDS; round++)
       entry = this.#attempt(workload, plan, entry.resumeFrom);
     return entry.isViable ? entry : first;
+  }
+
+  /** Completes its `borrowing`. Usage must be as it was when it was nominated. */
+  rank(entry: Entry): void {
+    for (let usage = entry.unranked?.pop(); usage; usage = entry.unranked?.pop())
+      entry.borrowing = Math.max(entry.borrowing, heightOf(this.#judgeByTrial(entry, usage)));
   }
 
   /** The first attempt at the whole workload, with its reasons. */
@@ -171,23 +177,28 @@ export class FlavorAssigner {
     return taken;
   }
 
-  #judgeQuota({ workload, queue }: Entry, quota: Quota, amount: number, hasRivals: boolean): Verdict {
+  #judgeQuota(entry: Entry, quota: Quota, amount: number, hasRivals: boolean): Verdict {
+    const { queue } = entry;
     if (amount > quota.potential) return Mode.NoFit;
     const { height, mayReclaim } = borrowingFor(queue, quota, amount);
     if (amount <= available(quota)) return verdictOf(Mode.Fit, height);
     if (!queue.mayWaitFor(quota, amount, mayReclaim)) return Mode.NoFit;
     // A trial only ranks this flavor among others, and lowers the height.
     if (!hasRivals && height === 0) return verdictOf(Mode.Preempt, 0);
-    const quotas = [quota];
-    const targets = this.#targets(new Trial(workload, queue, { quotas, amounts: [amount] }, quotas));
-    if (targets.length === 0) return verdictOf(Mode.NoCandidates, height);
+    const usage = { quotas: [quota], amounts: [amount] };
+    if (hasRivals || this.#explain) return this.#judgeByTrial(entry, usage);
+    entry.unranked = entry.unranked ? [...entry.unranked, usage] : [usage];
+    return verdictOf(Mode.Preempt, 0);
+  }
+
+  /** `usage` is of one quota. */
+  #judgeByTrial({ workload, queue }: Entry, usage: Usage): Verdict {
+    const targets = this.#targets(new Trial(workload, queue, usage, usage.quotas));
     takeOut(targets, false);
-    const heightAfter = borrowingFor(queue, quota, amount).height;
+    const { height } = borrowingFor(queue, usage.quotas[0], usage.amounts[0]);
     putBack(targets, false);
-    return verdictOf(
-      targets.some(({ reason }) => reason === 'InClusterQueue') ? Mode.Preempt : Mode.Reclaim,
-      heightAfter,
-    );
+    if (targets.length === 0) return verdictOf(Mode.NoCandidates, height);
+    return verdictOf(targets.some(({ reason }) => reason === 'InClusterQueue') ? Mode.Preempt : Mode.Reclaim, height);
   }
 
   #isBetter(queue: ClusterQueue, a: Verdict, b: Verdict): boolean {

@@ -1,7 +1,7 @@
 import type { ClusterQueue } from './cluster-queue.ts';
 import type { Kueue } from './kueue.ts';
 import { usageAfterReclaim } from './plan.ts';
-import { addUsage, removeUsage } from './quota.ts';
+import { addUsage, noteHeld, removeUsage } from './quota.ts';
 import { NO_USAGE, type Workload } from './workload.ts';
 
 /** Keeps the quota, the topology and the counts that go with them in step with the workloads that hold them. */
@@ -25,6 +25,7 @@ export class Ledger {
     workload.isCharged = true;
     workload.usage = usageAfterReclaim(assignment, workload.reclaimable);
     addUsage(workload.usage);
+    noteHeld(workload.usage);
     workload.placement?.hold();
     assignment.queue.holders.add(workload, workload.usage);
     this.#count(workload, assignment.queue, 1);
@@ -83,6 +84,7 @@ export class Ledger {
     if (workload.phase === 'Admitted') this.countAdmitted(workload, queue, 1);
     removeUsage(before);
     addUsage(workload.usage);
+    noteHeld(workload.usage);
     queue.holders.recharge(workload, before, workload.usage);
     this.#changed(queue);
     this.#kueue.scheduler.wake(queue.tree);

@@ -2,7 +2,7 @@ import type { ResourceGroup } from '../model/kueue.ts';
 import { amountOf, parseQuantity, type Quantity } from '../model/quantity.ts';
 import type { Branch } from './branch.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
-import { localAvailable, Quota } from './quota.ts';
+import { addUsage, localAvailable, lowerLeastHeld, Quota, removeUsage, type Usage } from './quota.ts';
 
 /** Stands for a weight of 0. Such borrowers then rank above all others, and among themselves by what they borrow. */
 const NO_WEIGHT = 1e-30;
@@ -85,6 +85,8 @@ export class QuotaNode {
       if (!quota.parent) continue;
       quota.parent.subtree += quota.subtree - quota.local;
       quota.parent.usage += Math.max(0, quota.usage - quota.local);
+      // What is given back within a lending limit never reaches the parent.
+      lowerLeastHeld(quota.parent, quota.local > 0 ? 0 : quota.leastHeld);
     }
   }
 
@@ -128,6 +130,14 @@ export class QuotaNode {
     return highest / this.weight;
   }
 
+  /** `usage` is of its own quotas, or of those of a queue below it. */
+  shareWithout(usage: Usage): number {
+    removeUsage(usage);
+    const share = this.share();
+    addUsage(usage);
+    return share;
+  }
+
   /** Whether it borrows any of the flavors and resources that these quotas, of any node, stand for. */
   borrowsAny(kinds: readonly Quota[]): boolean {
     for (const { id } of kinds) {
@@ -135,11 +145,6 @@ export class QuotaNode {
       if (quota !== undefined && quota.usage > quota.subtree) return true;
     }
     return false;
-  }
-
-  /** The ancestor, or this node itself, that is a child of `cohort`. */
-  below(cohort: Cohort): QuotaNode {
-    return this.parent === cohort || !this.parent ? this : this.parent.below(cohort);
   }
 }
 

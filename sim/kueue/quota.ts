@@ -18,6 +18,8 @@ export class Quota {
   potential = 0;
   /** For a cohort, only what its children use beyond their `local` quota. */
   usage = 0;
+  /** `usage` falls by at least this when a workload that names the resource in this flavor goes. */
+  leastHeld = Infinity;
 
   constructor(flavor: string, resource: string, id: number, index: number) {
     this.flavor = flavor;
@@ -64,6 +66,16 @@ export function charge(quota: Quota, amount: number): void {
     level.usage += change;
     change = Math.max(level.usage, level.local) - before;
   }
+}
+
+export function lowerLeastHeld(quota: Quota, amount: number): void {
+  for (let level: Quota | undefined = quota; level && amount < level.leastHeld; level = level.parent)
+    level.leastHeld = amount;
+}
+
+/** A workload now holds this. */
+export function noteHeld({ quotas, amounts }: Usage): void {
+  for (let i = 0; i < quotas.length; i++) lowerLeastHeld(quotas[i], amounts[i]);
 }
 
 export function addUsage({ quotas, amounts }: Usage): void {

@@ -46,7 +46,7 @@ export class Scheduler {
     this.#kueue = kueue;
     this.#usesCaches = world.usesCaches;
     this.assigner = new FlavorAssigner(kueue);
-    this.#cycle = new Cycle(kueue);
+    this.#cycle = new Cycle(kueue, this.assigner);
     this.#task = engine.task(Phase.KueueScheduler, () => this.#run());
     const lookAtAll = () => {
       for (const tree of kueue.queues.trees) this.look(tree);
@@ -129,15 +129,27 @@ export class Scheduler {
     while (entries.pop());
     let hasViable = false;
     for (const tree of this.#awake) hasViable = this.#nominateHeads(tree, entries) || hasViable;
-    // Those that were ruled out matter only for what they keep from others, or for standing in their way in a cohort.
-    for (let head = this.#untried.pop(); head; head = this.#untried.pop()) {
-      const queue = head.lane?.queue;
-      if (hasViable && queue && (queue.reservesForHead || this.#kueue.fairSharing))
-        entries.push(this.assigner.nominate(head, queue));
-    }
-    for (let head = this.#losers.pop(); head; head = this.#losers.pop()) head.lane?.park(head);
-    this.#winners = hasViable ? this.#cycle.winnersAmong(entries) : NO_ENTRIES;
+    this.#winners = hasViable ? this.#winnersAmong(entries) : NO_ENTRIES;
     this.#done = 0;
+    while (this.#untried.pop());
+    for (let head = this.#losers.pop(); head; head = this.#losers.pop()) head.lane?.park(head);
+  }
+
+  /** Those that were ruled out matter only for what they keep from others, or for standing in their way in a cohort. */
+  #winnersAmong(entries: Entry[]): readonly Entry[] {
+    if (entries.length === 1 && this.#untried.length === 0) return entries;
+    const isFair = this.#kueue.fairSharing !== undefined;
+    const mayTakeQuota = (queue: ClusterQueue) => queue.reservesForHead || (isFair && queue.outlook.isCapped);
+    this.#nominateUntried(entries, mayTakeQuota);
+    const takers = entries.filter(({ takesQuota }) => takesQuota);
+    if (takers.length === 1) return takers;
+    if (isFair) this.#nominateUntried(entries, (queue) => !mayTakeQuota(queue));
+    return this.#cycle.winnersAmong(isFair ? entries : takers);
+  }
+
+  #nominateUntried(entries: Entry[], isWanted: (queue: ClusterQueue) => boolean): void {
+    for (const head of this.#untried)
+      if (head.lane && isWanted(head.lane.queue)) entries.push(this.assigner.nominate(head, head.lane.queue));
   }
 
   /** Returns whether any of the tree's heads is viable. */

@@ -83,9 +83,7 @@ function levelsFor(trial: Trial): Level[] {
 /** No candidate in the branch is better than this. Absent if there is surely none. */
 function victimIn(branch: Branch, side: QuotaNode, short: readonly Quota[], ceiling: number): Workload | undefined {
   const { node } = branch;
-  if (node === side || (node && !node.borrowsAny(short))) return undefined;
-  const victim = branch.victim();
-  return victim && (victim.priority < ceiling || victim.isEvicted) ? victim : undefined;
+  return node === side || (node && !node.borrowsAny(short)) ? undefined : branch.victimBelow(ceiling);
 }
 
 /** Other queues' workloads below this priority may be preempted by a workload that will borrow. */
