@@ -1,4 +1,5 @@
 import type { AdmissionCheck, AdmissionStatus, ResourceFlavor, TopologyAssignment } from '../model/kueue.ts';
+import type { Need } from './topology/need.ts';
 import type { Assignment, PodSet, Workload } from './workload.ts';
 
 /** Room in a topology for all of a workload's pod sets that need it. */
@@ -20,6 +21,8 @@ export interface PlacementRequest {
   readonly index: number;
   readonly count: number;
   readonly flavor: ResourceFlavor;
+  /** What the topology made of it, for the next time. */
+  need: Need | undefined;
 }
 
 /** Topology-aware scheduling, as flavor assignment and preemption see it. */
@@ -27,6 +30,8 @@ export interface Topologies {
   /** Why the pod set cannot use the flavor. Asked once per template, whenever either has to do with a topology. */
   mismatch(podSet: PodSet, flavor: ResourceFlavor, isQueueTopologyOnly: boolean): string | undefined;
   place(requests: readonly PlacementRequest[], assumeEmpty: boolean): Placement | undefined;
+  /** True only if `place` finds nothing now for these pods, nor for more or larger ones that are otherwise alike. */
+  lacksRoomFor(request: PlacementRequest): boolean;
   /** Why `place` finds nothing now. */
   explain(requests: readonly PlacementRequest[]): string;
   /** How much of a resource the flavor's nodes have free in all; `Infinity` if it has no topology. */

@@ -136,10 +136,11 @@ export class FlavorAssigner {
   }
 
   #noteShortages(entry: Entry, plan: Plan, position: number): void {
-    const { quotas } = plan.claims[position].options[this.#chosen[position]];
+    const { options, start } = plan.claims[position];
+    const { quotas } = options[this.#chosen[position]];
     for (let slot = 0; slot < quotas.length; slot++) {
       const quota = quotas[slot];
-      if (this.#takenBefore(plan, position, quota) + plan.amounts[position][slot] <= available(quota)) continue;
+      if (this.#takenBefore(plan, position, quota) + plan.amounts[start + slot] <= available(quota)) continue;
       entry.short ??= [];
       if (!entry.short.includes(quota)) entry.short.push(quota);
     }
@@ -157,7 +158,7 @@ export class FlavorAssigner {
     this.#height = 0;
     for (let slot = 0; slot < quotas.length && modeOf(worst) !== Mode.NoFit; slot++) {
       const taken = this.#takenBefore(plan, position, quotas[slot]);
-      const amount = plan.amounts[position][slot];
+      const amount = plan.amounts[claim.start + slot];
       if (this.#reasons && taken + amount > available(quotas[slot]))
         this.#reasons.push(shortageOf(quotas[slot], taken, amount));
       const verdict = this.#judgeQuota(entry, quotas[slot], taken + amount, claim.options.length > 1);
@@ -172,7 +173,7 @@ export class FlavorAssigner {
     let taken = 0;
     for (let earlier = 0; earlier < position; earlier++) {
       const slot = claims[earlier].options[this.#chosen[earlier]].quotas.indexOf(quota);
-      if (slot >= 0) taken += amounts[earlier][slot];
+      if (slot >= 0) taken += amounts[claims[earlier].start + slot];
     }
     return taken;
   }

@@ -29,6 +29,8 @@ export interface Claim {
   /** One pod set, or those of a topology's pod set group. */
   readonly podSets: readonly number[];
   readonly resources: readonly number[];
+  /** Where the amounts of those start among a plan's. */
+  readonly start: number;
   /** Empty for a resource that the queue does not cover. */
   readonly options: readonly FlavorOption[];
 }
@@ -39,6 +41,11 @@ export function asksForTopology(request: PodSetTopologyRequest | undefined): boo
   return (required ?? preferred ?? unconstrained ?? podSetSliceRequiredTopology ?? podSetSliceSize) !== undefined;
 }
 
+/** All that a topology looks at to keep a pod off a node. */
+export function nodeRulesOf({ tolerations, nodeSelector, affinity }: PodSpec): unknown[] {
+  return [tolerations, nodeSelector, affinity?.nodeAffinity];
+}
+
 /** A ClusterQueue's resource groups and flavors, without the amounts. It is replaced when any of that changes. */
 export class Layout {
   readonly queue: ClusterQueue;
@@ -47,7 +54,7 @@ export class Layout {
   readonly hasTopology: boolean;
   /** Then every workload is placed in a topology, whether it asks or not. */
   readonly isTopologyOnly: boolean;
-  readonly #topologies: Topologies | undefined;
+  readonly topologies: Topologies | undefined;
   readonly #claims = new WeakMap<WorkloadTemplate, readonly Claim[]>();
   /** Templates that differ only in amounts get the same claims, so that their sizes can be compared. */
   readonly #alike = new Map<string, readonly Claim[]>();
@@ -59,7 +66,7 @@ export class Layout {
     this.groups = groups;
     this.hasTopology = inTopology.includes(true);
     this.isTopologyOnly = this.hasTopology && !inTopology.includes(false);
-    this.#topologies = topologies;
+    this.topologies = topologies;
   }
 
   /** A resource of which no flavor's topology has enough free, even in all its domains together. */
@@ -70,7 +77,7 @@ export class Layout {
         for (const index of podSets)
           wanted += demand.podSets[index].count * amountIn(demand.podSets[index].requests, resource);
         const hasRoom = ({ flavor, refusal }: FlavorOption) =>
-          refusal === undefined && (this.#topologies?.freeIn(flavor, resource) ?? Infinity) >= wanted;
+          refusal === undefined && (this.topologies?.freeIn(flavor, resource) ?? Infinity) >= wanted;
         if (!options.some(hasRoom)) return resource;
       }
     }
@@ -80,10 +87,18 @@ export class Layout {
   claimsOf({ template, podSets }: Demand): readonly Claim[] {
     let claims = this.#claims.get(template);
     if (!claims) {
-      claims = podSetGroupsOf(podSets).flatMap((members) => this.#claimsFor(members, podSets));
-      const key = JSON.stringify(
+      let start = 0;
+      claims = podSetGroupsOf(podSets)
+        .flatMap((members) => this.#claimsFor(members, podSets))
+        .map(({ podSets: members, resources, options }) => {
+          start += resources.length;
+          return { podSets: members, resources, start: start - resources.length, options };
+        });
+      const key = JSON.stringify([
         claims.map((one) => [one.podSets, one.resources, one.options.map(({ refusal }) => refusal)]),
-      );
+        this.hasTopology &&
+          podSets.map(({ topologyRequest, template }) => [topologyRequest, nodeRulesOf(template.spec)]),
+      ]);
       claims = this.#alike.get(key) ?? claims;
       this.#alike.set(key, claims);
       this.#claims.set(template, claims);
@@ -91,7 +106,7 @@ export class Layout {
     return claims;
   }
 
-  #claimsFor(members: readonly number[], podSets: readonly PodSet[]): Claim[] {
+  #claimsFor(members: readonly number[], podSets: readonly PodSet[]): Omit<Claim, 'start'>[] {
     const needed = new Set(members.flatMap((index) => podSets[index].resources));
     const covers = (resource: number) => this.groups.some((group) => group.resources.includes(resource));
     if (covers(PODS)) needed.add(PODS);
@@ -115,7 +130,7 @@ export class Layout {
     const { nodeTaints = [], tolerations = [], topologyName } = flavor.spec ?? {};
     const { spec } = podSet.template;
     if (topologyName || asksForTopology(podSet.topologyRequest)) {
-      const mismatch = this.#topologies?.mismatch(podSet, flavor, this.isTopologyOnly);
+      const mismatch = this.topologies?.mismatch(podSet, flavor, this.isTopologyOnly);
       if (mismatch) return mismatch;
     }
     const taint = untoleratedTaint(nodeTaints, [...(spec.tolerations ?? []), ...tolerations]);

@@ -1,6 +1,7 @@
-import type { Blockers, Size } from './blockers.ts';
+import type { Blockers } from './blockers.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
-import type { FlavorOption } from './layout.ts';
+import type { PlacementRequest } from './extensions.ts';
+import type { Claim, FlavorOption } from './layout.ts';
 import type { Plan } from './plan.ts';
 import { isLater } from './preemption/candidates.ts';
 import { borrowingCeiling } from './preemption/classical.ts';
@@ -55,15 +56,21 @@ export class Outlook {
     const plan = workload.demand.planIn(this.#queue);
     if (plan.problem !== undefined) return true;
     this.#lookAs(workload);
-    if (this.#isOutOfReach(plan.smallest)) blockers?.addTooLarge(plan.smallest);
+    const { smallest } = plan;
+    const { claims, amounts } = smallest;
+    if (this.#isOutOfReach(claims, amounts, 0)) blockers?.addTooLarge(claims, amounts, 0, amounts.length);
+    else if (this.#queue.pending.size > LONG_LINE && this.#isCrowdedOut(smallest)) blockers?.addCrowdedOut(smallest);
     else if (this.#wasRefused(plan, workload)) blockers?.addRefused(plan);
     else return false;
     return true;
   }
 
-  stillHolds({ tooLarge, refused }: Blockers, first: Workload): boolean {
+  stillHolds({ tooLarge, crowdedOut, refused }: Blockers, first: Workload): boolean {
     this.#lookAs(first);
-    for (const size of tooLarge) if (!this.#isOutOfReach(size)) return false;
+    for (let sizes = tooLarge; sizes; sizes = sizes.next)
+      for (let from = 0; from < sizes.amounts.length; from += sizes.width)
+        if (!this.#isOutOfReach(sizes.claims, sizes.amounts, from)) return false;
+    for (const plan of crowdedOut) if (!this.#isCrowdedOut(plan)) return false;
     for (const plan of refused) if (!this.#wasRefused(plan, first)) return false;
     return true;
   }
@@ -78,14 +85,43 @@ export class Outlook {
     plan.refusedFrom = withinClusterQueue === 'LowerOrNewerEqualPriority' ? workload.queuedAt : -Infinity;
   }
 
-  #cap({ claims, amounts }: Size): void {
+  #cap({ claims, amounts }: Plan): void {
     if (!this.#isCapped) for (const { index } of this.#queue.quotas) this.#caps[index] = Infinity;
     this.#isCapped = true;
-    for (const [claim, { options }] of claims.entries())
+    for (const { options, start } of claims)
       for (const { quotas } of options)
         for (const [slot, quota] of quotas.entries())
-          if (amounts[claim][slot] > available(quota))
-            this.#caps[quota.index] = Math.min(this.#caps[quota.index], amounts[claim][slot] / 2);
+          if (amounts[start + slot] > available(quota))
+            this.#caps[quota.index] = Math.min(this.#caps[quota.index], amounts[start + slot] / 2);
+  }
+
+  /** Whether, in every flavor, it has nobody to preempt and lacks either quota or room in the topology. */
+  #isCrowdedOut(plan: Plan): boolean {
+    const { claims, amounts, layout } = plan;
+    if (!layout.hasTopology || this.survey || this.#hasOwnVictims()) return false;
+    // Several claims with a choice of flavors would have too many combinations.
+    if (claims.length === 0 || (claims.length > 1 && claims.some(({ options }) => options.length > 1))) return false;
+    const reach = (quota: Quota) => this.#reachByReclaiming(quota);
+    if (claims[0].options.some((option) => covers(option, amounts, 0, reach)) && this.#hasBorrowersBeside())
+      return false;
+    if (plan.crowdedOutAt === this.#version) return true;
+    const lacksRoom = (request: PlacementRequest) => layout.topologies?.lacksRoomFor(request);
+    const isShut = (option: FlavorOption, choice: number) =>
+      !covers(option, amounts, 0, available) || plan.assignmentFor(claims.map(() => choice)).requests.some(lacksRoom);
+    if (!claims[0].options.every(isShut)) return false;
+    plan.crowdedOutAt = this.#version;
+    return true;
+  }
+
+  #hasOwnVictims(): boolean {
+    const { withinClusterQueue, holders } = this.#queue;
+    return withinClusterQueue !== 'Never' && holders.size > 0 && holders.tiers[0].priority < this.#ceiling;
+  }
+
+  #hasBorrowersBeside(): boolean {
+    for (let side = this.#queue.branch; side?.parent; side = side.parent)
+      if (side.parent.children.some((other) => other !== side && other.victim())) return true;
+    return false;
   }
 
   /** A block's first workload is its oldest only among those of its own priority. */
@@ -108,11 +144,11 @@ export class Outlook {
     const { claims, amounts, problem } = workload.demand.planIn(this.#queue).smallest;
     let highest = problem === undefined ? 0 : Infinity;
     this.#lookAs(workload);
-    for (let claim = 0; claim < claims.length; claim++) {
+    for (const { options, start } of claims) {
       let lowest = Infinity;
-      for (const option of claims[claim].options)
-        if (isKeeping ? option.refusal === undefined : this.#reaches(option, amounts[claim]))
-          lowest = Math.min(lowest, this.#heightIn(option, amounts[claim], isKeeping));
+      for (const option of options)
+        if (isKeeping ? option.refusal === undefined : this.#reaches(option, amounts, start))
+          lowest = Math.min(lowest, this.#heightIn(option, amounts, start, isKeeping));
       highest = Math.max(highest, lowest);
     }
     return highest;
@@ -122,19 +158,19 @@ export class Outlook {
   reportScarcest(workload: Workload, survey: Survey): void {
     const { claims, amounts } = workload.demand.planIn(this.#queue).smallest;
     this.#lookAs(workload);
-    for (const [claim, { options }] of claims.entries())
+    for (const { options, start } of claims)
       for (const { quotas } of options) {
-        const heights = quotas.map((quota, slot) => borrowingFor(this.#queue, quota, amounts[claim][slot]).height);
+        const heights = quotas.map((quota, slot) => borrowingFor(this.#queue, quota, amounts[start + slot]).height);
         const slot = heights.indexOf(Math.max(...heights));
-        survey.lacks(quotas[slot], amounts[claim][slot] - this.#ownBelow(quotas[slot]), this.#mayReclaim());
+        survey.lacks(quotas[slot], amounts[start + slot] - this.#ownBelow(quotas[slot]), this.#mayReclaim());
       }
   }
 
-  #heightIn({ quotas }: FlavorOption, amounts: readonly number[], isKeeping: boolean): number {
+  #heightIn({ quotas }: FlavorOption, amounts: readonly number[], start: number, isKeeping: boolean): number {
     let highest = 0;
     for (let slot = 0; slot < quotas.length; slot++) {
       const quota = quotas[slot];
-      const amount = amounts[slot];
+      const amount = amounts[start + slot];
       const { height, mayReclaim } = borrowingFor(this.#queue, quota, amount);
       if (isKeeping && amount > available(quota) && !this.#queue.mayWaitFor(quota, amount, mayReclaim)) return Infinity;
       highest = Math.max(highest, height);
@@ -142,20 +178,20 @@ export class Outlook {
     return highest;
   }
 
-  #isOutOfReach({ claims, amounts }: Size): boolean {
-    for (let claim = 0; claim < claims.length; claim++)
-      if (!this.#reachesAny(claims[claim].options, amounts[claim])) return true;
+  /** The size is that whose amounts start at `from`. */
+  #isOutOfReach(claims: readonly Claim[], amounts: readonly number[], from: number): boolean {
+    for (const { options, start } of claims) {
+      let option = 0;
+      while (option < options.length && !this.#reaches(options[option], amounts, from + start)) option++;
+      if (option === options.length) return true;
+    }
     return false;
   }
 
-  #reachesAny(options: readonly FlavorOption[], amounts: readonly number[]): boolean {
-    for (const option of options) if (this.#reaches(option, amounts)) return true;
-    return false;
-  }
-
-  #reaches({ quotas, refusal }: FlavorOption, amounts: readonly number[]): boolean {
+  #reaches({ quotas, refusal }: FlavorOption, amounts: readonly number[], start: number): boolean {
     if (refusal !== undefined) return false;
-    for (let slot = 0; slot < quotas.length; slot++) if (!this.#covers(quotas[slot], amounts[slot])) return false;
+    for (let slot = 0; slot < quotas.length; slot++)
+      if (!this.#covers(quotas[slot], amounts[start + slot])) return false;
     return true;
   }
 
@@ -213,8 +249,13 @@ export class Outlook {
   }
 }
 
-function isCovered({ smallest: { claims, amounts, problem } }: Plan, supplyOf: (quota: Quota) => number): boolean {
-  const covers = ({ quotas, refusal }: FlavorOption, claim: number) =>
-    refusal === undefined && quotas.every((quota, slot) => amounts[claim][slot] <= supplyOf(quota));
-  return problem === undefined && claims.every(({ options }, claim) => options.some((one) => covers(one, claim)));
+type Supply = (quota: Quota) => number;
+
+function covers({ quotas, refusal }: FlavorOption, amounts: readonly number[], start: number, supply: Supply): boolean {
+  return refusal === undefined && quotas.every((quota, slot) => amounts[start + slot] <= supply(quota));
+}
+
+function isCovered({ smallest: { claims, amounts, problem } }: Plan, supply: Supply): boolean {
+  const isMet = ({ options, start }: Claim) => options.some((option) => covers(option, amounts, start, supply));
+  return problem === undefined && claims.every(isMet);
 }

@@ -1,15 +1,18 @@
 import { amountIn, PODS } from '../cluster/resources.ts';
 import type { Demand } from './demand.ts';
 import type { PlacementRequest } from './extensions.ts';
-import { asksForTopology, type Claim, type Layout } from './layout.ts';
+import { asksForTopology, type Claim, type FlavorOption, type Layout } from './layout.ts';
 import type { Quota, Usage } from './quota.ts';
-import type { Assignment, PodSet, PodSetAssignment } from './workload.ts';
+import type { Assignment, PodSet } from './workload.ts';
 
-/** One step of a choice of flavors: the assignment so far, or the steps that follow it by option. */
+/** A choice of flavors that was made before, in a list of them. */
 interface Choice {
-  assignment?: Assignment;
-  readonly next: (Choice | undefined)[];
+  readonly options: readonly number[];
+  readonly assignment: Assignment;
+  readonly next: Choice | undefined;
 }
+
+const NO_REQUESTS: readonly PlacementRequest[] = [];
 
 /** A demand, at some pod counts, in the terms of one ClusterQueue's quotas. */
 export class Plan {
@@ -17,8 +20,8 @@ export class Plan {
   readonly demand: Demand;
   readonly counts: readonly number[];
   readonly claims: readonly Claim[];
-  /** By claim, in the order of its resources. */
-  readonly amounts: readonly (readonly number[])[];
+  /** Of each claim's resources in turn. */
+  readonly amounts: readonly number[];
   /** Why it can never be admitted, in any queue. */
   readonly problem: string | undefined;
   /** The pod set that may be admitted in part, or -1. */
@@ -27,6 +30,8 @@ export class Plan {
   refusedAt = -1;
   /** Where newer workloads can be preempted, that holds only for those queued at this time or later. */
   refusedFrom = -Infinity;
+  /** The version of the cohort tree at which no topology was last found to have room for it. */
+  crowdedOutAt = -1;
   #choices: Choice | undefined = undefined;
   #smallest: Plan | undefined = undefined;
 
@@ -36,11 +41,7 @@ export class Plan {
     this.demand = demand;
     this.counts = counts;
     this.claims = layout.claimsOf(demand);
-    this.amounts = this.claims.map((claim) =>
-      claim.resources.map((resource) =>
-        claim.podSets.reduce((sum, index) => sum + counts[index] * perPod(podSets[index], resource), 0),
-      ),
-    );
+    this.amounts = amountsOf(this.claims, podSets, counts);
     this.problem = podSets.find(({ problem }) => problem)?.problem;
     this.reducible = podSets.findIndex(({ minCount = Infinity }, index) => minCount < counts[index]);
   }
@@ -56,47 +57,77 @@ export class Plan {
     return new Plan(this.layout, this.demand, this.counts.with(this.reducible, count));
   }
 
+  /** Whether it is like the other, but for fewer or smaller pods. */
+  fitsWithin(other: Plan): boolean {
+    if (this.claims !== other.claims) return false;
+    const { podSets } = other.demand;
+    return this.demand.podSets.every(
+      ({ resources, requests }, index) =>
+        this.counts[index] <= other.counts[index] &&
+        resources.every((resource) => requests[resource] <= amountIn(podSets[index].requests, resource)),
+    );
+  }
+
   /** `options` has the chosen one's position for each claim. */
   assignmentFor(options: readonly number[]): Assignment {
-    this.#choices ??= { next: [] };
-    let choice = this.#choices;
-    for (let claim = 0; claim < this.claims.length; claim++) choice = choice.next[options[claim]] ??= { next: [] };
-    choice.assignment ??= this.#assign(options);
-    return choice.assignment;
+    const { length } = this.claims;
+    for (let choice = this.#choices; choice; choice = choice.next) {
+      let claim = 0;
+      while (claim < length && choice.options[claim] === options[claim]) claim++;
+      if (claim === length) return choice.assignment;
+    }
+    const chosen = options.slice(0, length);
+    this.#choices = { options: chosen, assignment: this.#assign(chosen), next: this.#choices };
+    return this.#choices.assignment;
   }
 
   #assign(options: readonly number[]): Assignment {
     const { queue, isTopologyOnly } = this.layout;
-    const podSets: PodSetAssignment[] = [];
-    const parts: Usage[] = [];
-    const requests: PlacementRequest[] = [];
-    const delayedRequests: PlacementRequest[] = [];
-    this.demand.podSets.forEach((podSet, index) => {
+    const chosen = this.claims.map((claim, position) => claim.options[options[position]]);
+    const parts = this.counts.map((_, index) => this.#partOf(index, chosen));
+    let requests = NO_REQUESTS;
+    let delayedRequests = NO_REQUESTS;
+    const podSets = this.demand.podSets.map((podSet, index) => {
       const count = this.counts[index];
-      const quotas: Quota[] = [];
-      const amounts: number[] = [];
-      const flavors = this.claims.flatMap((claim, position) => {
-        const option = claim.options[options[position]];
-        const before = quotas.length;
-        claim.resources.forEach((resource, slot) => {
-          if (!claim.podSets.includes(index) || (resource !== PODS && !podSet.resources.includes(resource))) return;
-          quotas.push(option.quotas[slot]);
-          amounts.push(count * perPod(podSet, resource));
-        });
-        return quotas.length > before ? [option.flavor] : [];
-      });
-      podSets.push({ podSet, count, flavors });
-      parts.push({ quotas, amounts });
-      if (flavors.length === 1 && (isTopologyOnly || asksForTopology(podSet.topologyRequest)))
-        (queue.delaysTopology(flavors[0]) ? delayedRequests : requests).push({
-          podSet,
-          index,
-          count,
-          flavor: flavors[0],
-        });
+      const used = chosen.filter(
+        ({ quotas }, position) =>
+          this.claims[position].podSets.includes(index) && quotas.some((quota) => parts[index].quotas.includes(quota)),
+      );
+      const flavors = used.map(({ flavor }) => flavor);
+      if (flavors.length === 1 && (isTopologyOnly || asksForTopology(podSet.topologyRequest))) {
+        const request = { podSet, index, count, flavor: flavors[0], need: undefined };
+        if (queue.delaysTopology(flavors[0])) delayedRequests = delayedRequests.concat([request]);
+        else requests = requests.concat([request]);
+      }
+      return { podSet, count, flavors };
     });
-    return { queue, podSets, parts, usage: totalOf(parts), requests, delayedRequests };
+    return { queue, podSets, parts, usage: totalOf(parts), requests, delayedRequests, runsAs: undefined };
   }
+
+  /** What one pod set takes, with this option for each claim. */
+  #partOf(index: number, chosen: readonly FlavorOption[]): Usage {
+    if (this.counts.length === 1 && chosen.length === 1) return { quotas: chosen[0].quotas, amounts: this.amounts };
+    const podSet = this.demand.podSets[index];
+    const quotas: Quota[] = [];
+    const amounts: number[] = [];
+    this.claims.forEach((claim, position) => {
+      claim.resources.forEach((resource, slot) => {
+        if (!claim.podSets.includes(index) || (resource !== PODS && !podSet.resources.includes(resource))) return;
+        quotas.push(chosen[position].quotas[slot]);
+        amounts.push(this.counts[index] * perPod(podSet, resource));
+      });
+    });
+    return { quotas, amounts };
+  }
+}
+
+function amountsOf(claims: readonly Claim[], podSets: readonly PodSet[], counts: readonly number[]): number[] {
+  const amounts: number[] = [];
+  for (const claim of claims)
+    for (const resource of claim.resources)
+      amounts.push(claim.podSets.reduce((sum, index) => sum + counts[index] * perPod(podSets[index], resource), 0));
+  // An array that was pushed to has room to spare.
+  return amounts.slice();
 }
 
 function perPod(podSet: PodSet, resource: number): number {

@@ -89,5 +89,13 @@ function assignmentOf(
     });
     return { podSet, count, flavors: [...new Set(flavors.map(([, flavor]) => flavor))].map(flavorOf), quotas, amounts };
   });
-  return { queue, podSets: sets, parts: sets, usage: totalOf(sets), requests: [], delayedRequests: [] };
+  return {
+    queue,
+    podSets: sets,
+    parts: sets,
+    usage: totalOf(sets),
+    requests: [],
+    delayedRequests: [],
+    runsAs: undefined,
+  };
 }

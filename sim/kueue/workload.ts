@@ -1,4 +1,5 @@
 import type { ApiObject } from '../cluster/api-object.ts';
+import type { PodSetAssignment as JobAssignment } from '../cluster/batch-job.ts';
 import type { JobRecord } from '../cluster/job-record.ts';
 import type { TimeSlabs } from '../cluster/job-times.ts';
 import type { PodTemplate } from '../cluster/pod-template.ts';
@@ -67,6 +68,8 @@ export interface Assignment {
   /** The pod sets that need room in a topology now, and those that get it only once their checks have passed. */
   readonly requests: readonly PlacementRequest[];
   readonly delayedRequests: readonly PlacementRequest[];
+  /** The templates and counts that a job runs with, once one has. */
+  runsAs: readonly JobAssignment[] | undefined;
 }
 
 /** The job behind a workload. */

@@ -4,7 +4,7 @@ import type { BatchJob, PodSetAssignment } from '../../cluster/batch-job.ts';
 import { numberOf } from '../../model/draws.ts';
 import type { Manifest } from '../../model/meta.ts';
 import { TopologyPlacement } from '../topology/placement.ts';
-import type { Assignment, Workload } from '../workload.ts';
+import type { Workload } from '../workload.ts';
 import { type Context, warnOfMissingWorkloads } from './context.ts';
 import { JobTemplates } from './job-templates.ts';
 import { type CopyWatcher, QueuedJob } from './queued-job.ts';
@@ -25,7 +25,6 @@ export class JobIntegration {
   /** Finished jobs whose Workloads can still be seen, and copies, which may share a record. */
   readonly #others = new Map<ApiObject, QueuedJob>();
   readonly #verdicts = new WeakMap<Manifest, Verdict>();
-  readonly #assignments = new WeakMap<Assignment, readonly PodSetAssignment[]>();
   #nextCopyWatcher: CopyWatcher | undefined = undefined;
 
   constructor(context: Context) {
@@ -61,9 +60,7 @@ export class JobIntegration {
   /** What an admitted workload's job is to run as. */
   assignmentsOf({ assignment, placement, draws }: Workload): readonly PodSetAssignment[] {
     if (!assignment) return [];
-    let assignments = this.#assignments.get(assignment);
-    if (assignments) return assignments;
-    assignments = assignment.podSets.map((assigned, index) => {
+    assignment.runsAs ??= assignment.podSets.map((assigned, index) => {
       const { template, count, minCount } = assigned.podSet;
       const isPlaced = placement instanceof TopologyPlacement && placement.covers(index);
       return {
@@ -71,8 +68,7 @@ export class JobIntegration {
         count: minCount === undefined ? numberOf(count, draws) : assigned.count,
       };
     });
-    this.#assignments.set(assignment, assignments);
-    return assignments;
+    return assignment.runsAs;
   }
 
   /** Its record's slot is free for another job from now on. */

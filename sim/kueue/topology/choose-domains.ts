@@ -1,5 +1,5 @@
 import { NO_DOMAIN } from './domain-tree.ts';
-import type { PodCounts } from './pod-counts.ts';
+import type { Counts } from './pod-counts.ts';
 import { childrenOf, type Share, sorted, spread } from './spread.ts';
 
 /** How a pod set wants to be laid out. */
@@ -15,7 +15,7 @@ export interface Layout {
  * The leaves that take `count` pods, with their numbers of pods. Undefined if they do not fit. Filling gaps gives an
  * overdrawn leaf a negative number.
  */
-export function chooseDomains(room: PodCounts, layout: Layout, count: number): Share[] | undefined {
+export function chooseDomains(room: Counts, layout: Layout, count: number): Share[] | undefined {
   const slices = Math.floor(count / room.sliceSize);
   if (slices === 0) return [];
   const { mode, fillsGaps } = layout;
@@ -41,7 +41,7 @@ export function chooseDomains(room: PodCounts, layout: Layout, count: number): S
 }
 
 /** The domain of a level that holds everything with the least room to spare. */
-function tightestAt(room: PodCounts, level: number, needed: number): number {
+function tightestAt(room: Counts, level: number, needed: number): number {
   const { pods, slices } = room;
   let best = NO_DOMAIN;
   for (const domain of room.candidates(level, needed, needed)) {
@@ -52,8 +52,8 @@ function tightestAt(room: PodCounts, level: number, needed: number): number {
 }
 
 /** Over several domains of one level. */
-function scatter(room: PodCounts, level: number, slices: number, fillsGaps: boolean): Share[] | undefined {
-  if (room.totalSlices < slices && (fillsGaps || room.overdrawn === 0)) return undefined;
-  const all = fillsGaps && room.overdrawn === 0 ? room.candidates(level, 1, slices) : room.tree.domainsAt(level);
+function scatter(room: Counts, level: number, slices: number, fillsGaps: boolean): Share[] | undefined {
+  if (!room.holds(slices) && (fillsGaps || room.overdrawn === 0)) return undefined;
+  const all = fillsGaps && room.overdrawn === 0 ? room.candidates(level, 1, slices) : room.domainsAt(level);
   return spread(sorted(room, all, fillsGaps), room.slices, slices, fillsGaps);
 }

@@ -51,6 +51,27 @@ export class DomainTree {
     return this.levelStart[this.lowestLevel];
   }
 
+  ancestorOf(leaf: number, level: number): number {
+    let domain = leaf;
+    while (domain >= this.levelStart[level + 1]) domain = this.parent[domain];
+    return domain;
+  }
+
+  firstLeafIn(domain: number): number {
+    return domain < this.firstLeaf ? this.firstLeafIn(this.firstChild[domain]) : domain;
+  }
+
+  lastLeafIn(domain: number): number {
+    return domain < this.firstLeaf ? this.lastLeafIn(this.firstChild[domain + 1] - 1) : domain;
+  }
+
+  /** Adds the counts at a level, by default the leaves', to those of the domains above them. */
+  addUp(counts: Int32Array, level = this.lowestLevel): void {
+    const { parent, levelStart } = this;
+    for (let domain = levelStart[level + 1] - 1; domain >= levelStart[1]; domain--)
+      counts[parent[domain]] += counts[domain];
+  }
+
   domainsAt(level: number): number[] {
     const domains = [];
     for (let domain = this.levelStart[level]; domain < this.levelStart[level + 1]; domain++) domains.push(domain);

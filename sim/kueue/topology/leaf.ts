@@ -12,9 +12,10 @@ export function accumulate(sum: number[], amounts: ArrayLike<number>, times: num
 
 /** What Kueue charges for a pod, with its place among the node's pods. */
 export function podRequests(requests: ResourceVector): number[] {
-  return Array.from({ length: Math.max(requests.length, PODS + 1) }, (_, resource) =>
-    resource === PODS ? 1 : amountIn(requests, resource),
-  );
+  const amounts = new Array<number>(Math.max(requests.length, PODS + 1));
+  for (let resource = 0; resource < amounts.length; resource++)
+    amounts[resource] = resource === PODS ? 1 : amountIn(requests, resource);
+  return amounts;
 }
 
 /** A domain of a topology's lowest level: one node, or all the nodes of a rack, say, as one pool. */

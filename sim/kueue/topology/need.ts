@@ -4,7 +4,7 @@ import { untoleratedTaint } from '../../cluster/tolerations.ts';
 import type { PodSetTopologyRequest, ResourceFlavor } from '../../model/kueue.ts';
 import type { Taint } from '../../model/node.ts';
 import type { PodSpec, Toleration } from '../../model/pod.ts';
-import { asksForTopology } from '../layout.ts';
+import { asksForTopology, nodeRulesOf } from '../layout.ts';
 import type { PodSet } from '../workload.ts';
 import type { Layout } from './choose-domains.ts';
 import type { FlavorTopology } from './flavor-topology.ts';
@@ -59,8 +59,13 @@ export class Need {
     this.selectsNodes = (spec.nodeSelector ?? spec.affinity?.nodeAffinity) !== undefined;
     this.#spec = spec;
     this.#tolerations = [...(spec.tolerations ?? []), ...(flavor.spec?.tolerations ?? [])];
-    const constraints = [this.#tolerations, spec.nodeSelector, spec.affinity?.nodeAffinity];
-    this.key = JSON.stringify([flavor.metadata.name, this.requests, this.slicing, constraints]);
+    this.key = JSON.stringify([
+      flavor.metadata.name,
+      this.requests,
+      this.slicing,
+      this.#tolerations,
+      nodeRulesOf(spec),
+    ]);
   }
 
   /** What keeps its pods off a leaf, whatever the room. Kueue looks at nodes only where they are the leaves. */

@@ -19,18 +19,37 @@ export interface Slicing {
   size: number;
 }
 
-/** How many pods of one shape each domain has room for, kept up to date one leaf at a time. */
-export class PodCounts {
+/** How many pods of one shape the domains have room for: those that it hands out, and all in them. */
+export interface Counts {
   readonly tree: DomainTree;
   readonly sliceLevel: number;
   readonly sliceSize: number;
   readonly pods: Int32Array;
   /** 0 below the slices' level. It is `pods` itself for a pod set that asks for no slices. */
   readonly slices: Int32Array;
+  /** How many leaves have negative room. */
+  readonly overdrawn: number;
+  isOfUse(domain: number): boolean;
+  /** Whether all domains do together. */
+  holds(slices: number): boolean;
+  domainsAt(level: number): number[];
+  /**
+   * Domains of a level, among them the tightest ones that hold at least `least` slices each and `total` together.
+   * Ties come in order.
+   */
+  candidates(level: number, least: number, total: number): number[];
+}
+
+/** Counts for every domain, kept up to date one leaf at a time. */
+export class PodCounts implements Counts {
+  readonly tree: DomainTree;
+  readonly sliceLevel: number;
+  readonly sliceSize: number;
+  readonly pods: Int32Array;
+  readonly slices: Int32Array;
   readonly leaderFit: Uint8Array;
   readonly besideLeader: Int32Array;
   totalSlices = 0;
-  /** How many leaves have negative room. */
   overdrawn = 0;
   readonly #room: LeafRoom;
   readonly #isIndexed: boolean;
@@ -63,10 +82,14 @@ export class PodCounts {
     return this.#room.leader ? this.leaderFit[domain] !== LeaderFit.NoUsableNode : this.pods[domain] !== 0;
   }
 
-  /**
-   * Domains of a level, among them the tightest ones that hold at least `least` slices each and `total` together.
-   * Ties come in order.
-   */
+  holds(slices: number): boolean {
+    return this.totalSlices >= slices;
+  }
+
+  domainsAt(level: number): number[] {
+    return this.tree.domainsAt(level);
+  }
+
   candidates(level: number, least: number, total: number): number[] {
     const { tree } = this;
     // Domains with as many slices as each other can differ in pods, which the index does not know.
@@ -88,13 +111,12 @@ export class PodCounts {
 
   #addUp(): void {
     const { pods, slices, sliceLevel } = this;
-    const { parent, levelStart, size, firstLeaf } = this.tree;
+    const { levelStart, size, firstLeaf } = this.tree;
     for (let leaf = firstLeaf; leaf < size; leaf++) if (pods[leaf] < 0) this.overdrawn++;
-    for (let domain = size - 1; domain >= levelStart[1]; domain--) pods[parent[domain]] += pods[domain];
+    this.tree.addUp(pods);
     if (slices !== pods) {
       for (const domain of this.tree.domainsAt(sliceLevel)) slices[domain] = Math.trunc(pods[domain] / this.sliceSize);
-      for (let domain = levelStart[sliceLevel + 1] - 1; domain >= levelStart[1]; domain--)
-        slices[parent[domain]] += slices[domain];
+      this.tree.addUp(slices, sliceLevel);
     }
     for (let domain = 0; domain < levelStart[1]; domain++) this.totalSlices += slices[domain];
   }

@@ -1,8 +1,11 @@
 import type { Cluster } from '../../cluster/cluster.ts';
+import { chooseDomains } from './choose-domains.ts';
 import type { ChangeLog, FlavorTopology } from './flavor-topology.ts';
-import { FreeColumns } from './free-columns.ts';
+import { FreeIndex } from './free-index.ts';
+import { LazyCounts } from './lazy-counts.ts';
 import type { Need } from './need.ts';
 import { LeaderFit, type LeafRoom, PodCounts } from './pod-counts.ts';
+import type { Share } from './spread.ts';
 
 /** Enough for the shapes that wait at one time, and a few megabytes on a large cluster. */
 const MOST_SHAPES = 256;
@@ -13,17 +16,64 @@ interface Entry<View> {
   seen: number;
 }
 
-/** Keeps each shape's pod counts by domain, and redoes them only for the leaves that changed. */
+/** How much more the searches for a shape have cost than keeping its counts would have. */
+interface Effort {
+  steps: number;
+  seen: number;
+}
+
+/** Bringing a shape's counts up to date for one leaf costs about as much as this many steps of a search. */
+const STEPS_PER_CHANGE = 4;
+
+/** Keeps the pod counts of the shapes that come often, and redoes them only for the leaves that changed. */
 export class RoomCache {
   readonly #cluster: Cluster;
   readonly #assumeEmpty: boolean;
   readonly #entries = new Map<string, Entry<PodCounts>>();
-  readonly #columns = new Map<FlavorTopology, Entry<FreeColumns>>();
+  readonly #indexes = new Map<FlavorTopology, Entry<FreeIndex>>();
+  readonly #efforts = new Map<string, Effort>();
 
   /** With `assumeEmpty`, the counts are those after all of Kueue's workloads have left. */
   constructor(cluster: Cluster, assumeEmpty: boolean) {
     this.#cluster = cluster;
     this.#assumeEmpty = assumeEmpty;
+  }
+
+  /** The leaves that take `count` pods that have no leader, as `chooseDomains` gives them. */
+  choose(need: Need, count: number): Share[] | undefined {
+    const { topology, slicing, layout, key } = need;
+    topology.refresh();
+    const isSliced = slicing.size > 1 || slicing.level < topology.tree.lowestLevel;
+    if (isSliced || this.#entries.has(key) || !this.#cluster.world.usesCaches)
+      return chooseDomains(this.countsFor(need), layout, count);
+    const index = this.#indexOf(topology);
+    const asks = index.asksOf(need);
+    const effort = this.#effortFor(need);
+    if (effort.steps > topology.leaves.length || index.isOverdrawn(asks))
+      return chooseDomains(this.countsFor(need), layout, count);
+    index.steps = 0;
+    const shares = chooseDomains(new LazyCounts(index, need, asks), layout, count);
+    effort.steps += index.steps;
+    return shares;
+  }
+
+  /** Whether some leaf has room for a negative number of its pods. */
+  isOverdrawn(need: Need): boolean {
+    const index = this.#indexOf(need.topology);
+    return index.isOverdrawn(index.asksOf(need));
+  }
+
+  #effortFor({ topology, key }: Need): Effort {
+    const { end } = this.#logOf(topology);
+    let effort = this.#efforts.get(key);
+    if (!effort) {
+      effort = { steps: 0, seen: end };
+      if (this.#efforts.size === MOST_SHAPES) this.#efforts.clear();
+      this.#efforts.set(key, effort);
+    }
+    effort.steps = Math.max(0, effort.steps - STEPS_PER_CHANGE * (end - effort.seen));
+    effort.seen = end;
+    return effort;
   }
 
   countsFor(need: Need, leader?: Need): PodCounts {
@@ -35,18 +85,18 @@ export class RoomCache {
     if (entry && this.#catchUp(entry, topology)) return entry.view;
     const room = this.roomOf(need, leader);
     if (!usesCaches) return new PodCounts(topology.tree, room, need.slicing, false);
-    room.allPods = (pods) => this.#columnsOf(topology).count(need, pods);
+    room.allPods = (pods) => this.#indexOf(topology).count(need, pods);
     const view = new PodCounts(topology.tree, room, need.slicing, true);
     if (this.#entries.size === MOST_SHAPES) this.#entries.clear();
     this.#entries.set(key, { view, seen: this.#logOf(topology).end });
     return view;
   }
 
-  #columnsOf(topology: FlavorTopology): FreeColumns {
-    const entry = this.#columns.get(topology);
+  #indexOf(topology: FlavorTopology): FreeIndex {
+    const entry = this.#indexes.get(topology);
     if (entry && this.#catchUp(entry, topology)) return entry.view;
-    const view = new FreeColumns(topology, this.#cluster.nodes, this.#assumeEmpty);
-    this.#columns.set(topology, { view, seen: this.#logOf(topology).end });
+    const view = new FreeIndex(topology, this.#cluster.nodes, this.#assumeEmpty);
+    this.#indexes.set(topology, { view, seen: this.#logOf(topology).end });
     return view;
   }
 
@@ -55,7 +105,7 @@ export class RoomCache {
   }
 
   /** Returns false if it is of another tree, or too far behind. */
-  #catchUp(entry: Entry<PodCounts | FreeColumns>, topology: FlavorTopology): boolean {
+  #catchUp(entry: Entry<PodCounts | FreeIndex>, topology: FlavorTopology): boolean {
     const { start, end, domains } = this.#logOf(topology);
     const { view } = entry;
     if (view.tree !== topology.tree || entry.seen < start) return false;

@@ -1,4 +1,4 @@
-import type { PodCounts } from './pod-counts.ts';
+import type { Counts } from './pod-counts.ts';
 
 /** What one domain takes, in slices, or in pods below the slices' level. */
 export interface Share {
@@ -7,13 +7,13 @@ export interface Share {
 }
 
 /** By room for slices, then with the fewest pods left over, then by label values. */
-export function sorted(room: PodCounts, domains: number[], fillsGaps: boolean): number[] {
+export function sorted(room: Counts, domains: number[], fillsGaps: boolean): number[] {
   const { slices, pods } = room;
   const direction = fillsGaps ? 1 : -1;
   return domains.sort((a, b) => (slices[a] - slices[b]) * direction || pods[a] - pods[b] || a - b);
 }
 
-export function childrenOf(room: PodCounts, shares: readonly Share[]): number[] {
+export function childrenOf(room: Counts, shares: readonly Share[]): number[] {
   const { firstChild } = room.tree;
   const children = [];
   for (const { domain } of shares)

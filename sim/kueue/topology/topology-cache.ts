@@ -1,18 +1,17 @@
 import { type Cluster, Phase } from '../../cluster/cluster.ts';
 import type { Task } from '../../engine/engine.ts';
 import type { AdmissionStatus, ResourceFlavor, Topology } from '../../model/kueue.ts';
+import { isSame } from '../../model/same.ts';
 import type { PlacementRequest, Topologies } from '../extensions.ts';
 import type { Kueue } from '../kueue.ts';
 import { asksForTopology } from '../layout.ts';
 import { RELEASE } from '../release.ts';
 import type { Assignment, PodSet } from '../workload.ts';
-import { chooseDomains } from './choose-domains.ts';
 import { chooseWithLeader } from './choose-with-leader.ts';
 import { NO_DOMAIN } from './domain-tree.ts';
 import { FlavorTopology } from './flavor-topology.ts';
 import { type GapFilling, levelKeyOf, Need } from './need.ts';
 import { allotmentsOf, type PodSetPlacement, recordedAllotments, TopologyPlacement } from './placement.ts';
-import type { PodCounts } from './pod-counts.ts';
 import { RoomCache } from './room-cache.ts';
 import type { Seating } from './seating.ts';
 import { describeShortfall } from './shortfall.ts';
@@ -31,7 +30,6 @@ export class TopologyCache implements Topologies {
   readonly #gapFilling: GapFilling;
   /** By flavor name, made when first asked for. */
   readonly #topologies = new Map<string, FlavorTopology>();
-  readonly #needs = new WeakMap<PodSet, Need[]>();
   /** Kueue tries a workload with an invalid assignment again without pause, so any change of room must wake it. */
   #hasInvalid = false;
   readonly #retry: Task;
@@ -66,6 +64,12 @@ export class TopologyCache implements Topologies {
     return placement;
   }
 
+  /** Negative room counts for less the larger the pods are, so with any there a failure says nothing of larger ones. */
+  lacksRoomFor(request: PlacementRequest): boolean {
+    const need = request.podSet.topologyRequest?.podSetGroupName ? undefined : this.#needOf(request);
+    return !!need && !need.problem && !this.room.choose(need, request.count) && !this.room.isOverdrawn(need);
+  }
+
   #noteInvalid({ metadata }: ResourceFlavor): void {
     this.#hasInvalid = true;
     this.#cluster.warn(
@@ -98,7 +102,7 @@ export class TopologyCache implements Topologies {
       const { podSetAssignments } = recorded;
       const { topologyAssignment } =
         podSetAssignments.find(({ name }) => name === podSet.name) ?? podSetAssignments[index] ?? {};
-      const need = topologyAssignment && flavor && this.#needOf(podSet, flavor);
+      const need = topologyAssignment && flavor && this.#newNeed(podSet, flavor);
       return need ? [{ index, need, allotments: recordedAllotments(need, topologyAssignment) }] : [];
     });
     return parts.length > 0 ? new TopologyPlacement(parts) : undefined;
@@ -128,21 +132,23 @@ export class TopologyCache implements Topologies {
     return placed.length === requests.length ? placed : undefined;
   }
 
-  #placeAlone({ podSet, flavor, count, index }: PlacementRequest, room: RoomCache, complain?: Complaint) {
-    const need = this.#needOf(podSet, flavor);
-    const counts = need && this.#countsFor(need, undefined, room, complain);
-    if (!need || !counts) return undefined;
-    const shares = chooseDomains(counts, need.layout, count);
-    if (!shares) complain?.(describeShortfall(this.#cluster, need, counts, count));
-    return shares && [partOf(index, need, shares, counts.overdrawn > 0 && shares.some(({ units }) => units < 0))];
+  #placeAlone(request: PlacementRequest, room: RoomCache, complain?: Complaint) {
+    const { count, index } = request;
+    const need = this.#needOf(request);
+    if (need?.problem) complain?.(need.problem);
+    if (!need || need.problem) return undefined;
+    const shares = room.choose(need, count);
+    if (!shares) complain?.(describeShortfall(this.#cluster, need, room.countsFor(need), count));
+    return shares && [partOf(index, need, shares, shares.some(isNegative))];
   }
 
   #placeWithLeader(first: PlacementRequest, second: PlacementRequest, room: RoomCache, complain?: Complaint) {
     const [workers, leader] = second.count > first.count ? [second, first] : [first, second];
-    const need = this.#needOf(workers.podSet, workers.flavor);
-    const leaderNeed = this.#needOf(leader.podSet, workers.flavor);
-    const counts = need && this.#countsFor(need, leaderNeed, room, complain);
-    if (!need || !leaderNeed || !counts) return undefined;
+    const need = this.#needOf(workers);
+    const leaderNeed = this.#needOf(leader, workers.flavor);
+    if (need?.problem) complain?.(need.problem);
+    if (!need || need.problem || !leaderNeed) return undefined;
+    const counts = room.countsFor(need, leaderNeed);
     const party = chooseWithLeader(counts, need.layout, workers.count);
     if (!party) complain?.(describeShortfall(this.#cluster, need, counts, workers.count));
     if (!party) return undefined;
@@ -154,18 +160,14 @@ export class TopologyCache implements Topologies {
     ];
   }
 
-  #countsFor(need: Need, leader: Need | undefined, room: RoomCache, complain?: Complaint): PodCounts | undefined {
-    if (need.problem) complain?.(need.problem);
-    return need.problem ? undefined : room.countsFor(need, leader);
+  #needOf(request: PlacementRequest, flavor = request.flavor): Need | undefined {
+    if (request.need?.flavor !== flavor) request.need = this.#newNeed(request.podSet, flavor);
+    return request.need;
   }
 
-  #needOf(podSet: PodSet, flavor: ResourceFlavor): Need | undefined {
-    const needs = this.#needs.get(podSet) ?? [];
-    for (const need of needs) if (need.flavor === flavor) return need;
+  #newNeed(podSet: PodSet, flavor: ResourceFlavor): Need | undefined {
     const topology = this.#topologyOf(flavor);
-    const need = topology && new Need(topology, flavor, podSet, this.#gapFilling);
-    if (need) this.#needs.set(podSet, [...needs, need]);
-    return need;
+    return topology && new Need(topology, flavor, podSet, this.#gapFilling);
   }
 
   /** Levels and node labels cannot be edited, but a flavor can be deleted and made again with others. */
@@ -174,7 +176,8 @@ export class TopologyCache implements Topologies {
     if (!object) return undefined;
     const levels = object.manifest.spec.levels.map(({ nodeLabel }) => nodeLabel);
     const known = this.#topologies.get(metadata.name);
-    if (JSON.stringify([known?.levels, known?.nodeLabels]) === JSON.stringify([levels, spec?.nodeLabels])) return known;
+    const hasSameLevels = known?.levels.length === levels.length && levels.every((one, i) => one === known.levels[i]);
+    if (hasSameLevels && isSame(known.nodeLabels, spec?.nodeLabels)) return known;
     if (this.#topologies.size === 0) this.#watch();
     const topology = new FlavorTopology(this.#cluster, object.name, levels, spec?.nodeLabels);
     this.#topologies.set(metadata.name, topology);
@@ -212,6 +215,10 @@ export class TopologyCache implements Topologies {
 
 function partOf(index: number, need: Need, shares: Share[], isInvalid: boolean): PodSetPlacement {
   return { index, need, allotments: allotmentsOf(need, shares), isInvalid };
+}
+
+function isNegative({ units }: Share): boolean {
+  return units < 0;
 }
 
 function setAside(podSets: readonly PodSetPlacement[], sign: number): void {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { configuration } from '../builders.ts';
 import {
   frameworks,
@@ -14,6 +14,7 @@ import {
   RACK,
   racks,
   required,
+  runningIn,
   simulate,
   template,
 } from '../integrations/work.ts';
@@ -199,4 +200,22 @@ test('on random clusters the caches change nothing, and every admitted pod finds
     expect(cached.unbound).toEqual([]);
   });
   fc.assert(property, { numRuns: 25, seed: 1 });
+});
+
+test('a long line that lacks only topology is passed over, and that changes nothing', () => {
+  const nodes = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`r${index % 3}-${index}`, 6 + index]));
+  const kinds = [{}, required(), preferred(), required(HOST)];
+  const jobs = Array.from({ length: 300 }, (_, index) => {
+    const cpu = `${1000 + ((index * 617) % 3000)}m`;
+    return job(`j${index}`, cpu, { pods: 1 + (index % 3), asks: kinds[index % 4], at: index / 10, duration: 40 });
+  });
+  const [cached, plain] = [true, false].map((caches) => {
+    const run = simulate([racks(nodes), jobs], [], { caches });
+    const tries = vi.spyOn(run.simulation.components.kueue.scheduler.assigner, 'nominate');
+    run.runTo(200);
+    return { log: run.log, running: runningIn(run.simulation.cluster), tries: tries.mock.calls.length };
+  });
+  expect(cached.log).toEqual(plain.log);
+  expect(cached.running).toEqual(plain.running);
+  expect(cached.tries).toBeLessThan(plain.tries / 10);
 });
