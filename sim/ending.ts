@@ -15,7 +15,7 @@ const HOPELESS_SETBACKS = 1000;
 
 function hasFiniteWorkRunning({ pods, lifecycle }: Cluster): boolean {
   for (let pod = 0; pod < pods.rows; pod++) {
-    const job = pods.job[pod];
+    const job = pods.job(pod);
     const isOnNode = pods.phase[pod] === PodPhase.Running || pods.phase[pod] === PodPhase.Starting;
     if (!isOnNode || !job || job.isRecurring || job.setbacks > HOPELESS_SETBACKS * job.size) continue;
     const willEnd =

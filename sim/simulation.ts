@@ -40,8 +40,9 @@ export class Simulation {
   constructor(scenario: Scenario, options: SimulationOptions = {}) {
     const engine = new Engine(options.seed ?? scenario.seed);
     const events = new Events();
-    const jobs = new JobLedger(engine, events);
-    const world: World = { scenario, engine, jobs, resources: new ResourceIndex(), usesCaches: options.caches ?? true };
+    const usesCaches = options.caches ?? true;
+    const jobs = new JobLedger(engine, events, !usesCaches);
+    const world: World = { scenario, engine, jobs, resources: new ResourceIndex(), usesCaches };
     const install = (spec: ClusterSpec, emit: Events, workers: readonly Components[]) => {
       const cluster = new Cluster(world, spec, emit, (own) => new Admission(own));
       if (options.keepFinished) cluster.keepsFinished = true;

@@ -43,7 +43,7 @@ export class Description {
     const named = new Set(targets.flatMap(({ kind, name }) => (name === undefined ? [] : kind)));
     cluster.watch({
       podStopped: (pod) => {
-        const job = histories.wantsPod(pod) && cluster.pods.job[pod];
+        const job = histories.wantsPod(pod) && cluster.pods.job(pod);
         if (job) this.#waits.set(keyOf(histories.podSubject(pod)), this.#podWaitLines(pod, job));
       },
       podRemoved: (pod) => {
@@ -106,7 +106,7 @@ export class Description {
   #podLines(pod: number): Line[] {
     const { cluster } = this.#components;
     const subject = this.#histories.podSubject(pod);
-    const job = cluster.pods.isActive(pod) ? cluster.pods.job[pod] : undefined;
+    const job = cluster.pods.isActive(pod) ? cluster.pods.job(pod) : undefined;
     const waits = job
       ? this.#podWaitLines(pod, job)
       : cluster.pods.isActive(pod)

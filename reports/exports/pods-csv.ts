@@ -27,7 +27,8 @@ export class PodsCsv implements Observer {
     const { disruption = '', reason = disruption } = pods.details(pod);
     csv.text(pods.name(pod));
     csv.word(pods.namespace(pod));
-    if (pods.job[pod]) csv.text(pods.job[pod].name);
+    const job = pods.job(pod);
+    if (job) csv.text(job.name);
     else csv.word('');
     csv.word(spec.clusterName);
     csv.word(pods.boundAt(pod) >= 0 ? nodes.name[pods.node[pod]] : '');

@@ -103,7 +103,7 @@ export class Diagnosis implements Observer {
     const verdicts = new Map<Shape, boolean>();
     for (const pod of pods.list()) {
       if (!pods.isActive(pod) || pods.has(pod, PodFlag.Deleted)) continue;
-      const job = pods.job[pod];
+      const job = pods.job(pod);
       const { object } = pods.owner[pod];
       if (object && !job) addTo(sizes, object);
       if (pods.phase[pod] === PodPhase.Pending) this.#concludePending(pod, isFinal, verdicts);
@@ -128,7 +128,7 @@ export class Diagnosis implements Observer {
     const { pods } = cluster;
     const troubles = this.#troubles;
     if (!(pods.schedulableAt(pod) >= 0)) return;
-    const job = pods.job[pod];
+    const job = pods.job(pod);
     // Pods of one shape fare alike, unless each is meant for a node of its own.
     const isPinned = pods.pinnedNode(pod) !== NO_NODE;
     const neverFits = isFinal || ((isPinned ? undefined : verdicts.get(pods.shape[pod])) ?? this.#canNeverFit(pod));

@@ -56,21 +56,20 @@ export class JobMetrics implements Observer {
     this.succeeded = new Tally(window);
   }
 
-  jobSubmitted(): void {
+  jobCountsChanged(): void {
     const { now } = this.#engine;
-    if (this.submitted++ === 0) this.firstSubmittedAt = now;
-    this.#window.lastArrival = now;
-    this.backlog.set(this.#ledger.waitingCount, now);
-  }
-
-  jobRunningChanged(): void {
-    this.backlog.set(this.#ledger.waitingCount, this.#engine.now);
+    const { submittedCount, waitingCount } = this.#ledger;
+    if (submittedCount > this.submitted) {
+      if (this.submitted === 0) this.firstSubmittedAt = now;
+      this.submitted = submittedCount;
+      this.#window.lastArrival = now;
+    }
+    this.backlog.set(waitingCount, now);
   }
 
   jobEnded(job: JobRecord): void {
     const { now } = this.#engine;
     const group = this.groups.of(job);
-    this.backlog.set(this.#ledger.waitingCount, now);
     if (job.outcome === 'rejected') {
       group.rejected++;
       return;

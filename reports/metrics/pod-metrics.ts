@@ -69,7 +69,7 @@ export class PodMetrics implements Observer {
   podEvicted(pod: number, reason: string): void {
     // Kueue's eviction of its job is counted already.
     if (this.#kueueEvictionOf(pod, this.cluster.engine.now) === undefined)
-      this.#jobs.countEviction(this.cluster.pods.job[pod], reason);
+      this.#jobs.countEviction(this.cluster.pods.job(pod), reason);
   }
 
   podStopped(pod: number, previousPhase: number): void {
@@ -77,19 +77,19 @@ export class PodMetrics implements Observer {
     if (pods.has(pod, PodFlag.RunsElsewhere)) return;
     if (pods.phase[pod] === PodPhase.Succeeded) this.counts.succeeded++;
     else this.counts[this.stateOf(pod)]++;
-    if (!pods.job[pod]) this.#diagnosis.lostServicePod(pod);
+    if (!pods.job(pod)) this.#diagnosis.lostServicePod(pod);
     this.#close(pod, previousPhase);
     if (previousPhase >= PodPhase.Starting && this.cluster.nodes.exists[pods.node[pod]])
       this.#allocate(pods.shape[pod].requests, -1);
   }
 
   workLost(pod: number, from: number): void {
-    const { shape, job } = this.cluster.pods;
-    const { requests } = shape[pod];
+    const { requests } = this.cluster.pods.shape[pod];
+    const job = this.cluster.pods.job(pod);
     const to = this.heldUntil(pod);
     const since = Math.min(Math.max(0, from), to);
     for (const { id, lost } of this.#capacity.resources) lost.addSpan(amountIn(requests, id), since, to);
-    if (job[pod]) this.#jobs.groups.of(job[pod]).lostGpuTime += this.gpusIn(requests) * (to - since);
+    if (job) this.#jobs.groups.of(job).lostGpuTime += this.gpusIn(requests) * (to - since);
   }
 
   /** Now, or when the pod's node was deleted. */
@@ -125,7 +125,7 @@ export class PodMetrics implements Observer {
 
   #kueueEvictionOf(pod: number, deletedAt: number): string | undefined {
     const { pods } = this.cluster;
-    const job = pods.job[pod];
+    const job = pods.job(pod);
     const eviction = job && this.#jobs.lastEviction.get(job);
     return eviction && (pods.createdAt(pod) < eviction.at || deletedAt === eviction.at) ? eviction.reason : undefined;
   }
@@ -138,7 +138,7 @@ export class PodMetrics implements Observer {
   #addSchedulingWait(pod: number): void {
     const { pods, engine } = this.cluster;
     const since = pods.schedulableAt(pod);
-    const submittedAt = this.#warmup > 0 ? (pods.job[pod]?.submittedAt ?? since) : since;
+    const submittedAt = this.#warmup > 0 ? (pods.record[pod]?.submittedAt ?? since) : since;
     if (since >= 0 && submittedAt >= this.#warmup) this.schedulingWait.add(engine.now - since);
   }
 
@@ -161,7 +161,7 @@ export class PodMetrics implements Observer {
     const cost = hourlyCost > 0 ? (hourlyCost * this.#shareOf(node, requests) * held) / HOUR : 0;
     this.claimedCost += cost;
     this.#capacity.claimedCost += cost;
-    const job = pods.job[pod];
+    const job = pods.job(pod);
     if (!job) return;
     const group = this.#jobs.groups.of(job);
     group.cost += cost;

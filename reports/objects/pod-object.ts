@@ -77,7 +77,7 @@ export class PodObjects {
     const spell = (time: number) => (time === Infinity ? 'never' : formatDuration(time));
     const drawn = (key: string) => {
       if (key === 'kubecast/exit-code') return String(pods.exitCode(pod));
-      if (key === 'kubecast/checkpoint') return spell(pods.job[pod]?.checkpoint ?? 0);
+      if (key === 'kubecast/checkpoint') return spell(pods.job(pod)?.checkpoint ?? 0);
       if (key === 'kubecast/startup') return spell(pods.startup(pod));
       return spell(key === 'kubecast/shutdown' ? pods.shutdown(pod) : pods.duration(pod));
     };

@@ -87,6 +87,7 @@ export class Cluster {
   watch(observer: Observer): void {
     subscribe(this.emit, observer);
     if (observer.noted) this.takesNotes = true;
+    if (observer.jobSubmitted || observer.jobStarted || observer.jobRunningChanged) this.jobs.needsRecords = true;
   }
 
   nextSequence(): number {

@@ -91,7 +91,9 @@ export class Events {
   submissionRejected: (submission: Submission, refusal: Refusal) => void = ignore;
   batchJobAdded: (job: BatchJob) => void = ignore;
 
-  /** The jobs of all clusters are reported in the main one. Only a job's template and name are known at first. */
+  /** The ledger's `submittedCount` or `waitingCount` did. The jobs of all clusters are reported in the main one. */
+  jobCountsChanged: () => void = ignore;
+  /** Only a job's template and name are known at first. Watching this or the next two gives every job a record. */
   jobSubmitted: (job: JobRecord) => void = ignore;
   jobStarted: (job: JobRecord) => void = ignore;
   /** See `job.isRunning`. */

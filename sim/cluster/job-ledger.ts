@@ -1,4 +1,5 @@
 import type { Engine } from '../engine/engine.ts';
+import type { WorkTemplate } from '../model/draws.ts';
 import type { ClusterSpec, Submission } from '../model/scenario.ts';
 import type { Events } from './events.ts';
 import { JobRecord, type Outcome } from './job-record.ts';
@@ -12,6 +13,11 @@ export class JobLedger {
   waitingCount = 0;
   /** When a job last ended or one of its pods succeeded, leaving out recurring jobs. */
   lastProgressAt = 0;
+  submittedCount = 0;
+  /** Whether each job has a record from its submission on. If not, `PodJobs` puts off those that it can. */
+  needsRecords: boolean;
+  /** Each makes the records that one cluster has put off. */
+  readonly recordMakers: (() => void)[] = [];
   readonly #engine: Engine;
   readonly #emit: Events;
   readonly #slabs = new TimeSlabs();
@@ -20,40 +26,69 @@ export class JobLedger {
   /** Those whose slots are free. */
   readonly #ended: JobRecord[] = [];
 
-  constructor(engine: Engine, emit: Events) {
+  constructor(engine: Engine, emit: Events, needsRecords: boolean) {
+    this.needsRecords = needsRecords;
     this.#engine = engine;
     this.#emit = emit;
   }
 
   /** In order of submission. */
   live(): JobRecord[] {
+    for (const makeRecords of this.recordMakers) makeRecords();
     return this.#records
       .filter((job) => !job.outcome)
-      .sort((a, b) => a.submittedAt - b.submittedAt || a.index - b.index);
+      .sort((a, b) => a.submittedAt - b.submittedAt || a.index - b.index || a.sequence - b.sequence);
   }
 
   open(submission: Submission, cluster: ClusterSpec): JobRecord {
-    const job = new JobRecord(submission.template, this.#slabs);
-    job.slot = this.#ended.pop()?.slot ?? this.#records.length;
-    this.#records[job.slot] = job;
-    return this.#open(job, submission, cluster);
+    return this.#open(this.#newRecord(submission.template), submission, cluster);
   }
 
   /** As `open`, for a job that nothing but its one pod refers to. */
   openForPod(submission: Submission, cluster: ClusterSpec): JobRecord {
-    const ended = this.#ended.at(-1);
-    if (!ended || ended.isQueued || ended.template.manifest.kind !== 'Pod') return this.open(submission, cluster);
-    this.#ended.pop();
-    return this.#open(ended, submission, cluster);
+    return this.#open(this.recordForPod(submission.template), submission, cluster);
   }
 
-  #open(job: JobRecord, submission: Submission, { clusterName }: ClusterSpec): JobRecord {
-    job.reset(submission, this.#engine.now);
-    job.clusterName = clusterName || undefined;
-    this.liveCount++;
-    this.waitingCount++;
+  /** A record for such a job, which has yet to be reset. */
+  recordForPod(template: WorkTemplate): JobRecord {
+    const ended = this.#ended;
+    const last = ended.length > 0 ? ended[ended.length - 1] : undefined;
+    if (!last?.isOfPod || last.isQueued) {
+      const job = this.#newRecord(template);
+      job.isOfPod = true;
+      return job;
+    }
+    ended.pop();
+    return last;
+  }
+
+  #newRecord(template: WorkTemplate): JobRecord {
+    const job = new JobRecord(template, this.#slabs);
+    job.slot = this.#ended.pop()?.slot ?? this.#records.length;
+    this.#records[job.slot] = job;
+    return job;
+  }
+
+  #open(job: JobRecord, { template, index, name, recordedWait }: Submission, cluster: ClusterSpec): JobRecord {
+    job.reset(template, index, this.countSubmission(), this.#engine.now);
+    job.givenName = name;
+    job.recordedWait = recordedWait ?? Number.NaN;
+    job.clusterName = cluster.clusterName || undefined;
     this.#emit.jobSubmitted(job);
     return job;
+  }
+
+  /** Counts in a job that waits, with or without a record, and returns its `sequence`. */
+  countSubmission(): number {
+    const sequence = this.submittedCount++;
+    this.liveCount++;
+    this.countWaiting(1);
+    return sequence;
+  }
+
+  countWaiting(change: number): void {
+    this.waitingCount += change;
+    this.#emit.jobCountsChanged();
   }
 
   /** For Kueue. `undefined` lifts the hold, here and below. */
@@ -93,7 +128,7 @@ export class JobLedger {
     if (isRunning === job.isRunning) return;
     job.stalledTime = job.totalWait(now);
     job.stalledSince = isRunning ? Number.NaN : now;
-    this.waitingCount += isRunning ? -1 : 1;
+    this.countWaiting(isRunning ? -1 : 1);
     this.#emit.jobRunningChanged(job);
   }
 
@@ -111,7 +146,7 @@ export class JobLedger {
     else if (!job.hasStarted) job.stopWaiting(now);
     job.outcome = outcome;
     this.liveCount--;
-    if (!job.isRunning) this.waitingCount--;
+    if (!job.isRunning) this.countWaiting(-1);
     if (!job.isRecurring) this.lastProgressAt = now;
     this.#emit.jobEnded(job);
     this.#ended.push(job);

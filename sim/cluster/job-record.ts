@@ -1,8 +1,7 @@
 import type { WorkTemplate } from '../model/draws.ts';
-import type { Submission } from '../model/scenario.ts';
 import { nameOf } from './api-object.ts';
 import { JobTimes, type TimeSlabs } from './job-times.ts';
-import { addWait, Cause, type Hold, type Waits } from './wait-clock.ts';
+import { addWait, Cause, type Hold, type Reading, type Waits } from './wait-clock.ts';
 
 export type Outcome = 'succeeded' | 'failed' | 'rejected';
 
@@ -16,6 +15,8 @@ const NO_WAITS: Readonly<Waits> = [];
 export class JobRecord extends JobTimes {
   /** Its place among the live jobs: small, and reused. */
   slot = 0;
+  /** Its place in the order of submission. */
+  sequence = 0;
   template: WorkTemplate;
   index = 0;
   givenName: string | undefined = undefined;
@@ -25,6 +26,8 @@ export class JobRecord extends JobTimes {
   queue: string | undefined = undefined;
   /** The worker cluster that runs it. */
   clusterName: string | undefined = undefined;
+  /** Nothing but its one pod refers to it. */
+  isOfPod = false;
   isQueued = false;
   isDeactivated = false;
   /** A controller made it, as a CronJob does, so there may be no last one. */
@@ -54,9 +57,8 @@ export class JobRecord extends JobTimes {
   queueHold: Hold | undefined = undefined;
   creationHold: Hold | undefined = undefined;
   schedulingHold: Hold | undefined = undefined;
-  #hold: Hold = Cause.Held;
-  /** Its hold's reading at `heldSince`, if that is a clock. */
-  #reading = NO_WAITS;
+  /** The cause that has held it since `heldSince`, or how its clock stood then. */
+  #held: number | Reading = Cause.Held;
   /** Until `heldSince`. */
   #waits = NO_WAITS;
 
@@ -101,24 +103,34 @@ export class JobRecord extends JobTimes {
     return this.hasStarted || this.outcome ? this.#waits : this.#waitsUntil(now);
   }
 
-  reset({ template, index, name, recordedWait }: Submission, now: number): void {
+  reset(template: WorkTemplate, index: number, sequence: number, now: number): void {
     this.template = template;
     this.index = index;
-    this.givenName = name;
-    this.recordedWait = recordedWait ?? Number.NaN;
-    this.outcome = this.schedulingHold = this.saved = undefined;
+    this.sequence = sequence;
+    this.givenName = this.outcome = this.schedulingHold = this.saved = undefined;
     this.#waits = NO_WAITS;
     this.submittedAt = this.stalledSince = this.heldSince = now;
-    this.startedAt = Number.NaN;
+    this.startedAt = this.recordedWait = Number.NaN;
     this.stalledTime = this.duration = 0;
     this.priority = this.checkpoint = this.succeeded = this.setbacks = 0;
-    this.#hold = Cause.Held;
+    this.#held = Cause.Held;
+  }
+
+  /** For a record that is made late: its pod has stood as it does since its submission, when it took this reading. */
+  catchUp(reading: Reading | undefined): void {
+    this.schedulingHold = reading?.clock;
+    if (this.running > 0) {
+      this.startedAt = this.submittedAt;
+      this.stalledSince = Number.NaN;
+    } else if (reading && this.pending > 0) this.#held = reading;
+    else this.followHold(this.submittedAt);
   }
 
   /** Charges the wait from now on to what holds it now. */
   followHold(now: number): void {
     const hold = this.#currentHold();
-    if (hold !== this.#hold) this.#switchHold(hold, now);
+    const held = this.#held;
+    if (hold !== (typeof held === 'number' ? held : held.clock)) this.#switchHold(hold, now);
   }
 
   /** Closes the account of its wait. */
@@ -140,21 +152,19 @@ export class JobRecord extends JobTimes {
       this.#waits = this.#waitsUntil(now);
       this.heldSince = now;
     }
-    if (typeof next !== 'number') this.#reading = next.reading(now);
-    else if (typeof this.#hold !== 'number') this.#reading = NO_WAITS;
-    this.#hold = next;
+    this.#held = typeof next === 'number' ? next : next.reading(now);
   }
 
   #waitsUntil(now: number): Readonly<Waits> {
-    const hold = this.#hold;
+    const held = this.#held;
     const before = this.#waits;
     if (now === this.heldSince) return before;
-    if (typeof hold === 'number') {
+    if (typeof held === 'number') {
       const waits = before.slice();
-      addWait(waits, hold, now - this.heldSince);
+      addWait(waits, held, now - this.heldSince);
       return waits;
     }
-    const waits = hold.since(this.#reading, now);
+    const waits = held.clock.since(held, now);
     for (let cause = 0; cause < before.length; cause++) addWait(waits, cause, before[cause]);
     return waits;
   }

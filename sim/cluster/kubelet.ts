@@ -159,7 +159,7 @@ export class Kubelet {
       this.#lifecycle.setReady(pod, false);
       return;
     }
-    const job = pods.job[pod];
+    const job = pods.job(pod);
     if (job) job.setbacks++;
     pods.setDetails(pod, { restarts: restarts + 1 });
     this.#stepAt(pod, now + pods.duration(pod));

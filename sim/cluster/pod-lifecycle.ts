@@ -7,6 +7,7 @@ import { Refusal } from './api-admission.ts';
 import type { Cluster } from './cluster.ts';
 import type { JobRecord } from './job-record.ts';
 import { KILLED, Kubelet } from './kubelet.ts';
+import { PodJobs } from './pod-jobs.ts';
 import type { PodOwner } from './pod-owner.ts';
 import { Gate, PodFlag, PodPhase, type PodTable } from './pod-table.ts';
 import type { PodTemplate } from './pod-template.ts';
@@ -35,6 +36,7 @@ export const DEFAULT_GRACE_SECONDS = 30;
 /** Takes pods from creation to removal, and keeps their nodes, jobs, owners and watchers in step. */
 export class PodLifecycle {
   readonly kubelet: Kubelet;
+  readonly jobs: PodJobs;
   /** The submission of the bare pod that is being created, for webhooks. */
   submission: Submission | undefined = undefined;
   readonly #cluster: Cluster;
@@ -43,6 +45,7 @@ export class PodLifecycle {
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
     this.#pods = cluster.pods;
+    this.jobs = new PodJobs(cluster);
     this.kubelet = new Kubelet(cluster, this);
   }
 
@@ -84,7 +87,7 @@ export class PodLifecycle {
     const { timing } = template;
     if (shape.requests.length > cluster.nodes.requested.length) cluster.nodes.coverResources();
     const pod = pods.add(shape, request.owner, cluster.nextSequence(), cluster.engine.now);
-    pods.job[pod] = request.job;
+    pods.record[pod] = request.job;
     pods.setIndex(pod, request.index);
     pods.setPodSet(pod, request.podSet);
     pods.setPinnedNode(pod, request.pinnedNode);
@@ -97,23 +100,9 @@ export class PodLifecycle {
     this.submission = submission;
     const { webhooks } = cluster;
     for (let next = 0; next < webhooks.length; next++) webhooks[next].mutatePod?.(pod);
-    if (submission && !pods.job[pod]) this.giveOwnJob(pod, cluster.jobs.openForPod(submission, cluster.spec));
-    const job = pods.job[pod];
-    if (job) {
-      if (!job.isQueued) job.priority = shape.admitted.priority;
-      if (pods.duration(pod) > job.duration && pods.duration(pod) !== Infinity) job.duration = pods.duration(pod);
-      if (timing.checkpoint !== 0) job.checkpoint = numberOf(timing.checkpoint, draws);
-      job.pending++;
-      cluster.jobs.refresh(job);
-    }
+    this.jobs.join(pod, request, submission);
     cluster.emit.podCreated(pod);
     return pod;
-  }
-
-  /** For a webhook: the pod is this job, which ends when it stops. */
-  giveOwnJob(pod: number, job: JobRecord): void {
-    this.#pods.job[pod] = job;
-    this.#pods.flags[pod] |= PodFlag.OwnsJob;
   }
 
   ungate(pod: number, gate: number): void {
@@ -138,6 +127,8 @@ export class PodLifecycle {
     emit.podUpdating(pod);
     if (labels) this.#pods.setDetails(pod, { labels });
     if (owner) {
+      // Its job is named after the owner that it was submitted with.
+      this.#pods.job(pod);
       this.#pods.setDetails(pod, { name: this.#pods.name(pod), labels: this.#pods.labels(pod) });
       this.#pods.owner[pod] = owner;
     }
@@ -150,7 +141,7 @@ export class PodLifecycle {
     const { nodes, emit } = this.#cluster;
     nodes.charge(node, this.#pods.shape[pod], 1);
     this.#pods.link(pod, nodes, node);
-    this.#enter(pod, PodPhase.Binding);
+    this.jobs.enter(pod, PodPhase.Binding);
     emit.podPlaced(pod);
   }
 
@@ -158,7 +149,7 @@ export class PodLifecycle {
   bind(pod: number): void {
     const pods = this.#pods;
     pods.setBoundAt(pod, this.#cluster.engine.now);
-    this.#enter(pod, PodPhase.Starting);
+    this.jobs.enter(pod, PodPhase.Starting);
     this.#cluster.emit.podBound(pod);
     pods.owner[pod].podChanged?.(pod, 'bound');
     this.kubelet.startUp(pod);
@@ -169,7 +160,7 @@ export class PodLifecycle {
     const pods = this.#pods;
     pods.setStartedAt(pod, this.#cluster.engine.now);
     pods.flags[pod] |= PodFlag.Ready;
-    this.#enter(pod, PodPhase.Running);
+    this.jobs.enter(pod, PodPhase.Running);
     this.#cluster.emit.podStarted(pod);
     pods.owner[pod].podChanged?.(pod, 'started');
   }
@@ -194,7 +185,7 @@ export class PodLifecycle {
     if (isFirst && pods.isActive(pod)) {
       if (disruption) emit.podEvicted(pod, disruption);
       this.kubelet.interrupt(pod);
-      this.#count(pod, phase, -1);
+      this.jobs.leave(pod);
     }
     pods.setDetails(pod, isFirst ? { deletedAt: engine.now, gracePeriod: grace, disruption } : { gracePeriod: grace });
     pods.flags[pod] |= PodFlag.Deleted;
@@ -203,7 +194,7 @@ export class PodLifecycle {
     else {
       this.kubelet.shutDown(pod);
       if (!isFirst) return;
-      const job = pods.job[pod];
+      const job = pods.job(pod);
       if (job) this.#cluster.jobs.refresh(job);
       emit.podTerminating(pod);
       pods.owner[pod].podChanged?.(pod, 'terminating');
@@ -221,10 +212,10 @@ export class PodLifecycle {
     const pods = this.#pods;
     const previous = pods.phase[pod];
     const node = pods.node[pod];
-    const job = pods.job[pod];
+    const job = pods.job(pod);
     const sequence = pods.sequence(pod);
     this.kubelet.forget(pod, exitCode === 0);
-    if (!pods.has(pod, PodFlag.Deleted)) this.#count(pod, previous, -1);
+    if (!pods.has(pod, PodFlag.Deleted)) this.jobs.leave(pod);
     pods.phase[pod] = exitCode === 0 ? PodPhase.Succeeded : PodPhase.Failed;
     pods.setExitCode(pod, exitCode);
     pods.setStoppedAt(pod, engine.now);
@@ -244,7 +235,7 @@ export class PodLifecycle {
     if (previous !== PodPhase.Pending) nodes.reuseIfVacant(node);
     if (pods.sequence(pod) !== sequence || pods.phase[pod] === PodPhase.Free || this.#removeIfUnseen(pod)) return;
     if (previous > PodPhase.Binding) pods.setDetails(pod, { nodeName: nodes.name[node] });
-    if (pods.has(pod, PodFlag.OwnsJob) && !job?.isQueued) pods.job[pod] = undefined;
+    if (pods.has(pod, PodFlag.OwnsJob) && !job?.isQueued) pods.record[pod] = undefined;
   }
 
   /** Whether its row is kept once it has stopped. */
@@ -263,22 +254,5 @@ export class PodLifecycle {
     owner.podChanged?.(pod, 'removed');
     pods.free(pod);
     return true;
-  }
-
-  #enter(pod: number, phase: number): void {
-    const job = this.#pods.job[pod];
-    this.#count(pod, this.#pods.phase[pod], -1);
-    this.#pods.phase[pod] = phase;
-    this.#count(pod, phase, 1);
-    if (job) this.#cluster.jobs.refresh(job);
-  }
-
-  #count(pod: number, phase: number, change: number): void {
-    const job = this.#pods.job[pod];
-    if (!job) return;
-    if (phase === PodPhase.Pending) job.pending += change;
-    else if (phase === PodPhase.Binding) job.binding += change;
-    else if (phase === PodPhase.Starting) job.starting += change;
-    else job.running += change;
   }
 }

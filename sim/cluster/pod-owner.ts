@@ -1,3 +1,4 @@
+import type { WorkTemplate } from '../model/draws.ts';
 import type { Labels } from '../model/meta.ts';
 import type { ApiObject } from './api-object.ts';
 
@@ -12,6 +13,8 @@ export type PodChange = 'bound' | 'started' | 'readiness' | 'restarted' | 'termi
 export interface PodOwner {
   /** The pod's controller; none for a bare pod. */
   readonly object: ApiObject | undefined;
+  /** What its pods were submitted as, if they are bare and named after it. */
+  readonly template?: WorkTemplate;
   /** Called only when somebody asks; `pods.index` and `pods.sequence` are there to make it from. */
   podName(pod: number): string;
   /** What it adds to the template's labels, such as a Job's name. */

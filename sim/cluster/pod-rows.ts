@@ -1,6 +1,6 @@
 import { grown } from '../engine/columns.ts';
 
-// A row is 96 bytes: nine doubles, and then five integers. The places are written out, as named ones would make these
+// A row is 96 bytes: nine doubles, and then six integers. The places are written out, as named ones would make these
 // methods too long for the compiler to inline them all.
 
 /** The numbers of a pod that no scan reads. They lie side by side, so that they are one trip to memory. */
@@ -126,6 +126,15 @@ export class PodRows {
 
   setEvent(pod: number, value: number): void {
     this.integers[pod * 24 + 22] = value;
+  }
+
+  /** The `sequence` of its job, while that has no record. */
+  jobSequence(pod: number): number {
+    return this.integers[pod * 24 + 23];
+  }
+
+  setJobSequence(pod: number, value: number): void {
+    this.integers[pod * 24 + 23] = value;
   }
 
   protected resizeRows(capacity: number): void {

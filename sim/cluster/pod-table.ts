@@ -24,6 +24,8 @@ export const PodFlag = {
   Overdue: 32,
   /** It stays gated while a worker cluster runs its twin, which counts in its stead. */
   RunsElsewhere: 64,
+  /** It is a job by itself, whose record is yet to be made. */
+  Unrecorded: 128,
 } as const;
 
 /** A pod is schedulable once it has none. `Stated` stands for all of its own `schedulingGates`. */
@@ -60,7 +62,10 @@ export class PodTable extends PodRows {
   capacity = 0;
   readonly shape: Shape[] = [];
   readonly owner: PodOwner[] = [];
-  readonly job: (JobRecord | undefined)[] = [];
+  /** Its job's record, if that has been made. `job` makes it. */
+  readonly record: (JobRecord | undefined)[] = [];
+  /** Set by `PodJobs`. */
+  makeRecord: (pod: number) => JobRecord | undefined = () => undefined;
   phase = new Uint8Array(this.capacity);
   flags = new Uint8Array(this.capacity);
   gates = new Uint8Array(this.capacity);
@@ -75,6 +80,11 @@ export class PodTable extends PodRows {
     const { name, creationTimestamp } = this.shape[pod].admitted.template.metadata;
     // A controller's pod from a dump keeps the name that it had there.
     return (owner.object && creationTimestamp && name) || (this.details(pod).name ?? owner.podName(pod));
+  }
+
+  /** None for a service's pod. */
+  job(pod: number): JobRecord | undefined {
+    return this.has(pod, PodFlag.Unrecorded) ? this.makeRecord(pod) : this.record[pod];
   }
 
   namespace(pod: number): string {

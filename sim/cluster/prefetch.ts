@@ -5,7 +5,7 @@ import type { PodTable } from './pod-table.ts';
  * those rows gain from too. Each pass reads what the one before has found the address of.
  */
 export function prefetchPods(pods: PodTable, upcoming: readonly number[]): number {
-  const { job, shape, owner, nextOnNode, previousOnNode } = pods;
+  const { record: job, shape, owner, nextOnNode, previousOnNode } = pods;
   let sum = 0;
   for (const pod of upcoming) {
     if (job[pod] === undefined || shape[pod] === undefined || owner[pod] === undefined) sum++;

@@ -33,6 +33,12 @@ export function addWait(waits: Waits, cause: number, time: number): void {
   waits[cause] += time;
 }
 
+/** Where a clock stood at one instant. */
+export interface Reading {
+  readonly clock: WaitClock;
+  readonly totals: Readonly<Waits>;
+}
+
 /**
  * Times the causes for all the jobs that wait for the same thing, so that a change of cause costs the same however
  * many wait. A job reads it when it joins and when it leaves.
@@ -43,7 +49,7 @@ export class WaitClock {
   #fragmentShare = 0;
   #since: number;
   readonly #totals: Waits = [];
-  #reading: Readonly<Waits> = [];
+  #reading: Reading | undefined = undefined;
   #readAt = Number.NaN;
 
   constructor(cause: number, now: number) {
@@ -60,16 +66,16 @@ export class WaitClock {
   }
 
   /** All who ask in one instant share the answer. */
-  reading(now: number): Readonly<Waits> {
-    if (now !== this.#readAt) this.#reading = this.#totalsAt(now);
+  reading(now: number): Reading {
+    if (!this.#reading || now !== this.#readAt) this.#reading = { clock: this, totals: this.#totalsAt(now) };
     this.#readAt = now;
     return this.#reading;
   }
 
   /** What it has timed since an earlier reading. */
-  since(reading: Readonly<Waits>, now: number): Waits {
+  since({ totals }: Reading, now: number): Waits {
     const waits = this.#totalsAt(now);
-    for (let cause = 0; cause < reading.length; cause++) waits[cause] -= reading[cause];
+    for (let cause = 0; cause < totals.length; cause++) waits[cause] -= totals[cause];
     return waits;
   }
 

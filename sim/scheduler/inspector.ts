@@ -122,7 +122,7 @@ export class Inspector {
 
   /** Charges a waiting pod's time to the nodes that are being added for it, or to its own cause again. */
   awaitNodes(pod: number, isAwaiting: boolean): void {
-    const job = this.#cluster.pods.job[pod];
+    const job = this.#cluster.pods.job(pod);
     const clock = this.#queue.entryOf(pod)?.group?.clock;
     if (job && clock) this.#cluster.jobs.holdScheduling(job, isAwaiting ? Cause.NodeProvisioning : clock);
   }

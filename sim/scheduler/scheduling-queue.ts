@@ -161,11 +161,10 @@ export class SchedulingQueue {
   }
 
   #hold(entry: Entry, { clock }: WaitingGroup): void {
-    const { pods, jobs, emit } = this.#cluster;
-    const job = pods.job[entry.pod];
+    const { lifecycle, emit } = this.#cluster;
     while (this.#entries.length <= entry.pod) this.#entries.push(undefined);
     this.#entries[entry.pod] = entry;
-    if (job) jobs.holdScheduling(job, clock);
+    lifecycle.jobs.hold(entry.pod, clock);
     emit.podUnschedulable(entry.pod);
   }
 }

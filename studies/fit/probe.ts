@@ -112,7 +112,7 @@ export class Probe {
     const ofOwner = (object: ApiObject | undefined) => (object ? this.#byRoot.get(rootOf(object)) : this.#submitting);
     return {
       podCreated: (pod) => {
-        const [fate, job] = [ofOwner(pods.owner[pod].object), pods.job[pod]];
+        const [fate, job] = [ofOwner(pods.owner[pod].object), pods.job(pod)];
         if (!fate) return;
         byPod.set(pod, fate);
         fate.addPod(pod);

@@ -105,14 +105,14 @@ export class PodIntegration {
   #queueAlone(pod: number, parent: ApiObject | undefined): QueuedPod {
     const { pods, lifecycle } = this.#context.cluster;
     const job = pods.owner[pod].object && this.#openJob(pod, pods.name(pod));
-    if (job) lifecycle.giveOwnJob(pod, job);
+    if (job) lifecycle.jobs.giveOwn(pod, job);
     return new QueuedPod(this.#context, this.rules, pod, parent);
   }
 
   #join(pod: number, membership: Membership, rule: PodRule): PodGroup {
     const { pods } = this.#context.cluster;
     const group = this.#groups.get(membership.key) ?? this.#found(pod, membership, rule);
-    pods.job[pod] ??= group.job;
+    pods.record[pod] ??= group.job;
     group.join(pod, membership, rule);
     return group;
   }
@@ -136,7 +136,7 @@ export class PodIntegration {
     const { pods, jobs, lifecycle, spec } = this.#context.cluster;
     const controller = pods.owner[pod].object;
     const template = (parentOf(controller) ?? controller)?.template ?? lifecycle.submission?.template;
-    if (pods.job[pod] || !template) return undefined;
+    if (pods.job(pod) || !template) return undefined;
     const job = jobs.open({ template, draws: NO_DRAWS, index: NO_INDEX, name }, spec);
     job.isRecurring = controller !== undefined;
     return job;

@@ -56,7 +56,7 @@ export class QueuedPod implements WorkloadOwner, PodFollower {
 
   note(pod: number, isRemoved: boolean): void {
     const { pods } = this.#context.cluster;
-    if (pods.has(pod, PodFlag.OwnsJob)) this.job ??= pods.job[pod];
+    if (pods.has(pod, PodFlag.OwnsJob)) this.job ??= pods.job(pod);
     else this.#podName ||= pods.name(pod);
     this.#phase = pods.phase[pod];
     this.#isDeleted = pods.has(pod, PodFlag.Deleted);

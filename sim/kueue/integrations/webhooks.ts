@@ -85,7 +85,7 @@ export class IntegrationWebhooks implements Webhook {
     const { pods } = cluster;
     const { object } = pods.owner[pod];
     // The twin of a manager's pod has its Workload already.
-    if (!object && pods.job[pod]?.clusterName !== undefined) {
+    if (!object && pods.job(pod)?.clusterName !== undefined) {
       pods.gates[pod] |= Gate.KueueAdmission;
       return;
     }

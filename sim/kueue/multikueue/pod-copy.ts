@@ -37,7 +37,7 @@ export class PodCopies {
     this.manager = manager;
     manager.cluster.watch({
       podStopped: (pod) => {
-        const job = pods.job[pod];
+        const job = pods.job(pod);
         if (!pods.has(pod, PodFlag.RunsElsewhere) || !job) return;
         // Its job counts the twin in its stead, so this undoes what its own end did.
         job.pending++;
@@ -125,7 +125,7 @@ class PodCopy implements Copy, WorkloadOwner, PodRunner {
   run(original: number, podSet: number, rank: number): void {
     const { pods } = this.#copies.manager.cluster;
     const pair = { original, podSet, rank, twin: undefined, exitCode: undefined };
-    const job = pods.job[original];
+    const job = pods.job(original);
     pods.flags[original] |= PodFlag.RunsElsewhere;
     if (job) job.pending--;
     this.#copies.holders.set(original, this);
@@ -200,7 +200,7 @@ class PodCopy implements Copy, WorkloadOwner, PodRunner {
       podChanged: (_, change) => this.#followTwin(pair, change),
     };
     const template = this.#copies.templateOn(this.#worker, admitted.template);
-    const request = { template, draws, owner, job: pods.job[original], index: pods.index(original) };
+    const request = { template, draws, owner, job: pods.job(original), index: pods.index(original) };
     const twin = context.cluster.lifecycle.create({ ...request, podSet, pinnedNode: NO_NODE });
     if (twin instanceof Refusal) {
       this.#copies.manager.cluster.warn(`The worker cluster ${this.#worker.name} refuses a pod: ${twin.message(name)}`);
