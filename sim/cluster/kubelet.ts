@@ -38,7 +38,7 @@ export class Kubelet {
         this.#step(pod);
       },
       'foreground',
-      (upcoming) => prefetchPods(this.#pods, upcoming),
+      (upcoming, count) => prefetchPods(this.#pods, upcoming, count),
     );
     this.progress = new Progress(cluster, (pod, time) => this.#stepAt(pod, time));
   }

@@ -1,31 +1,30 @@
 import type { PodTable } from './pod-table.ts';
 
 /**
- * Brings the rows and jobs of pods that are about to exit into the processor's cache, which the pods that take over
- * those rows gain from too. Each pass reads what the one before has found the address of.
+ * Brings the rows of pods that are about to exit into the processor's cache, which the pods that take over those rows
+ * gain from too. Each pass reads what the one before has found the address of.
  */
-export function prefetchPods(pods: PodTable, upcoming: readonly number[]): number {
-  const { record: job, shape, owner, nextOnNode, previousOnNode } = pods;
+export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number): number {
+  const { record, shape, owner, nextOnNode, previousOnNode, phase, flags, node } = pods;
   let sum = 0;
-  for (const pod of upcoming) {
-    if (job[pod] === undefined || shape[pod] === undefined || owner[pod] === undefined) sum++;
-    sum += nextOnNode[pod] ^ previousOnNode[pod];
+  for (let next = 0; next < count; next++) {
+    const pod = upcoming[next];
+    if (record[pod] === undefined || shape[pod] === undefined || owner[pod] === undefined) sum ^= 1;
+    sum ^= nextOnNode[pod] ^ previousOnNode[pod] ^ phase[pod] ^ flags[pod] ^ node[pod] ^ pods.event(pod);
+    if (pods.sequence(pod) < pods.stoppedAt(pod)) sum ^= 1;
   }
-  for (const pod of upcoming) {
-    const record = job[pod];
-    if (record) sum += record.slot ^ record.priority ^ record.size ^ record.setbacks ^ (record.creationHold ? 1 : 0);
+  for (let next = 0; next < count; next++) {
+    const pod = upcoming[next];
+    const job = record[pod];
+    sum ^= previousOnNode[Math.max(0, nextOnNode[pod])] ^ nextOnNode[Math.max(0, previousOnNode[pod])];
+    sum ^= shape[pod].requests.length;
+    if (job) sum ^= job.slot ^ job.priority ^ job.size ^ job.setbacks ^ Number(job.creationHold === undefined);
   }
-  for (const pod of upcoming) sum += shape[pod].requests.length + shape[pod].residentCpu;
-  for (const pod of upcoming) {
-    sum += shape[pod].requests[0] + shape[pod].residentMemory;
-    const record = job[pod];
-    if (record) sum += record.submittedAt + record.recordedWait > 0 ? 1 : 0;
+  for (let next = 0; next < count; next++) {
+    const pod = upcoming[next];
+    const job = record[pod];
+    if (shape[pod].requests[0] < shape[pod].residentMemory) sum ^= 1;
+    if (job && job.submittedAt + (owner[pod].prefetch?.() ?? 0) < job.recordedWait) sum ^= 1;
   }
-  for (const pod of upcoming) {
-    sum += previousOnNode[Math.max(0, nextOnNode[pod])] ^ nextOnNode[Math.max(0, previousOnNode[pod])];
-    sum += pods.phase[pod] ^ pods.flags[pod] ^ pods.gates[pod] ^ pods.node[pod];
-    sum += pods.sequence(pod) + pods.startup(pod) + pods.event(pod);
-  }
-  for (const pod of upcoming) sum += owner[pod].prefetch?.() ?? 0;
   return sum;
 }

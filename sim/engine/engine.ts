@@ -1,8 +1,10 @@
 import TinyQueue from 'tinyqueue';
-import { EventQueue, NO_EVENT } from './event-queue.ts';
+import type { Bucket } from './event-ladder.ts';
+import { CANCELLED, EventQueue, NO_EVENT } from './event-queue.ts';
 import { type Random, randomStream } from './random.ts';
+import { Task, TaskList } from './tasks.ts';
 
-export { NO_EVENT };
+export { NO_EVENT, type Task };
 
 /** Work from outside, pulled one piece at a time. */
 export interface Input {
@@ -12,16 +14,6 @@ export interface Input {
   readonly order: number;
   /** Delivers that piece and moves on to the next. */
   deliver(): void;
-}
-
-/** Something to do once the events of this instant have fired, however often it is requested until then. */
-export interface Task {
-  request(): void;
-}
-
-interface Runnable {
-  isRequested: boolean;
-  run: () => void;
 }
 
 /**
@@ -36,9 +28,14 @@ const URGENCIES = { foreground: 0, background: 1, housekeeping: 2 } as const;
  * Reads what a handler will need for the arguments of its next events, and returns any number that depends on it all.
  * In a tight loop, the reads wait for memory together rather than one after another.
  */
-type Prefetcher = (upcoming: readonly number[]) => number;
+type Prefetcher = (upcoming: Int32Array, count: number) => number;
 
+const MOST_PREFETCHED = 128;
 const MOST_STEPS_AT_ONE_INSTANT = 50_000_000;
+
+function byTime(a: Input, b: Input): number {
+  return a.time - b.time || a.order - b.order;
+}
 
 /**
  * The clock. At each instant, events fire first, then the requested tasks run, lowest phase first, and only when all
@@ -46,23 +43,25 @@ const MOST_STEPS_AT_ONE_INSTANT = 50_000_000;
  */
 export class Engine {
   /** Whole microseconds. */
-  now = 0;
+  now = Number.NaN;
   /** When an input was last delivered. */
-  lastInputAt = 0;
+  lastInputAt = Number.NaN;
   /** Nothing more arrives, no work ends by itself, and the autoscaler is off, while the control plane goes on. */
   isFrozen = false;
   readonly seed: number;
   /** Stored only so that the compiler keeps the prefetchers' reads. */
   prefetched = 0;
   readonly #events = new EventQueue((batch) => this.#prefetch(batch));
-  readonly #inputs = new TinyQueue<Input>([], (a, b) => a.time - b.time || a.order - b.order);
+  /** The input that is due first, when that is, and the others. */
+  #input: Input | undefined = undefined;
+  #inputAt = Infinity;
+  readonly #inputs = new TinyQueue<Input>([], byTime);
+  readonly #upcoming = new Int32Array(MOST_PREFETCHED);
   readonly #handlers: ((argument: number) => void)[] = [];
-  readonly #prefetchers: [handler: number, Prefetcher][] = [];
+  readonly #prefetchers: { handler: number; prefetcher: Prefetcher }[] = [];
   /** By handler. */
   readonly #urgency: number[] = [];
-  readonly #tasks: Runnable[][] = [];
-  /** One bit for each phase that has a requested task. */
-  #busyPhases = 0;
+  readonly #tasks = new TaskList();
   /** How many events are pending, by urgency. */
   readonly #pending = new Int32Array(3);
   #stepsAtInstant = 0;
@@ -70,6 +69,8 @@ export class Engine {
   readonly #callbackHandlers: Record<Urgency, number>;
 
   constructor(seed: number) {
+    // Fields that start as small integers would have all the code that reads them compiled again once they outgrow that.
+    this.now = this.lastInputAt = 0;
     this.seed = seed;
     const call = (event: number) => {
       const callback = this.#callbacks[event];
@@ -89,7 +90,7 @@ export class Engine {
 
   /** Registers what a kind of event does with its argument, such as a row, and returns its id for `schedule`. */
   handler(handle: (argument: number) => void, urgency: Urgency = 'foreground', prefetcher?: Prefetcher): number {
-    if (prefetcher) this.#prefetchers.push([this.#handlers.length, prefetcher]);
+    if (prefetcher) this.#prefetchers.push({ handler: this.#handlers.length, prefetcher });
     this.#urgency.push(URGENCIES[urgency]);
     return this.#handlers.push(handle) - 1;
   }
@@ -119,37 +120,30 @@ export class Engine {
     this.#events.cancel(event);
   }
 
-  /** `phase` is from 0 to 30. */
   task(phase: number, run: () => void): Task {
-    while (this.#tasks.length <= phase) this.#tasks.push([]);
-    const queue = this.#tasks[phase];
-    const runnable = { isRequested: false, run };
-    return {
-      request: () => {
-        if (runnable.isRequested) return;
-        runnable.isRequested = true;
-        queue.push(runnable);
-        this.#busyPhases |= 1 << phase;
-      },
-    };
+    return new Task(this.#tasks, phase, run);
   }
 
   addInput(input: Input): void {
-    if (input.time !== Infinity) this.#inputs.push(input);
+    if (input.time === Infinity) return;
+    this.#inputs.push(input);
+    this.#findFirstInput();
   }
 
   freeze(): void {
     this.isFrozen = true;
     while (this.#inputs.pop());
+    this.#input = undefined;
+    this.#inputAt = Infinity;
   }
 
   get hasInput(): boolean {
-    return this.#inputs.length > 0;
+    return this.#input !== undefined;
   }
 
   /** No input, task or foreground event is left. */
   get isIdle(): boolean {
-    return this.#inputs.length === 0 && this.#busyPhases === 0 && this.#pending[URGENCIES.foreground] === 0;
+    return this.#input === undefined && this.#tasks.first === undefined && this.#pending[URGENCIES.foreground] === 0;
   }
 
   get hasBackgroundEvents(): boolean {
@@ -158,69 +152,76 @@ export class Engine {
 
   /** The time of the last foreground event now scheduled. This looks at them all. */
   horizon(): number {
-    const events = this.#events;
-    return events
-      .pending()
-      .filter((event) => this.#urgency[events.handlerOf(event)] === URGENCIES.foreground)
-      .reduce((last, event) => Math.max(last, events.timeOf(event)), this.now);
+    let last = this.now;
+    this.#events.keep((event, time) => {
+      if (this.#urgency[this.#events.handlerOf(event)] === URGENCIES.foreground) last = Math.max(last, time);
+      return true;
+    });
+    return last;
   }
 
   /** Does the next thing, and returns false if nothing is due by `limit`. */
   step(limit: number): boolean {
-    const events = this.#events;
-    const event = events.peek();
-    const eventTime = event === NO_EVENT ? Infinity : events.timeOf(event);
-    if (this.#busyPhases !== 0 && eventTime > this.now) {
-      this.#runTask();
-      return true;
-    }
-    const inputs = this.#inputs;
-    if (inputs.length > 0 && inputs.data[0].time < eventTime) return this.#deliver(inputs.data[0], limit);
-    if (event === NO_EVENT || eventTime > limit) return false;
-    if (eventTime > this.now) this.#stepsAtInstant = 0;
-    else this.#countStep();
-    this.now = eventTime;
-    const handler = events.handlerOf(event);
-    const argument = events.argumentOf(event);
-    events.drop();
-    this.#pending[this.#urgency[handler]]--;
-    this.#handlers[handler](argument);
+    const eventAt = this.#events.firstAt;
+    const task = this.#tasks.first;
+    if (task !== undefined && eventAt > this.now) {
+      this.#countStep();
+      this.#tasks.run(task);
+    } else if (this.#input !== undefined && this.#inputAt < eventAt) {
+      if (this.#inputAt > limit) return false;
+      this.#deliver(this.#input);
+    } else if (eventAt > limit || eventAt === Infinity) return false;
+    else this.#fire();
     return true;
   }
 
-  #prefetch(batch: readonly number[]): void {
+  #fire(): void {
     const events = this.#events;
-    for (const [handler, prefetch] of this.#prefetchers) {
-      const upcoming = [];
-      for (const event of batch) if (events.handlerOf(event) === handler) upcoming.push(events.argumentOf(event));
-      this.prefetched = prefetch(upcoming);
+    const time = events.firstAt;
+    const event = events.take();
+    const handler = events.handlerOf(event);
+    const argument = events.argumentOf(event);
+    events.release(event);
+    if (handler === CANCELLED) return;
+    if (time > this.now) this.#stepsAtInstant = 0;
+    this.#countStep();
+    this.now = time;
+    this.#pending[this.#urgency[handler]]--;
+    this.#handlers[handler](argument);
+  }
+
+  #prefetch(batch: Bucket): void {
+    const events = this.#events;
+    const upcoming = this.#upcoming;
+    for (const { handler, prefetcher } of this.#prefetchers) {
+      let count = 0;
+      for (let index = 0; index < Math.min(batch.length, MOST_PREFETCHED); index++) {
+        const event = batch.eventAt(index);
+        upcoming[count] = events.argumentOf(event);
+        // Arithmetic in place of a branch, which would hold up the next read.
+        count += Number(events.handlerOf(event) === handler);
+      }
+      this.prefetched = prefetcher(upcoming, count);
     }
   }
 
-  #deliver(input: Input, limit: number): boolean {
-    if (input.time > limit) return false;
-    this.#inputs.pop();
-    if (input.time > this.now) this.now = input.time;
+  #deliver(input: Input): void {
+    if (this.#inputAt > this.now) this.now = this.#inputAt;
     this.lastInputAt = this.now;
     this.#stepsAtInstant = 0;
     input.deliver();
-    this.addInput(input);
-    return true;
+    this.#inputAt = input.time;
+    if (this.#inputs.length > 0 || this.#inputAt === Infinity) this.#findFirstInput();
   }
 
-  #runTask(): void {
-    const lowest = this.#busyPhases & -this.#busyPhases;
-    const queue = this.#tasks[31 - Math.clz32(lowest)];
-    const runnable = queue[0];
-    // `shift` is slow on the common queue of one.
-    if (queue.length > 1) queue.shift();
-    else {
-      queue.pop();
-      this.#busyPhases ^= lowest;
-    }
-    runnable.isRequested = false;
-    this.#countStep();
-    runnable.run();
+  #findFirstInput(): void {
+    const input = this.#input;
+    const rival = this.#inputs.peek();
+    const isLive = input !== undefined && input.time !== Infinity;
+    if (isLive && (!rival || byTime(input, rival) < 0)) return;
+    this.#input = this.#inputs.pop();
+    this.#inputAt = rival?.time ?? Infinity;
+    if (isLive) this.#inputs.push(input);
   }
 
   #countStep(): void {

@@ -1,7 +1,7 @@
 import { Load } from '../cluster/node-table.ts';
 import { grown } from '../engine/columns.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
-import type { Demand } from './demand.ts';
+import { type Demand, NO_ROOM } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
 import { BLOCK_SIZE, bitOf, blockOf, countBits, firstNodeOf, setNode, withoutFirst } from './node-bits.ts';
 import type { NodeSample } from './node-sample.ts';
@@ -28,6 +28,9 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   #mostFree = new Float64Array(0);
   /** A running mean of the winning score, less the part that is due to the pod's own size. */
   #usualBest = 0;
+  /** The nodes that are being scored, and their scores. */
+  #listed = new Int32Array(0);
+  #scores = new Int32Array(0);
 
   constructor(changes: ChangeLog, nominations: Nominations, demand: Demand) {
     super(changes);
@@ -59,41 +62,68 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
     let feasible = (admitted & this.#tight[block]) === 0 ? admitted : admitted & ~this.#lacking(block);
     for (let bits = feasible & this.#nominations.inBlock(block); bits !== 0; bits = withoutFirst(bits)) {
       const node = firstNodeOf(block, bits);
-      if (!this.#nominations.hasRoom(node, demand)) feasible &= ~bitOf(node);
+      if (!this.#nominations.leavesRoom(node, demand)) feasible &= ~bitOf(node);
     }
     return feasible;
   }
 
   offer(block: number, bits: number, winners: Winners): void {
-    const ceilings = this.#ceilings;
-    for (let rest = bits & ceilings.contenders(block, winners.score); rest !== 0; ) {
-      const node = firstNodeOf(block, rest);
-      const needed = winners.score;
-      rest = withoutFirst(rest);
-      winners.offer(block, bitOf(node), this.#demand.score(node));
-      if (winners.score > needed) rest &= ceilings.contenders(block, winners.score);
-    }
+    const count = this.#list(block, bits & this.#ceilings.contenders(block, winners.score), 0);
+    if (count === 0) return;
+    this.#demand.scoreEach(this.#listed, count, this.#scores);
+    this.#offerListed(count, winners);
   }
 
   /** Aims at the usual winning score, and lower until a node reaches the aim, so that few are scored. */
   offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
     if (blockCount === 0) return;
-    const own = Math.round(this.#ceilings.riseIn(blocks[0]));
-    for (let aim = Math.round(this.#usualBest) + own, descent = 2; winners.isEmpty; aim -= descent, descent *= 2) {
-      winners.score = aim;
-      for (let part = 0; part < blockCount; part++) this.offer(blocks[part], bits[part], winners);
+    const ceilings = this.#ceilings;
+    const scores = this.#scores;
+    const own = Math.round(ceilings.riseIn(blocks[0]));
+    for (let aim = Math.round(this.#usualBest) + own, descent = 2; ; descent *= 2) {
+      let count = 0;
+      for (let part = 0; part < blockCount; part++)
+        count = this.#list(blocks[part], bits[part] & ceilings.contenders(blocks[part], aim), count);
+      this.#demand.scoreEach(this.#listed, count, scores);
+      let best = NO_ROOM;
+      for (let index = 0; index < count; index++) best = Math.max(best, scores[index]);
+      if (best >= aim && count > 0) {
+        winners.score = best;
+        this.#offerListed(count, winners);
+        this.#usualBest += (best - own - this.#usualBest) / 4;
+        return;
+      }
+      aim = Math.max(best, aim - descent);
     }
-    this.#usualBest += (winners.score - own - this.#usualBest) / 4;
   }
 
   score(node: number, needed: number): number {
-    return this.#ceilings.mayReach(node, needed) ? this.#demand.score(node) : needed - 1;
+    if (!this.#ceilings.mayReach(node, needed)) return needed - 1;
+    this.#listed[0] = node;
+    this.#demand.scoreEach(this.#listed, 1, this.#scores);
+    return this.#scores[0];
+  }
+
+  /** Adds to the first `count` of the listed nodes, and returns how many they now are. */
+  #list(block: number, bits: number, count: number): number {
+    let end = count;
+    for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) this.#listed[end++] = firstNodeOf(block, rest);
+    return end;
+  }
+
+  #offerListed(count: number, winners: Winners): void {
+    const listed = this.#listed;
+    const scores = this.#scores;
+    for (let index = 0; index < count; index++)
+      if (scores[index] >= winners.score) winners.offer(blockOf(listed[index]), bitOf(listed[index]), scores[index]);
   }
 
   protected reset(): void {
     const blocks = blockOf(this.nodes.capacity);
     this.#tight = new Int32Array(blocks);
     this.#mostFree = new Float64Array(blocks * this.#largest.length);
+    this.#listed = new Int32Array(this.nodes.capacity);
+    this.#scores = new Int32Array(this.nodes.capacity);
     this.#ceilings.reset();
   }
 

@@ -1,16 +1,12 @@
-import type { Cluster } from '../cluster/cluster.ts';
 import { Load } from '../cluster/node-table.ts';
-import { CPU, MEMORY, type ResourceVector } from '../cluster/resources.ts';
-import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
-import type { ChangeLog } from './change-log.ts';
-import { DEFAULT_SCHEDULER } from './enabled-plugins.ts';
-import { NodeRules } from './node-rules.ts';
-import type { NodeNeeds } from './plugin.ts';
+import { CPU, MEMORY, PODS, type ResourceVector } from '../cluster/resources.ts';
+import type { Shape } from '../cluster/shape.ts';
+import type { NodeRules } from './node-rules.ts';
 import { balanceOf } from './plugins/node-resources-balanced-allocation.ts';
 import { percentOf } from './plugins/node-resources-fit.ts';
-import { BoundVolumes } from './plugins/volume-binding.ts';
-import { zonesOf } from './plugins/volume-zone.ts';
 import type { Profile } from './profile.ts';
+
+export const NO_ROOM = -1;
 
 /** All that decides how a pod fares on one node, whatever is on the others. */
 export class Demand {
@@ -25,126 +21,51 @@ export class Demand {
   lastSearch = 0;
   searchGap = 0;
   cacheSlot = -1;
-  readonly #cpu: number = Number.NaN;
-  readonly #memory: number = Number.NaN;
 
   constructor(rules: NodeRules, shape: Shape) {
     const { profile } = rules;
     this.rules = rules;
     this.profile = profile;
     this.shape = shape;
-    this.#cpu = shape.requests[CPU];
-    this.#memory = shape.requests[MEMORY];
     this.requests = profile.enforced(shape);
     this.priority = shape.admitted.priority;
     this.balanceWeight = profile.balance.appliesTo(shape.requests) ? profile.balanceWeight : 0;
   }
 
-  /** The weighted sum of the two resource scores. The usual case is spelt out, as it is the hottest code of a run. */
+  /** The weighted sum of the two resource scores. */
   score(node: number): number {
-    const { profile, shape } = this;
-    const { load, loadStride } = this.rules.nodes;
-    const at = node * loadStride;
-    const cpu = load[at + Load.Cpu];
-    const memory = load[at + Load.Memory];
-    const cpuShare = (cpu - load[at + Load.Free + CPU] + this.#cpu) / cpu;
-    const memoryShare = (memory - load[at + Load.Free + MEMORY] + this.#memory) / memory;
-    if (!(profile.isUsual && cpuShare <= 1 && memoryShare <= 1)) return this.#anyScore(node);
-    const cpuScore = percentOf(load[at + Load.ScoringCpu] + shape.scoringCpu, cpu, profile.spreads);
-    const memoryScore = percentOf(load[at + Load.ScoringMemory] + shape.scoringMemory, memory, profile.spreads);
-    return profile.fitWeight * ((cpuScore + memoryScore) >> 1) + this.balanceWeight * balanceOf(cpuShare, memoryShare);
-  }
-
-  #anyScore(node: number): number {
     const { profile, shape } = this;
     return (
       profile.fitWeight * profile.fit.score(shape, node) +
       this.balanceWeight * profile.balance.score(shape.requests, node)
     );
   }
-}
 
-/** What is worked out once for each admitted template. */
-interface Blueprint {
-  readonly rules: NodeRules;
-  /** Whether a dynamic plugin has a stake in it, as of this position of the log of edits. */
-  isInvolved: boolean;
-  checkedAt: number;
-}
-
-/** Compiles pods, and shares the results among all that are alike, whichever template they come from. */
-export class Demands {
-  readonly #cluster: Cluster;
-  readonly #edits: ChangeLog;
-  readonly #profiles: readonly Profile[];
-  readonly #volumes: BoundVolumes;
-  readonly #blueprints: (Blueprint | undefined)[] = [];
-  readonly #byShape: (Demand | undefined)[] = [];
-  readonly #rules = new Map<string, NodeRules>();
-  readonly #demands = new Map<string, Demand>();
-
-  constructor(cluster: Cluster, edits: ChangeLog, profiles: readonly Profile[]) {
-    this.#cluster = cluster;
-    this.#edits = edits;
-    this.#profiles = profiles;
-    this.#volumes = new BoundVolumes(cluster);
-  }
-
-  /** `undefined` if no profile has the pod's scheduler name. */
-  of(pod: number): Demand | undefined {
-    const shape = this.#cluster.pods.shape[pod];
-    const known = shape.id >= 0 && shape.id < this.#byShape.length ? this.#byShape[shape.id] : undefined;
-    if (known && this.#volumes.isEmpty) return known;
-    const rules = this.#blueprintOf(shape.admitted)?.rules;
-    if (!rules) return undefined;
-    const volumes = this.#volumes.isEmpty ? undefined : this.#volumes.of(pod);
-    if (volumes?.length)
-      return this.#intern(this.#rulesFor(rules.profile, { spec: shape.admitted.spec, volumes }), shape);
-    if (shape.id === UNSHARED) return new Demand(rules, shape);
-    while (this.#byShape.length <= shape.id) this.#byShape.push(undefined);
-    this.#byShape[shape.id] ??= this.#intern(rules, shape);
-    return this.#byShape[shape.id];
-  }
-
-  rulesOf(admitted: AdmittedTemplate): NodeRules | undefined {
-    return this.#blueprintOf(admitted)?.rules;
-  }
-
-  /** Whether the template alone gives a dynamic plugin something to do. */
-  isInvolved(admitted: AdmittedTemplate): boolean {
-    const blueprint = this.#blueprintOf(admitted);
-    if (!blueprint) return false;
-    if (blueprint.checkedAt !== this.#edits.position) {
-      const { dynamicFilters, dynamicScores } = blueprint.rules.profile;
-      blueprint.isInvolved = [...dynamicFilters, ...dynamicScores].some(({ plugin }) => plugin.concerns(admitted.spec));
-      blueprint.checkedAt = this.#edits.position;
+  /** The `score` of each of the first `count` nodes, or `NO_ROOM`. The hottest code of a run, so the usual case is spelt out. */
+  scoreEach(nodes: Int32Array, count: number, scores: Int32Array): void {
+    const { requests, balanceWeight } = this;
+    const { fitWeight, spreads, isUsual } = this.profile;
+    const { scoringCpu, scoringMemory } = this.shape;
+    const table = this.rules.nodes;
+    const { load, loadStride } = table;
+    const cpuWanted = this.shape.requests[CPU];
+    const memoryWanted = this.shape.requests[MEMORY];
+    const wantsMore = requests.length !== PODS + 1;
+    for (let next = 0; next < count; next++) {
+      const node = nodes[next];
+      const at = Math.imul(node, loadStride);
+      const cpu = load[at + Load.Cpu];
+      const memory = load[at + Load.Memory];
+      const cpuLeft = load[at + Load.Free + CPU] - cpuWanted;
+      const memoryLeft = load[at + Load.Free + MEMORY] - memoryWanted;
+      const isRoomy = cpuLeft >= 0 && memoryLeft >= 0 && load[at + Load.Free + PODS] >= 1;
+      if ((wantsMore || !isRoomy) && table.lacks(node, requests) >= 0) scores[next] = NO_ROOM;
+      else if (isUsual && isRoomy && cpu * memory > 0) {
+        const cpuScore = percentOf(load[at + Load.ScoringCpu] + scoringCpu, cpu, spreads);
+        const memoryScore = percentOf(load[at + Load.ScoringMemory] + scoringMemory, memory, spreads);
+        const balance = balanceOf((cpu - cpuLeft) / cpu, (memory - memoryLeft) / memory);
+        scores[next] = Math.imul(fitWeight, (cpuScore + memoryScore) >> 1) + Math.imul(balanceWeight, balance);
+      } else scores[next] = this.score(node);
     }
-    return blueprint.isInvolved;
-  }
-
-  #blueprintOf({ id, spec }: AdmittedTemplate): Blueprint | undefined {
-    while (this.#blueprints.length <= id) this.#blueprints.push(undefined);
-    if (this.#blueprints[id]) return this.#blueprints[id];
-    const profile = this.#profiles.find(({ name }) => name === (spec.schedulerName || DEFAULT_SCHEDULER));
-    if (!profile) return undefined;
-    this.#blueprints[id] = { rules: this.#rulesFor(profile, { spec, volumes: [] }), isInvolved: false, checkedAt: 0 };
-    return this.#blueprints[id];
-  }
-
-  #rulesFor(profile: Profile, needs: NodeNeeds): NodeRules {
-    const { nodeSelector, affinity, tolerations } = needs.spec;
-    const places = needs.volumes.map(({ spec, metadata }) => [spec?.nodeAffinity, zonesOf(metadata.labels)]);
-    const key = JSON.stringify([profile.name, nodeSelector, affinity?.nodeAffinity, tolerations, places]);
-    const rules = this.#rules.get(key) ?? new NodeRules(this.#rules.size, this.#edits, profile, needs);
-    this.#rules.set(key, rules);
-    return rules;
-  }
-
-  #intern(rules: NodeRules, shape: Shape): Demand {
-    if (shape.id === UNSHARED) return new Demand(rules, shape);
-    const key = `${rules.id} ${shape.admitted.priority} ${shape.scoringCpu} ${shape.scoringMemory} ${shape.requests.join()}`;
-    const demand = this.#demands.get(key) ?? new Demand(rules, shape);
-    this.#demands.set(key, demand);
-    return demand;
   }
 }

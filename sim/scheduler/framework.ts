@@ -6,7 +6,7 @@ import { ChangeLog } from './change-log.ts';
 import { checkSchedulerConfiguration } from './check-configuration.ts';
 import type { PodView, SchedulerPlugin } from './custom-plugin.ts';
 import { selectsItsPods } from './default-selector.ts';
-import { Demands } from './demand.ts';
+import { Demands } from './demands.ts';
 import { enabledPlugins } from './enabled-plugins.ts';
 import { DomainCounters } from './match-counters.ts';
 import type { Nominations } from './nominations.ts';

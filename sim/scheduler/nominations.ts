@@ -16,10 +16,15 @@ export class Nominations {
   /** By node. */
   readonly #podsOn: (readonly number[])[] = [];
   #nodes = new Int32Array(0);
+  #count = 0;
 
   constructor(cluster: Cluster, changed: (node: number, isFreed: boolean) => void) {
     this.#cluster = cluster;
     this.#changed = changed;
+  }
+
+  get isEmpty(): boolean {
+    return this.#count === 0;
   }
 
   nodeOf(pod: number): number {
@@ -48,7 +53,11 @@ export class Nominations {
 
   /** Whether the requests fit beside the node's pods and nominees. */
   hasRoom(node: number, demand: Demand): boolean {
-    if (this.#cluster.nodes.lacks(node, demand.requests) >= 0) return false;
+    return this.#cluster.nodes.lacks(node, demand.requests) < 0 && this.leavesRoom(node, demand);
+  }
+
+  /** The same, for requests that are known to fit beside its pods. */
+  leavesRoom(node: number, demand: Demand): boolean {
     return (this.inBlock(blockOf(node)) & bitOf(node)) === 0 || this.#hasRoomBesideNominees(node, demand);
   }
 
@@ -68,6 +77,7 @@ export class Nominations {
       this.#nodes = grown(this.#nodes, this.#cluster.nodes.capacity >> BLOCK_SHIFT);
     if (pod >= this.#nodeOf.length) this.#nodeOf = grown(this.#nodeOf, this.#cluster.pods.capacity, NO_NODE);
     while (this.#podsOn.length <= node) this.#podsOn.push(NOBODY);
+    this.#count++;
     this.#nodeOf[pod] = node;
     this.#podsOn[node] = this.on(node).length === 0 ? [pod] : [...this.on(node), pod];
     setNode(this.#nodes, node, true);
@@ -78,6 +88,7 @@ export class Nominations {
     const node = this.nodeOf(pod);
     if (node === NO_NODE) return;
     const all = this.#podsOn[node];
+    this.#count--;
     this.#nodeOf[pod] = NO_NODE;
     this.#podsOn[node] = all.length === 1 ? NOBODY : all.filter((other) => other !== pod);
     setNode(this.#nodes, node, all.length > 1);
