@@ -1,14 +1,12 @@
+import { counted, formatNumber } from '../sim/model/numbers.ts';
+
 // Pages carry the source of these functions, so they use nothing but each other.
+
+export { counted, formatNumber };
 
 /** Users' text, safe to print on one line: control characters move the cursor, and bidirectional ones reorder text. */
 export function plain(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, ' ');
-}
-
-/** `1,234,567`, or three significant digits for what is small. Avoids Intl, which is slow to start. */
-export function formatNumber(value: number): string {
-  if (Math.abs(value) < 100) return String(Number(value.toPrecision(3)));
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** A duration in its two largest units: `250ms`, `12.5s`, `3m20s`, `2d4h`. */
@@ -38,11 +36,6 @@ export function formatShare(share: number): string {
   if (share > 0 && share < 0.0005) return '<0.1%';
   if (share >= 0.9995 && share < 1 - 1e-9) return '>99.9%';
   return `${Number((share * 100).toFixed(1))}%`;
-}
-
-/** `1 job`, `2,000 jobs`. */
-export function counted(count: number, noun: string): string {
-  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** `a, b and c`, with all past `most` as `and 7 more`. */

@@ -1,3 +1,4 @@
+import { counted, formatNumber } from '../../sim/model/numbers.ts';
 import { isBytes } from '../../sim/model/quantity.ts';
 import type { LeftOutJobs, TraceAccount } from '../../sim/model/scenario.ts';
 import type { History } from './history.ts';
@@ -38,7 +39,7 @@ function demandOf(history: History, rows: number[]): Omit<LeftOutJobs, 'cause'> 
 export function sentencesOf({ jobs, runningAtStart, runningAtEnd, leftOut }: TraceAccount): string[] {
   const sentences = leftOut.map(({ cause, requests, resourceHours, ...counts }) => {
     const demand = [counted(counts.pods, 'pod'), ...amounts(requests, ''), ...amounts(resourceHours, '-hours')];
-    return `leaves out ${counts.jobs} of ${counted(jobs, 'job')} (${cause}), with a demand of ${demand.join(', ')}`;
+    return `leaves out ${formatNumber(counts.jobs)} of ${counted(jobs, 'job')} (${cause}), with a demand of ${demand.join(', ')}`;
   });
   if (runningAtStart > 0)
     sentences.push(
@@ -47,10 +48,6 @@ export function sentencesOf({ jobs, runningAtStart, runningAtEnd, leftOut }: Tra
   if (runningAtEnd > 0)
     sentences.push(`ends with ${counted(runningAtEnd, 'job')} still running, replayed only for the time observed`);
   return sentences;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function amounts(totals: Record<string, number>, suffix: string): string[] {

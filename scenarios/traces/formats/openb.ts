@@ -1,5 +1,5 @@
+import { counted } from '../../../sim/model/numbers.ts';
 import { formatAmount } from '../../../sim/model/quantity.ts';
-import { counted } from '../account.ts';
 import { Cells } from '../cells.ts';
 import type { History, JobState } from '../history.ts';
 import type { ReadOptions } from '../options.ts';

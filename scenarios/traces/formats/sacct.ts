@@ -1,4 +1,4 @@
-import { counted } from '../account.ts';
+import { counted } from '../../../sim/model/numbers.ts';
 import { Cells, type Column } from '../cells.ts';
 import type { History, JobState } from '../history.ts';
 import type { ReadOptions } from '../options.ts';
