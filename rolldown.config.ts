@@ -8,5 +8,6 @@ export default defineConfig({
   // It starts its threads from files of its own.
   external: ['piscina'],
   logLevel: 'warn',
+  optimization: { inlineConst: true },
   output: { dir: 'dist', chunkFileNames: 'cli/bundle/[name].js' },
 });

@@ -44,15 +44,14 @@ export const EVICTION_REASONS = [
 
 const NO_ROOM = 'noRoom:';
 const keyOf = (name: string) => name[0].toLowerCase() + name.slice(1);
-const KEYS = new Map<number, string>(Object.entries(Cause).map(([name, cause]) => [cause, keyOf(name)]));
 const WORDS_BY_KEY = new Map(Object.entries(WORDS).map(([name, words]) => [keyOf(name), words]));
 
 /** The name of a cause in the summary: `queueQuota`, or `noRoom:cpu`. */
 export function causeKey(cause: number, resources: readonly string[]): string {
-  return (cause < Cause.NoRoom && KEYS.get(cause)) || NO_ROOM + resources[cause - Cause.NoRoom];
+  return cause < Cause.NoRoom ? keyOf(Cause[cause]) : NO_ROOM + resources[cause - Cause.NoRoom];
 }
 
-export const CAUSE_KEYS = [...KEYS.values()].map((key) => (key === 'noRoom' ? `${NO_ROOM}RESOURCE` : key));
+export const CAUSE_KEYS = [...WORDS_BY_KEY.keys()].map((key) => (key === 'noRoom' ? `${NO_ROOM}RESOURCE` : key));
 
 export function isCauseKey(key: string): boolean {
   return key.startsWith(NO_ROOM) || CAUSE_KEYS.includes(key);

@@ -2,7 +2,12 @@ import { Drawn, type Draws, NO_DRAWS } from '../model/draws.ts';
 import { formatAmount, formatQuantity, parseQuantity, type Quantity, type QuantityFormat } from '../model/quantity.ts';
 
 const NANOS_PER_MILLI = 1_000_000n;
-const Form = { Fixed: 0, Drawn: 1, Sum: 2, Larger: 3 } as const;
+enum Form {
+  Fixed = 0,
+  Drawn = 1,
+  Sum = 2,
+  Larger = 3,
+}
 
 export function formatMilli(milli: number, format: QuantityFormat): string {
   return formatQuantity({ nanos: BigInt(Math.round(milli)) * NANOS_PER_MILLI, format });

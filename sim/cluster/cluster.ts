@@ -20,14 +20,14 @@ import { PodTemplates } from './pod-template.ts';
 import type { ResourceIndex } from './resources.ts';
 
 /** The order in which components act once an instant's events have fired. */
-export const Phase = {
-  Nodes: 0,
-  Controllers: 1,
-  KueueControllers: 2,
-  KueueScheduler: 3,
-  Scheduler: 4,
-  Last: 5,
-} as const;
+export enum Phase {
+  Nodes = 0,
+  Controllers = 1,
+  KueueControllers = 2,
+  KueueScheduler = 3,
+  Scheduler = 4,
+  Last = 5,
+}
 
 /** What all the clusters of a run share. */
 export interface World {

@@ -14,7 +14,13 @@ const NO_TAINTS: readonly Taint[] = [];
  * A node's fields in `NodeTable.load`: the sums of its pods' `residentCpu` and `residentMemory`, its allocatable cpu and
  * memory, and from `Free` on what is free of each resource.
  */
-export const Load = { ScoringCpu: 0, ScoringMemory: 1, Cpu: 2, Memory: 3, Free: 4 } as const;
+export enum Load {
+  ScoringCpu = 0,
+  ScoringMemory = 1,
+  Cpu = 2,
+  Memory = 3,
+  Free = 4,
+}
 
 /** With the taint of a cordon. */
 export function taintsOfNode({ spec }: Node): Taint[] {

@@ -18,7 +18,13 @@ export interface PodQuery {
 }
 
 /** How a pod stands in a selection, as flags. One that is not in it has none. */
-export const Standing = { Outside: 0, Member: 1, Placed: 2, Terminating: 4, Ready: 8 } as const;
+export enum Standing {
+  Outside = 0,
+  Member = 1,
+  Placed = 2,
+  Terminating = 4,
+  Ready = 8,
+}
 
 export interface SelectionListener {
   standingChanged(pod: number, before: number, after: number): void;

@@ -9,27 +9,39 @@ import type { Shape } from './shape.ts';
 export { NO_POD };
 
 /** From `Binding` to `Running` a pod holds room on its node. The API shows `Binding` as not yet bound. */
-export const PodPhase = { Free: 0, Pending: 1, Binding: 2, Starting: 3, Running: 4, Succeeded: 5, Failed: 6 } as const;
+export enum PodPhase {
+  Free = 0,
+  Pending = 1,
+  Binding = 2,
+  Starting = 3,
+  Running = 4,
+  Succeeded = 5,
+  Failed = 6,
+}
 
-export const PodFlag = {
-  Ready: 1,
+export enum PodFlag {
+  Ready = 1,
   /** It has a deletionTimestamp. */
-  Deleted: 2,
+  Deleted = 2,
   /** Once deleted and stopped, it stays until `removeFinalizer`. */
-  Finalizer: 4,
+  Finalizer = 4,
   /** It is a job by itself, which ends with it. */
-  OwnsJob: 8,
-  HasDetails: 16,
+  OwnsJob = 8,
+  HasDetails = 16,
   /** Its next step fell due while its node was not responding. */
-  Overdue: 32,
+  Overdue = 32,
   /** It stays gated while a worker cluster runs its twin, which counts in its stead. */
-  RunsElsewhere: 64,
+  RunsElsewhere = 64,
   /** It is a job by itself, whose record is yet to be made. */
-  Unrecorded: 128,
-} as const;
+  Unrecorded = 128,
+}
 
 /** A pod is schedulable once it has none. `Stated` stands for all of its own `schedulingGates`. */
-export const Gate = { Stated: 1, KueueAdmission: 2, KueueTopology: 4 } as const;
+export enum Gate {
+  Stated = 1,
+  KueueAdmission = 2,
+  KueueTopology = 4,
+}
 
 /** What few pods have. */
 interface PodDetails {

@@ -1,29 +1,29 @@
 /** Why a job waits. A lack of room is `NoRoom` plus the resource's id. */
-export const Cause = {
-  Startup: 0,
-  RateLimit: 1,
+export enum Cause {
+  Startup = 0,
+  RateLimit = 1,
   /** A controller's delay after failed pods. */
-  ControllerBackoff: 2,
+  ControllerBackoff = 2,
   /** Suspended, gated, deactivated, or for a scheduler or queue that is missing or stopped. */
-  Held: 3,
-  QueueQuota: 4,
-  BehindStrictHead: 5,
-  RequeueBackoff: 6,
-  AdmissionCheck: 7,
+  Held = 3,
+  QueueQuota = 4,
+  BehindStrictHead = 5,
+  RequeueBackoff = 6,
+  AdmissionCheck = 7,
   /** Kueue's `blockAdmission`: another workload's pods are not ready yet. */
-  BlockedAdmission: 8,
-  ResourceQuota: 9,
+  BlockedAdmission = 8,
+  ResourceQuota = 9,
   /** The API server refuses its pods for another reason. */
-  Refused: 10,
-  TaintsOrAffinity: 11,
-  Topology: 12,
+  Refused = 10,
+  TaintsOrAffinity = 11,
+  Topology = 12,
   /** Its victims are still shutting down. */
-  Preempting: 13,
-  NodeProvisioning: 14,
+  Preempting = 13,
+  NodeProvisioning = 14,
   /** Enough is free, but on no one node. */
-  Fragments: 15,
-  NoRoom: 16,
-} as const;
+  Fragments = 15,
+  NoRoom = 16,
+}
 
 /** Microseconds by cause. What lies beyond its end is 0. */
 export type Waits = number[];

@@ -2,21 +2,21 @@ import { NO_POD, type PodTable } from '../cluster/pod-table.ts';
 import { grown } from '../engine/columns.ts';
 
 /** What a pod's controller has noted of it. */
-export const Mark = {
-  Listed: 1,
+export enum Mark {
+  Listed = 1,
   /** Neither stopped nor terminating. */
-  Active: 2,
-  Ready: 4,
-  Terminating: 8,
+  Active = 2,
+  Ready = 4,
+  Terminating = 8,
   /** Ready for `minReadySeconds`. */
-  Available: 16,
+  Available = 16,
   /** Its own controller deleted it, so it is no failure. */
-  Dismissed: 32,
+  Dismissed = 32,
   /** Its end has been counted. */
-  Settled: 64,
+  Settled = 64,
   /** It was bound to a node that already had a NoExecute taint. */
-  Doomed: 128,
-} as const;
+  Doomed = 128,
+}
 
 /** Each controlled object's pods as a list through shared columns, so that a Job needs no collection of its own. */
 export class PodLinks {
