@@ -47,12 +47,15 @@ export function arrivalsSource(arrivals: Arrivals): WorkSource {
   };
 }
 
+/** Arrivals are drawn ahead, up to this many at a time, as a short loop runs twice as fast as its steps do apart. */
+const MOST_AHEAD = 128;
+
 class ArrivalsCursor implements WorkCursor {
-  time: number;
+  time = Number.NaN;
   order: number;
   index = -1;
   template: WorkTemplate;
-  readonly draws: number[];
+  draws: number[];
   readonly #arrivals: Arrivals;
   readonly #interval: () => number;
   readonly #random: Random;
@@ -62,6 +65,9 @@ class ArrivalsCursor implements WorkCursor {
   readonly #upTo: Float64Array;
   /** The work that one cycle of the hourly rates does, in microseconds at a rate of 1. */
   readonly #cycle: number;
+  /** Those that were drawn ahead, and how many of them have been used. */
+  readonly #ahead: { time: number; template: WorkTemplate; draws: number[] }[] = [];
+  #used = 0;
 
   constructor(arrivals: Arrivals, seed: number) {
     const { templates, namespace, name } = arrivals;
@@ -87,30 +93,46 @@ class ArrivalsCursor implements WorkCursor {
   }
 
   advance(): void {
-    const { count, until, hourlyRate, templates } = this.#arrivals;
-    const interval = this.#interval();
-    const time = hourlyRate ? this.#after(interval, hourlyRate) : this.time + interval;
-    this.time = ++this.index < count && time <= until ? time : Infinity;
-    const choice = templates.length > 1 ? this.#choose() : 0;
-    this.template = this.#templates[choice]();
-    this.#drawers[choice](this.draws);
+    if (this.#used === this.#ahead.length) this.#drawAhead();
+    const next = this.#ahead[this.#used++];
+    this.index++;
+    this.time = next.time;
+    this.template = next.template;
+    this.draws = next.draws;
+  }
+
+  #drawAhead(): void {
+    const { count, until, hourlyRate } = this.#arrivals;
+    const ahead = this.#ahead;
+    const length = Math.min(MOST_AHEAD, 2 * ahead.length + 1);
+    while (ahead.length < length) ahead.push({ time: Number.NaN, template: this.template, draws: this.draws.slice() });
+    let { time, index } = this;
+    for (const next of ahead) {
+      const interval = this.#interval();
+      time = hourlyRate === undefined ? time + interval : this.#after(time, interval, hourlyRate);
+      next.time = ++index < count && time <= until ? time : Infinity;
+    }
+    for (const next of ahead) {
+      const choice = this.#templates.length > 1 ? this.#choose() : 0;
+      next.template = this.#templates[choice]();
+      this.#drawers[choice](next.draws);
+    }
+    this.#used = 0;
   }
 
   #choose(): number {
     const upTo = this.#upTo;
     const point = this.#random() * upTo[upTo.length - 1];
     let low = 0;
-    for (let high = upTo.length - 1; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (upTo[middle] > point) high = middle;
-      else low = middle + 1;
-    }
+    // Arithmetic in place of a branch, which would be mispredicted.
+    for (let size = upTo.length; size > 1; size -= size >> 1)
+      low += Number(upTo[low + (size >> 1) - 1] <= point) * (size >> 1);
     return low;
   }
 
   /** An interval is used up faster in an hour with a higher rate, which keeps Poisson arrivals Poisson. */
-  #after(interval: number, rates: readonly number[]): number {
-    let time = this.time + Math.floor(interval / this.#cycle) * rates.length * HOUR;
+  #after(from: number, interval: number, rates: readonly number[]): number {
+    let time = from + Math.floor(interval / this.#cycle) * rates.length * HOUR;
     for (let left = interval % this.#cycle; time <= Number.MAX_SAFE_INTEGER; ) {
       const hour = Math.floor(time / HOUR);
       const rate = rates[hour % rates.length];

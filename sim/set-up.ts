@@ -98,7 +98,7 @@ function timedObjects(cluster: Cluster, restorer: Restorer | undefined): Input {
 }
 
 class SourceInput implements Input {
-  time: number;
+  time = Number.NaN;
   order: number;
   readonly #cluster: Cluster;
   readonly #cursor: WorkCursor;

@@ -77,7 +77,7 @@ export class PodMetrics implements Observer {
     if (pods.has(pod, PodFlag.RunsElsewhere)) return;
     if (pods.phase[pod] === PodPhase.Succeeded) this.counts.succeeded++;
     else this.counts[this.stateOf(pod)]++;
-    if (!pods.job(pod)) this.#diagnosis.lostServicePod(pod);
+    if (!pods.has(pod, PodFlag.OwnsJob) && pods.record[pod] === undefined) this.#diagnosis.lostServicePod(pod);
     this.#close(pod, previousPhase);
     if (previousPhase >= PodPhase.Starting && this.cluster.nodes.exists[pods.node[pod]])
       this.#allocate(pods.shape[pod].requests, -1);

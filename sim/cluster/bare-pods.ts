@@ -38,7 +38,12 @@ export class BarePods implements PodOwner {
     const { name } = submission;
     request.draws = submission.draws;
     request.index = submission.index;
-    request.owner = name === undefined ? this : { object: undefined, podName: () => name };
+    request.owner = name === undefined ? this : ownerNamed(name);
     return this.#cluster.lifecycle.create(request, submission);
   }
+}
+
+/** For a bare pod with a name of its own. */
+export function ownerNamed(name: string): PodOwner {
+  return { object: undefined, podName: () => name };
 }

@@ -12,7 +12,7 @@ export class JobLedger {
   liveCount = 0;
   waitingCount = 0;
   /** When a job last ended or one of its pods succeeded, leaving out recurring jobs. */
-  lastProgressAt = 0;
+  lastProgressAt = -0;
   submittedCount = 0;
   /** Whether each job has a record from its submission on. If not, `PodJobs` puts off those that it can. */
   needsRecords: boolean;
@@ -62,8 +62,13 @@ export class JobLedger {
     return last;
   }
 
+  /** One that has no slot, and is not listed. */
+  looseRecord(template: WorkTemplate): JobRecord {
+    return new JobRecord(template, this.#slabs);
+  }
+
   #newRecord(template: WorkTemplate): JobRecord {
-    const job = new JobRecord(template, this.#slabs);
+    const job = this.looseRecord(template);
     job.slot = this.#ended.pop()?.slot ?? this.#records.length;
     this.#records[job.slot] = job;
     return job;
@@ -144,11 +149,16 @@ export class JobLedger {
     const { now } = this.#engine;
     if (!job.hasStarted && outcome === 'succeeded') this.start(job);
     else if (!job.hasStarted) job.stopWaiting(now);
+    if (!job.isRunning) this.countWaiting(-1);
+    this.countEnd(job, outcome);
+    this.#ended.push(job);
+  }
+
+  /** Counts out a job that no longer waits. */
+  countEnd(job: JobRecord, outcome: Outcome): void {
     job.outcome = outcome;
     this.liveCount--;
-    if (!job.isRunning) this.countWaiting(-1);
-    if (!job.isRecurring) this.lastProgressAt = now;
+    if (job.isRecurring === false) this.lastProgressAt = this.#engine.now;
     this.#emit.jobEnded(job);
-    this.#ended.push(job);
   }
 }

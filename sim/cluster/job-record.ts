@@ -119,7 +119,7 @@ export class JobRecord extends JobTimes {
   /** For a record that is made late: its pod has stood as it does since its submission, when it took this reading. */
   catchUp(reading: Reading | undefined): void {
     this.schedulingHold = reading?.clock;
-    if (this.running > 0) {
+    if (this.running + this.succeeded > 0) {
       this.startedAt = this.submittedAt;
       this.stalledSince = Number.NaN;
     } else if (reading && this.pending > 0) this.#held = reading;

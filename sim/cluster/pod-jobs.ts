@@ -1,4 +1,4 @@
-import { numberOf } from '../model/draws.ts';
+import { numberOf, type WorkTemplate } from '../model/draws.ts';
 import type { Submission } from '../model/scenario.ts';
 import type { Cluster } from './cluster.ts';
 import type { JobLedger } from './job-ledger.ts';
@@ -17,6 +17,7 @@ export class PodJobs {
   readonly #ledger: JobLedger;
   /** By pod, for those without a record that the scheduler holds. */
   readonly #readings: (Reading | undefined)[] = [];
+  #prompt: JobRecord | undefined = undefined;
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
@@ -39,7 +40,7 @@ export class PodJobs {
     const pods = this.#pods;
     const ledger = this.#ledger;
     const isAlone = submission !== undefined && pods.record[pod] === undefined;
-    if (!isAlone || ledger.needsRecords || !this.#isToldByRow(pod, request, submission)) {
+    if (!isAlone || ledger.needsRecords === true || !this.#isToldByRow(pod, request, submission)) {
       this.#joinRecord(pod, request, submission);
       return;
     }
@@ -60,7 +61,7 @@ export class PodJobs {
     const { record } = this.#pods;
     if (submission && !record[pod]) this.giveOwn(pod, this.#ledger.openForPod(submission, this.#cluster.spec));
     const job = record[pod];
-    if (!job) return;
+    if (job === undefined) return;
     if (template.timing.checkpoint !== 0) job.checkpoint = numberOf(template.timing.checkpoint, draws);
     this.#enlist(pod, job);
     this.#ledger.refresh(job);
@@ -71,21 +72,55 @@ export class PodJobs {
     const pods = this.#pods;
     if (this.#staysUnrecorded(pod)) {
       pods.phase[pod] = phase;
-      if (phase === PodPhase.Running) this.#ledger.countWaiting(-1);
+      if (phase !== PodPhase.Running) return;
+      if (pod < this.#readings.length) this.#readings[pod] = undefined;
+      this.#ledger.countWaiting(-1);
       return;
     }
     const job = pods.job(pod);
-    if (job) count(job, pods.phase[pod], -1);
+    if (job !== undefined) count(job, pods.phase[pod], -1);
     pods.phase[pod] = phase;
-    if (!job) return;
+    if (job === undefined) return;
     count(job, phase, 1);
     this.#ledger.refresh(job);
   }
 
   /** An active pod is about to be deleted or to stop. Its job is left to be refreshed. */
-  leave(pod: number): void {
-    const job = this.#pods.job(pod);
-    if (job) count(job, this.#pods.phase[pod], -1);
+  leave(pod: number, hasSucceeded: boolean): void {
+    const pods = this.#pods;
+    const job = hasSucceeded && pods.phase[pod] === PodPhase.Running ? pods.record[pod] : pods.job(pod);
+    if (job === undefined) return;
+    if (!pods.has(pod, PodFlag.Deleted)) count(job, pods.phase[pod], -1);
+    if (!hasSucceeded) return;
+    job.succeeded++;
+    if (!job.isRecurring) this.#ledger.lastProgressAt = this.#cluster.engine.now;
+  }
+
+  /** The pod has stopped, and its watchers have heard. */
+  close(pod: number): void {
+    const pods = this.#pods;
+    const job = pods.record[pod];
+    if (job === undefined) {
+      if (pods.has(pod, PodFlag.Unrecorded)) this.#endUnrecorded(pod);
+    } else if (!pods.has(pod, PodFlag.OwnsJob)) this.#ledger.refresh(job);
+    else this.#ledger.end(job, pods.phase[pod] === PodPhase.Succeeded ? 'succeeded' : 'failed');
+  }
+
+  /** It started at once and succeeded. All such jobs are reported through one record, as they differ in little. */
+  #endUnrecorded(pod: number): void {
+    const pods = this.#pods;
+    const { template } = pods.owner[pod];
+    if (template === undefined) return;
+    this.#prompt ??= this.#describe(pod, this.#ledger.looseRecord(template), template);
+    const job = this.#prompt;
+    job.template = template;
+    job.index = pods.index(pod);
+    job.sequence = pods.jobSequence(pod);
+    job.priority = pods.priority(pod);
+    job.submittedAt = job.startedAt = pods.createdAt(pod);
+    job.duration = pods.duration(pod);
+    pods.flags[pod] ^= PodFlag.Unrecorded;
+    this.#ledger.countEnd(job, 'succeeded');
   }
 
   /** The scheduler has found no node for the pod. */
@@ -97,7 +132,7 @@ export class PodJobs {
       return;
     }
     const job = this.#pods.job(pod);
-    if (job) this.#ledger.holdScheduling(job, clock);
+    if (job !== undefined) this.#ledger.holdScheduling(job, clock);
   }
 
   #staysUnrecorded(pod: number): boolean {
@@ -108,14 +143,20 @@ export class PodJobs {
     const pods = this.#pods;
     const { template } = pods.owner[pod];
     if (!template) return undefined;
-    const job = this.#ledger.recordForPod(template);
-    job.reset(template, pods.index(pod), pods.jobSequence(pod), pods.createdAt(pod));
-    job.clusterName = this.#cluster.spec.clusterName || undefined;
+    const job = this.#describe(pod, this.#ledger.recordForPod(template), template);
     pods.flags[pod] ^= PodFlag.Unrecorded;
     pods.record[pod] = job;
-    this.#enlist(pod, job);
+    return job;
+  }
+
+  /** Fills in a record from the pod's row. */
+  #describe(pod: number, job: JobRecord, template: WorkTemplate): JobRecord {
+    const pods = this.#pods;
     const reading = pod < this.#readings.length ? this.#readings[pod] : undefined;
-    if (reading) this.#readings[pod] = undefined;
+    if (reading !== undefined) this.#readings[pod] = undefined;
+    job.reset(template, pods.index(pod), pods.jobSequence(pod), pods.createdAt(pod));
+    job.clusterName = this.#cluster.spec.clusterName || undefined;
+    this.#enlist(pod, job);
     job.catchUp(reading);
     return job;
   }
@@ -133,5 +174,6 @@ function count(job: JobRecord, phase: number, change: number): void {
   if (phase === PodPhase.Running) job.running += change;
   else if (phase === PodPhase.Pending) job.pending += change;
   else if (phase === PodPhase.Binding) job.binding += change;
-  else job.starting += change;
+  else if (phase === PodPhase.Starting) job.starting += change;
+  else job.succeeded += change;
 }

@@ -185,7 +185,7 @@ export class PodLifecycle {
     if (isFirst && pods.isActive(pod)) {
       if (disruption) emit.podEvicted(pod, disruption);
       this.kubelet.interrupt(pod);
-      this.jobs.leave(pod);
+      this.jobs.leave(pod, false);
     }
     pods.setDetails(pod, isFirst ? { deletedAt: engine.now, gracePeriod: grace, disruption } : { gracePeriod: grace });
     pods.flags[pod] |= PodFlag.Deleted;
@@ -208,14 +208,13 @@ export class PodLifecycle {
 
   /** Ends an active pod now. */
   stop(pod: number, exitCode: number): void {
-    const { emit, engine, jobs, nodes } = this.#cluster;
+    const { emit, engine, nodes } = this.#cluster;
     const pods = this.#pods;
     const previous = pods.phase[pod];
     const node = pods.node[pod];
-    const job = pods.job(pod);
     const sequence = pods.sequence(pod);
     this.kubelet.forget(pod, exitCode === 0);
-    if (!pods.has(pod, PodFlag.Deleted)) this.jobs.leave(pod);
+    this.jobs.leave(pod, exitCode === 0);
     pods.phase[pod] = exitCode === 0 ? PodPhase.Succeeded : PodPhase.Failed;
     pods.setExitCode(pod, exitCode);
     pods.setStoppedAt(pod, engine.now);
@@ -224,18 +223,15 @@ export class PodLifecycle {
       pods.unlink(pod, nodes);
       emit.podReleased(pod);
     }
-    if (job && exitCode === 0) job.succeeded++;
-    if (job && exitCode === 0 && !job.isRecurring) jobs.lastProgressAt = engine.now;
     // Watchers can still tell from the Ready flag whether it was ready until now.
     emit.podStopped(pod, previous);
     pods.owner[pod].podChanged?.(pod, 'stopped');
     pods.flags[pod] &= ~PodFlag.Ready;
-    if (job && pods.has(pod, PodFlag.OwnsJob)) jobs.end(job, exitCode === 0 ? 'succeeded' : 'failed');
-    else if (job) jobs.refresh(job);
+    this.jobs.close(pod);
     if (previous !== PodPhase.Pending) nodes.reuseIfVacant(node);
     if (pods.sequence(pod) !== sequence || pods.phase[pod] === PodPhase.Free || this.#removeIfUnseen(pod)) return;
     if (previous > PodPhase.Binding) pods.setDetails(pod, { nodeName: nodes.name[node] });
-    if (pods.has(pod, PodFlag.OwnsJob) && !job?.isQueued) pods.record[pod] = undefined;
+    if (pods.has(pod, PodFlag.OwnsJob) && !pods.record[pod]?.isQueued) pods.record[pod] = undefined;
   }
 
   /** Whether its row is kept once it has stopped. */

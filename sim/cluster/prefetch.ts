@@ -9,7 +9,7 @@ export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number
   let sum = 0;
   for (let next = 0; next < count; next++) {
     const pod = upcoming[next];
-    if (record[pod] === undefined || shape[pod] === undefined || owner[pod] === undefined) sum ^= 1;
+    sum ^= Number(record[pod] === undefined) ^ Number(shape[pod] === undefined) ^ Number(owner[pod] === undefined);
     sum ^= nextOnNode[pod] ^ previousOnNode[pod] ^ phase[pod] ^ flags[pod] ^ node[pod] ^ pods.event(pod);
     if (pods.sequence(pod) < pods.stoppedAt(pod)) sum ^= 1;
   }
@@ -18,13 +18,14 @@ export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number
     const job = record[pod];
     sum ^= previousOnNode[Math.max(0, nextOnNode[pod])] ^ nextOnNode[Math.max(0, previousOnNode[pod])];
     sum ^= shape[pod].requests.length;
-    if (job) sum ^= job.slot ^ job.priority ^ job.size ^ job.setbacks ^ Number(job.creationHold === undefined);
+    if (job !== undefined)
+      sum ^= job.slot ^ job.priority ^ job.size ^ job.setbacks ^ Number(job.creationHold === undefined);
   }
   for (let next = 0; next < count; next++) {
     const pod = upcoming[next];
     const job = record[pod];
     if (shape[pod].requests[0] < shape[pod].residentMemory) sum ^= 1;
-    if (job && job.submittedAt + (owner[pod].prefetch?.() ?? 0) < job.recordedWait) sum ^= 1;
+    if (job !== undefined && job.submittedAt + (owner[pod].prefetch?.() ?? 0) < job.recordedWait) sum ^= 1;
   }
   return sum;
 }

@@ -70,7 +70,7 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   offer(block: number, bits: number, winners: Winners): void {
     const count = this.#list(block, bits & this.#ceilings.contenders(block, winners.score), 0);
     if (count === 0) return;
-    this.#demand.scoreEach(this.#listed, count, this.#scores);
+    this.#demand.scoreEach(this.#listed, 0, count, this.#scores);
     this.#offerListed(count, winners);
   }
 
@@ -84,7 +84,7 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
       let count = 0;
       for (let part = 0; part < blockCount; part++)
         count = this.#list(blocks[part], bits[part] & ceilings.contenders(blocks[part], aim), count);
-      this.#demand.scoreEach(this.#listed, count, scores);
+      this.#demand.scoreEach(this.#listed, 0, count, scores);
       let best = NO_ROOM;
       for (let index = 0; index < count; index++) best = Math.max(best, scores[index]);
       if (best >= aim && count > 0) {
@@ -100,7 +100,7 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   score(node: number, needed: number): number {
     if (!this.#ceilings.mayReach(node, needed)) return needed - 1;
     this.#listed[0] = node;
-    this.#demand.scoreEach(this.#listed, 1, this.#scores);
+    this.#demand.scoreEach(this.#listed, 0, 1, this.#scores);
     return this.#scores[0];
   }
 

@@ -21,6 +21,8 @@ export class Demand {
   lastSearch = 0;
   searchGap = 0;
   cacheSlot = -1;
+  /** Whether it needs room for CPU and memory, and is scored on those two evenly. */
+  readonly #isUsual: boolean;
 
   constructor(rules: NodeRules, shape: Shape) {
     const { profile } = rules;
@@ -30,6 +32,7 @@ export class Demand {
     this.requests = profile.enforced(shape);
     this.priority = shape.admitted.priority;
     this.balanceWeight = profile.balance.appliesTo(shape.requests) ? profile.balanceWeight : 0;
+    this.#isUsual = profile.isUsual && this.requests.length > PODS && this.requests[CPU] * this.requests[MEMORY] > 0;
   }
 
   /** The weighted sum of the two resource scores. */
@@ -41,31 +44,41 @@ export class Demand {
     );
   }
 
-  /** The `score` of each of the first `count` nodes, or `NO_ROOM`. The hottest code of a run, so the usual case is spelt out. */
-  scoreEach(nodes: Int32Array, count: number, scores: Int32Array): void {
-    const { requests, balanceWeight } = this;
-    const { fitWeight, spreads, isUsual } = this.profile;
-    const { scoringCpu, scoringMemory } = this.shape;
-    const table = this.rules.nodes;
-    const { load, loadStride } = table;
-    const cpuWanted = this.shape.requests[CPU];
-    const memoryWanted = this.shape.requests[MEMORY];
-    const wantsMore = requests.length !== PODS + 1;
-    for (let next = 0; next < count; next++) {
-      const node = nodes[next];
-      const at = Math.imul(node, loadStride);
+  /** Writes the `score` of each of these nodes, or `NO_ROOM`, from the start of `scores` on. */
+  scoreEach(nodes: Int32Array, from: number, to: number, scores: Int32Array): void {
+    const { requests } = this;
+    const isUsual = this.#isUsual;
+    if (isUsual === true) this.#scoreUsual(nodes, from, to, scores);
+    if (isUsual === true && requests.length === PODS + 1) return;
+    for (let next = from; next < to; next++) {
+      if (this.rules.nodes.lacks(nodes[next], requests) >= 0) scores[next - from] = NO_ROOM;
+      else if (!isUsual) scores[next - from] = this.score(nodes[next]);
+    }
+  }
+
+  /** The hottest code of a run. All that is the same for each node is read first. */
+  #scoreUsual(nodes: Int32Array, from: number, to: number, scores: Int32Array): void {
+    const { shape, profile } = this;
+    const { load, loadStride } = this.rules.nodes;
+    const spreads = profile.spreads === true;
+    const fitWeight = profile.fitWeight | 0;
+    const balanceWeight = this.balanceWeight | 0;
+    const cpuWanted = shape.requests[CPU];
+    const memoryWanted = shape.requests[MEMORY];
+    const scoringCpu = shape.scoringCpu;
+    const scoringMemory = shape.scoringMemory;
+    for (let next = from; next < to; next++) {
+      const at = Math.imul(nodes[next], loadStride) & 0x3fffffff;
       const cpu = load[at + Load.Cpu];
       const memory = load[at + Load.Memory];
-      const cpuLeft = load[at + Load.Free + CPU] - cpuWanted;
-      const memoryLeft = load[at + Load.Free + MEMORY] - memoryWanted;
-      const isRoomy = cpuLeft >= 0 && memoryLeft >= 0 && load[at + Load.Free + PODS] >= 1;
-      if ((wantsMore || !isRoomy) && table.lacks(node, requests) >= 0) scores[next] = NO_ROOM;
-      else if (isUsual && isRoomy && cpu * memory > 0) {
-        const cpuScore = percentOf(load[at + Load.ScoringCpu] + scoringCpu, cpu, spreads);
-        const memoryScore = percentOf(load[at + Load.ScoringMemory] + scoringMemory, memory, spreads);
-        const balance = balanceOf((cpu - cpuLeft) / cpu, (memory - memoryLeft) / memory);
-        scores[next] = Math.imul(fitWeight, (cpuScore + memoryScore) >> 1) + Math.imul(balanceWeight, balance);
-      } else scores[next] = this.score(node);
+      const cpuLeft = load[at + (Load.Free + CPU)] - cpuWanted;
+      const memoryLeft = load[at + (Load.Free + MEMORY)] - memoryWanted;
+      const cpuScore = percentOf(load[at + Load.ScoringCpu] + scoringCpu, cpu, spreads);
+      const memoryScore = percentOf(load[at + Load.ScoringMemory] + scoringMemory, memory, spreads);
+      const balance = balanceOf((cpu - cpuLeft) / cpu, (memory - memoryLeft) / memory);
+      const hasRoom = Number(cpuLeft >= 0) & Number(memoryLeft >= 0) & Number(load[at + (Load.Free + PODS)] >= 1);
+      const score = Math.imul(fitWeight, (cpuScore + memoryScore) >> 1) + Math.imul(balanceWeight, balance);
+      scores[next - from] = score | (hasRoom - 1);
     }
   }
 }

@@ -3,7 +3,7 @@ import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
-import { BLOCK_SIZE, bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
+import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
 import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import type { NodeFilter, NodeScorer } from './plugin.ts';
@@ -52,10 +52,18 @@ export class NodeSearch {
     const scan = this.#scans.for(attempt.demand, wanted);
     const scorers = attempt.isInvolved || rules.hasScores ? attempt.scorers().filter(tellsApart) : NO_SCORERS;
     const isPlain = scorers.length === 0 && attempt.filters.length === 0;
-    if (isPlain && scan instanceof ScoreCache && wanted > BLOCK_SIZE && this.#nodes.rows > 0)
-      this.#start = scan.offerNext(this.#start, wanted, this.#winners);
+    if (isPlain && scan instanceof ScoreCache && scan.isAllFeasible) this.#searchRows(scan, wanted);
     else this.#searchSample(attempt, scan, wanted, scorers);
     return this.#winners.pick(this.#random);
+  }
+
+  /** Where every node is feasible, the sample is a run of rows. */
+  #searchRows(scan: ScoreCache, wanted: number): void {
+    const { rows } = this.#nodes;
+    const end = this.#start + Math.min(wanted, rows);
+    if (rows > 0) scan.offerRows(this.#start, Math.min(end, rows) - 1, this.#winners);
+    if (end > rows) scan.offerRows(0, end - rows - 1, this.#winners);
+    this.#start = end < rows ? end : end - rows;
   }
 
   #searchSample(attempt: Attempt, scan: ResourceScan, wanted: number, scorers: readonly NodeScorer[]): void {

@@ -1,4 +1,5 @@
 import { Refusal } from '../cluster/api-admission.ts';
+import { ownerNamed } from '../cluster/bare-pods.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import type { PodRequest } from '../cluster/pod-lifecycle.ts';
@@ -67,7 +68,7 @@ export function restorePod(cluster: Cluster, dumped: DumpedPod): void {
   const request: PodRequest = {
     template: templateOf(cluster, dumped, draws),
     draws,
-    owner: controller ?? { object: undefined, podName: () => name },
+    owner: controller ?? ownerNamed(name),
     job: controller?.object.job,
     index: place?.index ?? NO_INDEX,
     podSet: place?.podSet ?? 0,
