@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { defineConfig } from 'rolldown';
 
 // Finding and linking 500 modules takes half of a small run, so the command line is bundled over what tsc wrote.
@@ -7,6 +8,7 @@ export default defineConfig({
   platform: 'node',
   // It starts its threads from files of its own.
   external: ['piscina'],
+  resolve: { alias: { 'string-width': path.resolve('cli/text-width.ts') } },
   logLevel: 'warn',
   optimization: { inlineConst: true },
   output: { dir: 'dist', chunkFileNames: 'cli/bundle/[name].js' },

@@ -5,8 +5,6 @@ export class ChangeLog {
   readonly nodes: NodeTable;
   position = 0;
   ring = new Int32Array(0);
-  /** The rows in order, for a follower that starts over. */
-  everyNode = new Int32Array(0);
 
   constructor(nodes: NodeTable) {
     this.nodes = nodes;
@@ -21,7 +19,6 @@ export class ChangeLog {
   fitCapacity(): void {
     if (this.ring.length === this.nodes.capacity) return;
     this.ring = new Int32Array(this.nodes.capacity);
-    this.everyNode = this.ring.map((_, node) => node);
     this.position += this.ring.length + 1;
   }
 }

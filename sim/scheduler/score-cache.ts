@@ -1,7 +1,7 @@
 import type { ChangeLog } from './change-log.ts';
 import { type Demand, NO_ROOM } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
-import { BLOCK_SHIFT, bitOf, blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
+import { BLOCK_SHIFT, BLOCK_SIZE, bitOf, blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
 import { NodeRanks, rangeIn, STEPS } from './node-ranks.ts';
 import type { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
@@ -112,7 +112,11 @@ export class ScoreCache implements ResourceScan {
     this.#shift = 32 - Math.clz32((MAX_SCORE * (fitWeight + balanceWeight)) / (STEPS - 1));
     this.#scores.fill(NO_ROOM);
     this.#feasibleCount = 0;
-    this.#update(this.#changes.everyNode, 0, rows);
+    const nodes = new Int32Array(BLOCK_SIZE);
+    for (let first = 0; first < rows; first += BLOCK_SIZE) {
+      for (let index = 0; index < BLOCK_SIZE; index++) nodes[index] = first + index;
+      this.#update(nodes, 0, Math.min(BLOCK_SIZE, rows - first));
+    }
   }
 
   #update(nodes: Int32Array, from: number, to: number): void {
