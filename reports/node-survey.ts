@@ -19,8 +19,7 @@ export function surveyNodes({ clusters }: Simulation, resources: readonly Resour
   for (const { nodes } of clusters) {
     const gpus = resources.filter(({ id, isGpu }) => isGpu && id < nodes.allocatable.length).map(({ id }) => id);
     const fullness = new Uint8Array(nodes.rows);
-    for (const resource of [CPU, MEMORY, ...gpus])
-      raise(fullness, nodes.requested[resource], nodes.allocatable[resource]);
+    for (const resource of [CPU, MEMORY, ...gpus]) raise(fullness, nodes, resource);
     for (const resource of gpus) countFree(survey, nodes, resource);
     const { isResponding } = nodes;
     for (let node = 0; node < fullness.length; node++) if (!isResponding[node]) fullness[node] = NO_NODE_THERE;
@@ -29,19 +28,18 @@ export function surveyNodes({ clusters }: Simulation, resources: readonly Resour
   return survey;
 }
 
-function raise(fullness: Uint8Array, requested: Float64Array, allocatable: Float64Array): void {
+function raise(fullness: Uint8Array, nodes: NodeTable, resource: number): void {
+  const allocatable = nodes.allocatable[resource];
   for (let node = 0; node < fullness.length; node++) {
-    const percent = (100 * requested[node]) / allocatable[node];
+    const percent = (100 * nodes.requested(resource, node)) / allocatable[node];
     if (percent > fullness[node]) fullness[node] = Math.min(percent, 100);
   }
 }
 
 function countFree(survey: NodeSurvey, nodes: NodeTable, resource: number): void {
-  const requested = nodes.requested[resource];
-  const allocatable = nodes.allocatable[resource];
   for (let node = 0; node < nodes.rows; node++) {
     if (!nodes.isResponding[node]) continue;
-    if (requested[node] === 0) survey.wholeGpus += allocatable[node];
-    else survey.strandedGpus += Math.max(0, allocatable[node] - requested[node]);
+    if (nodes.requested(resource, node) === 0) survey.wholeGpus += nodes.free(resource, node);
+    else survey.strandedGpus += Math.max(0, nodes.free(resource, node));
   }
 }

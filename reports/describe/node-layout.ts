@@ -36,7 +36,7 @@ function usageLines(cluster: Cluster, node: number): Line[] {
   const key = (pod: number) => `${pods.namespace(pod)}/${pods.name(pod)}`;
   const residents = pods.on(nodes, node).sort((a, b) => compareText(key(a), key(b)));
   const shown = nodes.allocatable.flatMap((column, resource) =>
-    resource < PODS || (resource > PODS && column[node] + nodes.requested[resource][node] > 0) ? resource : [],
+    resource < PODS || (resource > PODS && column[node] + nodes.requested(resource, node) > 0) ? resource : [],
   );
   const requestOf = (pod: number, resource: number) => amountIn(pods.shape[pod].requests, resource);
   const limitOf = (pod: number, resource: number) => {
@@ -60,7 +60,7 @@ function usageLines(cluster: Cluster, node: number): Line[] {
   ]);
   const totals = shown.map((resource) => [
     resources.names[resource],
-    share(resource, nodes.requested[resource][node]),
+    share(resource, nodes.requested(resource, node)),
     share(
       resource,
       residents.reduce((sum, pod) => sum + limitOf(pod, resource), 0),

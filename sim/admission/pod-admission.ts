@@ -69,9 +69,8 @@ export class PodAdmission {
     const { admitted, shapes } = derived;
     const known = shapes.get(shape.id);
     if (known?.requests === shape.requests) return known;
-    const { requests, scoringCpu, scoringMemory, residentCpu, residentMemory, qos, draws } = shape;
     const id = shape.id === UNSHARED ? UNSHARED : this.#nextShapeId();
-    const reshaped = { id, admitted, requests, scoringCpu, scoringMemory, residentCpu, residentMemory, qos, draws };
+    const reshaped = { ...shape, id, admitted, isSole: false };
     shapes.set(shape.id, reshaped);
     return reshaped;
   }
@@ -117,7 +116,16 @@ export class PodAdmission {
   #admitted(template: PodTemplate, defaults: ClassDefaults, resources: PodResources): AdmittedTemplate {
     const spec = withDefaults(template.spec, defaults);
     const { priority } = defaults.fields;
-    return { id: this.#templateCount++, template, spec, priority, hostPorts: hostPortsOf(spec), resources, defaults };
+    return {
+      id: this.#templateCount++,
+      template,
+      spec,
+      priority,
+      hostPorts: hostPortsOf(spec),
+      resources,
+      defaults,
+      spareShapes: [],
+    };
   }
 }
 

@@ -12,6 +12,8 @@ const VECTORS_PER_SLAB = 128;
 /** Returns the API server's refusal of a pod with these draws, if it has one. */
 export type Verdict = (draws: Draws) => Refusal | undefined;
 
+type Blank = { -readonly [Field in keyof Shape]: Shape[Field] } & { draws: number[] };
+
 /** How many values a variable can take. A trace's are unknown, and in practice few. */
 function varietyOf({ distribution, unit }: Drawn): number {
   if (!distribution) return 1;
@@ -68,7 +70,11 @@ export class ShapeMaker {
   }
 
   shapeOf(draws: Draws): Shape | Refusal {
-    if (this.#last && this.#isFor(this.#last, draws)) return this.#last;
+    const last = this.#last;
+    if (last !== undefined && this.#isFor(last, draws)) {
+      last.isSole = false;
+      return last;
+    }
     const shape = this.#shared ? this.#findShared(this.#shared, draws) : this.#make(draws, this.#slots.length === 0);
     if (!(shape instanceof Refusal)) this.#last = shape;
     return shape;
@@ -108,24 +114,35 @@ export class ShapeMaker {
       const refusal = verdicts[next](draws);
       if (refusal) return refusal;
     }
+    const spare = isShared ? undefined : this.#admitted.spareShapes.pop();
+    const shape = (spare?.isSole === true ? spare : this.#blank(draws, isShared)) as Blank;
+    const { requests } = shape;
     const ids = this.#resourceIds;
-    const requests = isShared ? new Float64Array(this.#vectorLength) : this.#vectorFromSlab();
+    const resident = this.#resident;
     for (let next = 0; next < ids.length; next++)
       requests[ids[next]] = schedulerAmount(ids[next], this.#requests[next], draws);
     requests[PODS] = 1;
-    const scoringCpu = schedulerAmount(CPU, this.#scoringCpu, draws);
-    const scoringMemory = schedulerAmount(MEMORY, this.#scoringMemory, draws);
-    const resident = this.#resident;
+    for (let next = 0; next < this.#slots.length; next++) shape.draws[this.#slots[next]] = draws[this.#slots[next]];
+    shape.scoringCpu = schedulerAmount(CPU, this.#scoringCpu, draws);
+    shape.scoringMemory = schedulerAmount(MEMORY, this.#scoringMemory, draws);
+    shape.residentCpu = resident ? schedulerAmount(CPU, resident.get('cpu'), draws) : shape.scoringCpu;
+    shape.residentMemory = resident ? schedulerAmount(MEMORY, resident.get('memory'), draws) : shape.scoringMemory;
+    shape.qos = this.#admitted.resources.qos(draws);
+    return shape;
+  }
+
+  #blank(draws: Draws, isShared: boolean): Shape {
     return {
       id: isShared ? this.#nextId() : UNSHARED,
       admitted: this.#admitted,
-      requests,
-      scoringCpu,
-      scoringMemory,
-      residentCpu: resident ? schedulerAmount(CPU, resident.get('cpu'), draws) : scoringCpu,
-      residentMemory: resident ? schedulerAmount(MEMORY, resident.get('memory'), draws) : scoringMemory,
-      qos: this.#admitted.resources.qos(draws),
+      requests: isShared ? new Float64Array(this.#vectorLength) : this.#vectorFromSlab(),
+      scoringCpu: 0,
+      scoringMemory: Number.NaN,
+      residentCpu: 0,
+      residentMemory: Number.NaN,
+      qos: 'BestEffort',
       draws: this.#slots.length === 0 ? NO_DRAWS : draws.slice(),
+      isSole: !isShared,
     };
   }
 }

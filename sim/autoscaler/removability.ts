@@ -45,8 +45,8 @@ export class Removability {
   }
 
   #isBelow(node: number, resource: number, threshold: number): boolean {
-    const { requested, allocatable } = this.#cluster.nodes;
-    return (requested[resource][node] / allocatable[resource][node] || 0) < threshold;
+    const { allocatable } = this.#cluster.nodes;
+    return (this.#cluster.nodes.requested(resource, node) / allocatable[resource][node] || 0) < threshold;
   }
 
   /** The pods that would need another node, or `undefined` if the node or one of them forbids its removal. */

@@ -150,8 +150,12 @@ export class ScaleDown {
 
   /** The pods on a failed node never finish stopping, and so do not count. */
   #isLittleUsed(node: number, { threshold }: Candidates): boolean {
-    const { requested, isResponding } = this.#cluster.nodes;
-    return this.#removability.isUsedBelow(node, threshold) || requested[PODS][node] === 0 || !isResponding[node];
+    const { isResponding } = this.#cluster.nodes;
+    return (
+      this.#removability.isUsedBelow(node, threshold) ||
+      this.#cluster.nodes.requested(PODS, node) === 0 ||
+      !isResponding[node]
+    );
   }
 
   #assess(node: number): void {

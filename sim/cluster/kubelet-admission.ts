@@ -24,7 +24,7 @@ export function refusalByKubelet(
   const lacking = nodes.lacks(node, requests);
   if (lacking >= 0) {
     const name = resources.names[lacking];
-    const amounts = `requested: ${requests[lacking]}, used: ${nodes.requested[lacking][node]}, capacity: ${nodes.allocatable[lacking][node]}`;
+    const amounts = `requested: ${requests[lacking]}, used: ${nodes.requested(lacking, node)}, capacity: ${nodes.allocatable[lacking][node]}`;
     return {
       reason: `OutOf${name}`,
       message: `Pod was rejected: Node didn't have enough resource: ${name}, ${amounts}`,

@@ -53,7 +53,6 @@ export class NodeTable {
   firstPod = new Int32Array(this.capacity).fill(NO_POD);
   /** By resource, then by node. They cover every resource of every node and pod there has been. */
   readonly allocatable: Float64Array[] = [];
-  readonly requested: Float64Array[] = [];
   /** What fitting and scoring read, with each node's `loadStride` numbers side by side. See `Load`. */
   load = new Float64Array(0);
   loadStride = 0;
@@ -79,10 +78,8 @@ export class NodeTable {
   }
 
   coverResources(): void {
-    while (this.allocatable.length < this.#resources.names.length) {
+    while (this.allocatable.length < this.#resources.names.length)
       this.allocatable.push(new Float64Array(this.capacity));
-      this.requested.push(new Float64Array(this.capacity));
-    }
     const stride = Load.Free + this.allocatable.length;
     if (stride === this.loadStride) return;
     const load = new Float64Array(this.capacity * stride);
@@ -90,6 +87,14 @@ export class NodeTable {
       load.set(this.load.subarray(node * this.loadStride, (node + 1) * this.loadStride), node * stride);
     this.load = load;
     this.loadStride = stride;
+  }
+
+  free(resource: number, node: number): number {
+    return this.load[node * this.loadStride + Load.Free + resource];
+  }
+
+  requested(resource: number, node: number): number {
+    return this.allocatable[resource][node] - this.free(resource, node);
   }
 
   /** The first resource that the node has too little of, or -1. */
@@ -104,13 +109,10 @@ export class NodeTable {
   /** Adds (`sign` 1) or takes away (-1) a pod's requests, and tells nobody. */
   charge(node: number, shape: Shape, sign: number): void {
     const { requests } = shape;
-    const { requested, load } = this;
+    const { load } = this;
     const at = node * this.loadStride;
-    for (let resource = 0; resource < requests.length; resource++) {
-      const amount = sign * requests[resource];
-      requested[resource][node] += amount;
-      load[at + Load.Free + resource] -= amount;
-    }
+    for (let resource = 0; resource < requests.length; resource++)
+      load[at + Load.Free + resource] -= sign * requests[resource];
     load[at + Load.ScoringCpu] += sign * shape.residentCpu;
     load[at + Load.ScoringMemory] += sign * shape.residentMemory;
   }
@@ -140,8 +142,9 @@ export class NodeTable {
     this.coverResources();
     const at = node * this.loadStride;
     this.allocatable.forEach((column, resource) => {
+      const requested = this.requested(resource, node);
       column[node] = resource === PODS && list.pods === undefined ? DEFAULT_POD_LIMIT : amountIn(amounts, resource);
-      this.load[at + Load.Free + resource] = column[node] - this.requested[resource][node];
+      this.load[at + Load.Free + resource] = column[node] - requested;
     });
     this.load[at + Load.Cpu] = amounts[CPU];
     this.load[at + Load.Memory] = amounts[MEMORY];
@@ -166,9 +169,8 @@ export class NodeTable {
     this.createdAt = grown(this.createdAt, capacity);
     this.firstPod = grown(this.firstPod, capacity, NO_POD);
     this.load = grown(this.load, capacity * this.loadStride);
-    for (const columns of [this.allocatable, this.requested])
-      columns.forEach((column, resource) => {
-        columns[resource] = grown(column, capacity);
-      });
+    this.allocatable.forEach((column, resource) => {
+      this.allocatable[resource] = grown(column, capacity);
+    });
   }
 }

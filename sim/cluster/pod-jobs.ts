@@ -5,6 +5,7 @@ import type { JobLedger } from './job-ledger.ts';
 import type { JobRecord } from './job-record.ts';
 import type { PodRequest } from './pod-lifecycle.ts';
 import { PodFlag, PodPhase, type PodTable } from './pod-table.ts';
+import { recycle } from './shape.ts';
 import type { Reading, WaitClock } from './wait-clock.ts';
 
 /**
@@ -121,6 +122,7 @@ export class PodJobs {
     job.duration = pods.duration(pod);
     pods.flags[pod] ^= PodFlag.Unrecorded;
     this.#ledger.countEnd(job, 'succeeded');
+    if (!this.#cluster.lifecycle.outlivesItsEnd(pod)) recycle(pods.shape[pod]);
   }
 
   /** The scheduler has found no node for the pod. */

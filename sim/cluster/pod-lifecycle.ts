@@ -85,7 +85,7 @@ export class PodLifecycle {
     const pods = this.#pods;
     const { draws, template } = request;
     const { timing } = template;
-    if (shape.requests.length > cluster.nodes.requested.length) cluster.nodes.coverResources();
+    if (shape.requests.length > cluster.nodes.allocatable.length) cluster.nodes.coverResources();
     const pod = pods.add(shape, request.owner, cluster.nextSequence(), cluster.engine.now);
     pods.record[pod] = request.job;
     pods.setIndex(pod, request.index);

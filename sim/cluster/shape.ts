@@ -20,6 +20,8 @@ export interface AdmittedTemplate {
   /** Each container's requests and limits, as defaulted. */
   readonly resources: PodResources;
   readonly defaults: ClassDefaults;
+  /** Unshared shapes whose pods have gone, to be filled in anew. Collecting them would cost as much as scheduling does. */
+  readonly spareShapes: Shape[];
 }
 
 /** The `id` of a shape that is made for one submission, as too many differ to keep them all. */
@@ -41,4 +43,11 @@ export interface Shape {
   readonly qos: QosClass;
   /** Enough to work out each container's resources again. */
   readonly draws: Draws;
+  /** Whether it is unshared and was handed out only once. */
+  isSole: boolean;
+}
+
+/** For a pod that has ended, if nothing else can have kept its shape: it never waited, and was never asked about. */
+export function recycle(shape: Shape): void {
+  if (shape.isSole === true) shape.admitted.spareShapes.push(shape);
 }

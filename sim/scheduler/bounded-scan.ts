@@ -4,7 +4,7 @@ import { type ChangeLog, NodeFollower } from './change-log.ts';
 import { type Demand, NO_ROOM } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
 import { BLOCK_SIZE, bitOf, blockOf, countBits, firstNodeOf, setNode, withoutFirst } from './node-bits.ts';
-import type { NodeSample } from './node-sample.ts';
+import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import { ScoreCeilings } from './score-ceilings.ts';
 import type { Winners } from './winners.ts';
@@ -28,9 +28,8 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   #mostFree = new Float64Array(0);
   /** A running mean of the winning score, less the part that is due to the pod's own size. */
   #usualBest = 0;
-  /** The nodes that are being scored, and their scores. */
-  #listed = new Int32Array(0);
-  #scores = new Int32Array(0);
+  /** The nodes that are being scored. */
+  readonly #contenders = new NodeSample();
 
   constructor(changes: ChangeLog, nominations: Nominations, demand: Demand) {
     super(changes);
@@ -68,62 +67,63 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   }
 
   offer(block: number, bits: number, winners: Winners): void {
-    const count = this.#list(block, bits & this.#ceilings.contenders(block, winners.score), 0);
-    if (count === 0) return;
-    this.#demand.scoreEach(this.#listed, 0, count, this.#scores);
-    this.#offerListed(count, winners);
+    const contenders = bits & this.#ceilings.contenders(block, winners.score);
+    if (contenders === 0) return;
+    this.#contenders.size = 0;
+    this.#contenders.list(block, contenders);
+    this.#offerScoring(this.#scoreContenders(), winners);
   }
 
   /** Aims at the usual winning score, and lower until a node reaches the aim, so that few are scored. */
-  offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
-    if (blockCount === 0) return;
-    const ceilings = this.#ceilings;
-    const scores = this.#scores;
-    const own = Math.round(ceilings.riseIn(blocks[0]));
-    for (let aim = Math.round(this.#usualBest) + own, descent = 2; ; descent *= 2) {
-      let count = 0;
-      for (let part = 0; part < blockCount; part++)
-        count = this.#list(blocks[part], bits[part] & ceilings.contenders(blocks[part], aim), count);
-      this.#demand.scoreEach(this.#listed, 0, count, scores);
-      let best = NO_ROOM;
-      for (let index = 0; index < count; index++) best = Math.max(best, scores[index]);
-      if (best >= aim && count > 0) {
-        winners.score = best;
-        this.#offerListed(count, winners);
-        this.#usualBest += (best - own - this.#usualBest) / 4;
-        return;
-      }
+  offerBest(sample: NodeSample, winners: Winners): void {
+    if (sample.blockCount === 0) return;
+    const own = Math.round(this.#ceilings.riseIn(sample.blocks[0])) | 0;
+    let best = NO_ROOM;
+    for (let aim = (Math.round(this.#usualBest) + own) | 0, descent = 2; ; descent *= 2) {
+      this.#ceilings.narrow(sample, aim, this.#contenders);
+      this.#contenders.listAll();
+      best = this.#scoreContenders();
+      if (best >= Math.max(0, aim)) break;
       aim = Math.max(best, aim - descent);
     }
+    this.#offerScoring(best, winners);
+    this.#usualBest += (best - own - this.#usualBest) / 4;
   }
 
   score(node: number, needed: number): number {
     if (!this.#ceilings.mayReach(node, needed)) return needed - 1;
-    this.#listed[0] = node;
-    this.#demand.scoreEach(this.#listed, 0, 1, this.#scores);
-    return this.#scores[0];
+    this.#contenders.nodes[0] = node;
+    this.#contenders.size = 1;
+    return this.#scoreContenders();
   }
 
-  /** Adds to the first `count` of the listed nodes, and returns how many they now are. */
-  #list(block: number, bits: number, count: number): number {
-    let end = count;
-    for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) this.#listed[end++] = firstNodeOf(block, rest);
-    return end;
+  /** Returns the highest score. Here and below, arithmetic stands in for a branch that would be mispredicted. */
+  #scoreContenders(): number {
+    const { nodes, size, totals } = this.#contenders;
+    this.#demand.scoreEach(nodes, 0, size, totals);
+    let best = NO_ROOM;
+    for (let index = 0; index < size; index++) {
+      const gap = (best - totals[index]) | 0;
+      best = (best - (gap & (gap >> 31))) | 0;
+    }
+    return best;
   }
 
-  #offerListed(count: number, winners: Winners): void {
-    const listed = this.#listed;
-    const scores = this.#scores;
-    for (let index = 0; index < count; index++)
-      if (scores[index] >= winners.score) winners.offer(blockOf(listed[index]), bitOf(listed[index]), scores[index]);
+  #offerScoring(score: number, winners: Winners): void {
+    const { nodes, size, totals } = this.#contenders;
+    let count = 0;
+    for (let index = 0; index < size; index++) {
+      nodes[count] = nodes[index];
+      count = (count + Number(totals[index] === score)) | 0;
+    }
+    for (let index = 0; index < count; index++) winners.offer(blockOf(nodes[index]), bitOf(nodes[index]), score);
   }
 
   protected reset(): void {
     const blocks = blockOf(this.nodes.capacity);
     this.#tight = new Int32Array(blocks);
     this.#mostFree = new Float64Array(blocks * this.#largest.length);
-    this.#listed = new Int32Array(this.nodes.capacity);
-    this.#scores = new Int32Array(this.nodes.capacity);
+    this.#contenders.clear(this.nodes.capacity);
     this.#ceilings.reset();
   }
 

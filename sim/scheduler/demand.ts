@@ -15,8 +15,8 @@ export class Demand {
   readonly shape: Shape;
   /** Those that must fit. */
   readonly requests: ResourceVector;
-  readonly priority: number;
-  readonly balanceWeight: number;
+  readonly priority: number = 0;
+  readonly balanceWeight: number = 0;
   /** Where the change log stood at its last search, and a running mean of how far it moves between searches. */
   lastSearch = 0;
   searchGap = 0;

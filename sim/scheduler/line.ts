@@ -13,6 +13,10 @@ export class Line<Entry> {
     this.#order = order;
   }
 
+  get isEmpty(): boolean {
+    return this.#next === this.#end && (this.#overtakers === undefined || this.#overtakers.length === 0);
+  }
+
   push(entry: Entry): void {
     const last = this.#end > this.#next ? this.#inOrder[this.#end - 1] : undefined;
     if (!last || this.#order(last, entry) < 0) this.#inOrder[this.#end++] = entry;

@@ -42,8 +42,18 @@ export class NodeSample implements Sample {
     this.size = size;
   }
 
+  /** One loop over the nodes of all blocks, as the end of a loop for each would be mispredicted. */
   listAll(): this {
-    for (let index = 0; index < this.blockCount; index++) this.list(this.blocks[index], this.bits[index]);
+    const { blocks, bits, nodes, blockCount } = this;
+    let size = 0;
+    for (let part = 0, listed = 0; part < blockCount; size++) {
+      const rest = bits[part] ^ listed;
+      const isLast = Number(withoutFirst(rest) === 0);
+      nodes[size] = firstNodeOf(blocks[part], rest);
+      listed = (listed | (rest & -rest)) & (isLast - 1);
+      part += isLast;
+    }
+    this.size = size;
     return this;
   }
 }

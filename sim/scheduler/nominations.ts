@@ -64,7 +64,7 @@ export class Nominations {
   #hasRoomBesideNominees(node: number, { requests, priority }: Demand): boolean {
     const { nodes } = this.#cluster;
     for (let id = 0; id < requests.length; id++) {
-      const free = nodes.allocatable[id][node] - nodes.requested[id][node];
+      const free = nodes.free(id, node);
       if (requests[id] > 0 && requests[id] > free - this.kept(node, id, priority)) return false;
     }
     return true;

@@ -25,10 +25,9 @@ export class PooledRoom extends NodeFollower {
   }
 
   protected update(node: number): void {
-    const { allocatable, requested } = this.nodes;
     const isAdmitted = hasNode(this.#rules.admitted, node);
     for (let resource = 0; resource < this.free.length; resource++) {
-      const free = isAdmitted ? Math.max(0, allocatable[resource][node] - requested[resource][node]) : 0;
+      const free = isAdmitted ? Math.max(0, this.nodes.free(resource, node)) : 0;
       this.free[resource] += free - this.#freeOn[resource][node];
       this.#freeOn[resource][node] = free;
     }

@@ -1,6 +1,6 @@
 import { type Cluster, Phase } from '../cluster/cluster.ts';
 import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
-import { NO_NODE } from '../cluster/node-table.ts';
+import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
 import type { PodSelection } from '../cluster/pod-selection.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
 import type { Task } from '../engine/engine.ts';
@@ -140,38 +140,53 @@ export class Scheduler {
   }
 
   #run(): void {
-    const queue = this.#queue;
-    if (this.#haveRulesChanged) queue.room.wakeLimited();
+    const lone = this.#queue.takeLone();
+    if (this.#haveRulesChanged) this.#queue.room.wakeLimited();
     this.#haveRulesChanged = false;
+    if (lone === NO_POD) this.#drain();
+    else this.#scheduleLone(lone);
+  }
+
+  #scheduleLone(pod: number): void {
+    const attempt = this.#framework.attempt(pod);
+    if (attempt === undefined || this.#try(attempt, undefined)) return;
+    this.#fail(this.#queue.newEntry(pod), attempt, undefined);
+    this.#drain();
+  }
+
+  #drain(): void {
+    const queue = this.#queue;
     for (let entry = queue.next(); entry; entry = queue.next()) this.#schedule(entry);
     if (queue.hasGroups) queue.room.updateCauses();
   }
 
   #schedule(entry: Entry): void {
+    const queue = this.#queue;
     const attempt = this.#framework.attempt(entry.pod);
     // A pod for another scheduler is never looked at.
     if (!attempt) return;
-    if (entry.group) this.#try(entry, attempt, entry.group.isParked ? this.#freed.few() : undefined);
-    else if (!this.#queue.hasGroups) this.#try(entry, attempt, undefined);
-    else if (this.#queue.join(entry, attempt)) this.#noteFailure(entry.pod);
-    else this.#try(entry, attempt, this.#queue.room.isHopeless(attempt) ? [] : undefined);
+    let among: readonly number[] | undefined;
+    if (entry.group) among = entry.group.isParked ? this.#freed.few() : undefined;
+    else if (queue.hasGroups && queue.join(entry, attempt)) {
+      this.#noteFailure(entry.pod);
+      return;
+    } else if (queue.hasGroups && queue.room.isHopeless(attempt)) among = [];
+    if (!this.#try(attempt, among)) this.#fail(entry, attempt, among);
   }
 
-  /** `among` lists the only nodes worth trying, where that is known. */
-  #try(entry: Entry, attempt: Attempt, among: readonly number[] | undefined): void {
-    const { pod } = entry;
+  /** `among` lists the only nodes worth trying, where that is known. An attempt that fails is left open. */
+  #try(attempt: Attempt, among: readonly number[] | undefined): boolean {
+    const { pod } = attempt;
     attempt.open();
     const report = this.inspector.beforeAttempt(attempt);
     const node = this.#search.find(attempt, among);
-    if (node === NO_NODE) {
-      this.#fail(entry, attempt, among);
-      return;
-    }
+    if (node === NO_NODE) return false;
     attempt.close();
-    if (entry.group) this.#queue.remove(pod);
+    if (this.#queue.hasGroups) this.#queue.remove(pod);
     this.#binder.assign(pod, node);
     this.#nominations.clear(pod);
     report?.();
+    return true;
   }
 
   #fail(entry: Entry, attempt: Attempt, among: readonly number[] | undefined): void {

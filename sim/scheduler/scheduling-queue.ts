@@ -1,5 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
-import { NO_NODE } from '../cluster/node-table.ts';
+import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
 import { UNSHARED } from '../cluster/shape.ts';
 import type { Task } from '../engine/engine.ts';
@@ -36,6 +36,8 @@ export class SchedulingQueue {
   readonly #entries: (Entry | undefined)[] = [];
   readonly #hasCustomOrder: boolean;
   readonly #task: Task;
+  /** A newcomer with nobody else in the queue, which needs no entry unless it fails. */
+  #lone = NO_POD;
 
   constructor(
     cluster: Cluster,
@@ -72,8 +74,25 @@ export class SchedulingQueue {
   }
 
   add(pod: number): void {
+    const lone = this.#lone;
+    if (lone === NO_POD && this.#active.isEmpty && this.#groups.size === 0 && this.#hasCustomOrder === false) {
+      this.#lone = pod;
+      return;
+    }
+    if (lone !== NO_POD) this.#active.push(this.newEntry(this.takeLone()));
+    this.#active.push(this.newEntry(pod));
+  }
+
+  /** The only pod in the queue if it is a newcomer, or `NO_POD`. */
+  takeLone(): number {
+    const lone = this.#lone;
+    this.#lone = NO_POD;
+    return lone;
+  }
+
+  newEntry(pod: number): Entry {
     const { pods } = this.#cluster;
-    this.#active.push({
+    return {
       pod,
       priority: pods.priority(pod),
       since: pods.schedulableAt(pod),
@@ -81,7 +100,7 @@ export class SchedulingQueue {
       view: this.#hasCustomOrder ? podView(this.#cluster, pod) : undefined,
       group: undefined,
       isSpent: false,
-    });
+    };
   }
 
   /** The next pod to try. If its group is parked, only freed nodes can take it. */
@@ -122,6 +141,7 @@ export class SchedulingQueue {
 
   /** Takes a pod out of its group, if it has one. */
   remove(pod: number): void {
+    if (pod === this.#lone) this.#lone = NO_POD;
     const entry = this.entryOf(pod);
     const group = entry?.group;
     if (!entry || !group) return;

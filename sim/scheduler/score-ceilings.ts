@@ -1,7 +1,8 @@
 import { Load, type NodeTable } from '../cluster/node-table.ts';
 import { CPU, MEMORY } from '../cluster/resources.ts';
 import type { Demand } from './demand.ts';
-import { BLOCK_SHIFT, bitOf, blockOf } from './node-bits.ts';
+import { BLOCK_SHIFT, blockOf } from './node-bits.ts';
+import type { NodeSample } from './node-sample.ts';
 import { MAX_SCORE } from './plugin.ts';
 import { isEvenCpuAndMemory } from './plugins/node-resources-fit.ts';
 
@@ -23,10 +24,13 @@ class Plane {
   cpuRise = Number.NaN;
   memoryRise = Number.NaN;
   #steps = new Int32Array(0);
-  #reaching = new Int32Array(0);
-  #aimedStep = 0;
-  readonly #floor: number;
-  readonly #scale: number;
+  /** By step and then by block, as a search reads one step of many blocks. */
+  reaching = new Int32Array(0);
+  /** Where that has the height that was last aimed at. It includes every node that reaches it with the pod. */
+  aimedRow = 0;
+  #blocks = 0;
+  readonly #floor: number = Number.NaN;
+  readonly #scale: number = Number.NaN;
 
   constructor(floor: number, top: number) {
     this.#floor = floor;
@@ -36,31 +40,28 @@ class Plane {
   reset(capacity: number): void {
     this.heights = new Float64Array(capacity);
     this.#steps = new Int32Array(capacity).fill(-1);
-    this.#reaching = new Int32Array((capacity >> BLOCK_SHIFT) * STEPS);
+    this.#blocks = capacity >> BLOCK_SHIFT;
+    this.reaching = new Int32Array(this.#blocks * STEPS);
   }
 
   set(node: number, height: number): void {
-    const reaching = this.#reaching;
-    const first = blockOf(node) * STEPS;
+    const { reaching } = this;
+    const blocks = this.#blocks;
     const before = this.#steps[node];
     const after = this.#stepOf(height);
-    const last = first + Math.max(before, after);
-    for (let at = first + Math.min(before, after) + 1; at <= last; at++) reaching[at] ^= bitOf(node);
+    const first = ((Math.min(before, after) + 1) * blocks + (node >> BLOCK_SHIFT)) | 0;
+    const end = ((Math.max(before, after) + 1) * blocks) | 0;
+    for (let at = first; at < end; at = (at + blocks) | 0) reaching[at] ^= 1 << node;
     this.#steps[node] = after;
     this.heights[node] = height;
   }
 
-  /** Sets the height that `reaching` asks about, for the blocks with this block's range of sizes. */
+  /** Aims at a height, for the blocks with this block's range of sizes. */
   aim(height: number, block: number, ranges: Float64Array): void {
     const { cpuRise, memoryRise } = this;
     const perCpu = ranges[block * FIELDS + (cpuRise < 0 ? LEAST_PER_CPU : MOST_PER_CPU)];
     const perMemory = ranges[block * FIELDS + (memoryRise < 0 ? LEAST_PER_MEMORY : MOST_PER_MEMORY)];
-    this.#aimedStep = this.#stepOf(height - cpuRise * perCpu - memoryRise * perMemory);
-  }
-
-  /** Includes every node of the block where it reaches that height with the pod. */
-  reaching(block: number): number {
-    return this.#reaching[block * STEPS + this.#aimedStep];
+    this.aimedRow = this.#stepOf(height - cpuRise * perCpu - memoryRise * perMemory) * this.#blocks;
   }
 
   #stepOf(height: number): number {
@@ -150,7 +151,33 @@ export class ScoreCeilings {
   /** Includes every node of the block that may reach the score. */
   contenders(block: number, score: number): number {
     if (score !== this.#aimedScore || this.#rangeIds[block] !== this.#aimedRange) this.#aim(block, score);
-    return this.#cpuSide.reaching(block) & this.#memorySide.reaching(block);
+    const first = this.#cpuSide;
+    const second = this.#memorySide;
+    return first.reaching[first.aimedRow + block] & second.reaching[second.aimedRow + block];
+  }
+
+  /** Narrows a sample to its `contenders`. */
+  narrow({ blocks, bits, blockCount }: NodeSample, score: number, narrowed: NodeSample): void {
+    const rangeIds = this.#rangeIds;
+    const first = this.#cpuSide.reaching;
+    const second = this.#memorySide.reaching;
+    const { blocks: keptBlocks, bits: keptBits } = narrowed;
+    let kept = 0;
+    for (let part = 0; part < blockCount; ) {
+      this.#aim(blocks[part], score);
+      const range = this.#aimedRange;
+      const firstRow = this.#cpuSide.aimedRow;
+      const secondRow = this.#memorySide.aimedRow;
+      for (; part < blockCount && rangeIds[blocks[part]] === range; part++) {
+        const block = blocks[part];
+        const contenders = bits[part] & first[(firstRow + block) | 0] & second[(secondRow + block) | 0];
+        keptBlocks[kept] = block;
+        keptBits[kept] = contenders;
+        // Arithmetic in place of a branch, which would be mispredicted.
+        kept = (kept + Number(contenders !== 0)) | 0;
+      }
+    }
+    narrowed.blockCount = kept;
   }
 
   #aim(block: number, score: number): void {

@@ -113,9 +113,8 @@ export class VictimSelection {
 
   /** Whether there is room once these pods are gone. */
   #makeRoom({ pod, demand: { requests, priority } }: Attempt, node: number, lower: readonly number[]): boolean {
-    const { allocatable, requested } = this.#nodes;
     for (let resource = 0; resource < requests.length; resource++) {
-      let spare = allocatable[resource][node] - requested[resource][node] - requests[resource];
+      let spare = this.#nodes.free(resource, node) - requests[resource];
       spare -= this.#nominations.kept(node, resource, priority, pod);
       for (const other of lower) spare += amountIn(this.#pods.shape[other].requests, resource);
       this.#spare[resource] = requests[resource] > 0 ? spare : Infinity;

@@ -17,7 +17,7 @@ export function watchInvariants({ cluster, components, engine }) {
       const { spec, hostPorts } = pods.shape[pod].admitted;
       nodes.allocatable.forEach((column, resource) => {
         const requested = sum(residents.map((each) => pods.shape[each].requests[resource] ?? 0));
-        assert.equal(nodes.requested[resource][node], requested);
+        assert.equal(nodes.requested(resource, node), requested);
         assert.ok(requested <= column[node], 'a node is overdrawn');
       });
       assert.ok(

@@ -80,14 +80,13 @@ class NodeCursor implements NodeView {
   }
 
   allocatable(resource: string): number {
-    return this.#read(this.#cluster.nodes.allocatable, resource);
+    const { nodes, resources } = this.#cluster;
+    return nodes.allocatable[resources.names.indexOf(resource)]?.[this.#node] ?? 0;
   }
 
   requested(resource: string): number {
-    return this.#read(this.#cluster.nodes.requested, resource);
-  }
-
-  #read(columns: readonly Float64Array[], resource: string): number {
-    return columns[this.#cluster.resources.names.indexOf(resource)]?.[this.#node] ?? 0;
+    const { nodes, resources } = this.#cluster;
+    const id = resources.names.indexOf(resource);
+    return nodes.allocatable[id] ? nodes.requested(id, this.#node) : 0;
   }
 }

@@ -23,13 +23,13 @@ export class NodeResourcesBalancedAllocation {
 
   /** 100 times (1 - the standard deviation of the shares in use with the pod on the node). */
   score(requests: ResourceVector, node: number): number {
-    const { allocatable, requested } = this.#nodes;
+    const { allocatable } = this.#nodes;
     const shares = this.#shares;
     let count = 0;
     for (const { id, isOptional } of this.resources) {
       const amount = amountIn(requests, id);
       if (allocatable[id][node] > 0 && !(isOptional && amount === 0))
-        shares[count++] = Math.min(1, (requested[id][node] + amount) / allocatable[id][node]);
+        shares[count++] = Math.min(1, (this.#nodes.requested(id, node) + amount) / allocatable[id][node]);
     }
     return count === 2 ? balanceOf(shares[0], shares[1]) : ((1 - deviation(shares, count)) * MAX_SCORE) | 0;
   }

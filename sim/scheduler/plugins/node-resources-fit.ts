@@ -72,10 +72,9 @@ export class NodeResourcesFit {
 
   /** Every resource that is short is named. */
   refusals(requests: ResourceVector, node: number): string[] {
-    const { allocatable, requested } = this.#nodes;
     const reasons = [];
     for (let id = 0; id < requests.length; id++)
-      if (requests[id] > 0 && requests[id] > allocatable[id][node] - requested[id][node])
+      if (requests[id] > 0 && requests[id] > this.#nodes.free(id, node))
         reasons.push(id === PODS ? 'Too many pods' : `Insufficient ${this.#index.names[id]}`);
     return reasons;
   }
@@ -102,7 +101,7 @@ export class NodeResourcesFit {
     const nodes = this.#nodes;
     if (id === CPU) return nodes.load[node * nodes.loadStride + Load.ScoringCpu] + shape.scoringCpu;
     if (id === MEMORY) return nodes.load[node * nodes.loadStride + Load.ScoringMemory] + shape.scoringMemory;
-    return nodes.requested[id][node] + amountIn(shape.requests, id);
+    return nodes.requested(id, node) + amountIn(shape.requests, id);
   }
 }
 

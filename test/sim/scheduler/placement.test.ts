@@ -168,7 +168,7 @@ describe('why a pod waits', () => {
   };
   const apart = { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [rule] } } };
   const noGpu = Cause.NoRoom + 3;
-  const jobOf = (run) => run.cluster.pods.job[run.rowOf('p')];
+  const jobOf = (run) => run.cluster.pods.job(run.rowOf('p'));
 
   test.each([
     ['a full cluster', [gpuNodes, holding(8), pod('p', { [GPU]: 1 })], noGpu],
