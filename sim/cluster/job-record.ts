@@ -103,6 +103,12 @@ export class JobRecord extends JobTimes {
     return this.hasStarted || this.outcome ? this.#waits : this.#waitsUntil(now);
   }
 
+  /** Reads what its end will, to bring that into the processor's cache. The result means nothing. */
+  prefetch(): number {
+    const waits = this.#waits;
+    return waits.length > 0 ? waits[0] + waits[waits.length >> 1] + waits[waits.length - 1] : 0;
+  }
+
   reset(template: WorkTemplate, index: number, sequence: number, now: number): void {
     this.template = template;
     this.index = index;

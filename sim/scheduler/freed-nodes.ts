@@ -2,6 +2,7 @@ import { Load, type NodeTable } from '../cluster/node-table.ts';
 import type { Level } from './level.ts';
 import type { Nominations } from './nominations.ts';
 import type { DefaultPreemption } from './plugins/default-preemption.ts';
+import type { Rooms } from './rooms.ts';
 
 const FEW = 32;
 
@@ -14,7 +15,7 @@ export class FreedNodes {
   readonly #isListed: boolean[] = [];
   /** Those that were added to many since the version last changed. */
   #added: number[] = [];
-  readonly #room: number[] = [];
+  #room = new Float64Array(0);
   #version = 0;
   #hasShrunk = false;
 
@@ -69,9 +70,9 @@ export class FreedNodes {
     this.#hasShrunk = false;
   }
 
-  roomsFor(level: Level): readonly number[][] {
+  roomsFor(level: Level): Rooms {
     if (level.roomsVersion !== this.#version) {
-      level.rooms = [];
+      level.rooms.count = 0;
       this.#offer(level, this.#list, 0);
     } else if (level.roomsAdded < this.#added.length) this.#offer(level, this.#added, level.roomsAdded);
     level.roomsVersion = this.#version;
@@ -87,13 +88,14 @@ export class FreedNodes {
   #offer(level: Level, nodes: readonly number[], first: number): void {
     level.open();
     for (let next = first; next < nodes.length; next++)
-      if (level.isOpen(nodes[next])) addRoom(level.rooms, this.#roomOn(nodes[next], level), level.traits.resources);
+      if (level.isOpen(nodes[next])) level.rooms.add(this.#roomOn(nodes[next], level));
     level.close();
   }
 
   /** The result lasts until the next call. */
-  #roomOn(node: number, { traits: { priority, mayPreempt } }: Level): readonly number[] {
+  #roomOn(node: number, { traits: { priority, mayPreempt } }: Level): Float64Array {
     const { allocatable, load, loadStride } = this.#nodes;
+    if (this.#room.length < allocatable.length) this.#room = new Float64Array(allocatable.length);
     const room = this.#room;
     for (let resource = 0; resource < allocatable.length; resource++)
       room[resource] =
@@ -101,20 +103,4 @@ export class FreedNodes {
     if (mayPreempt) this.#preemption.addEvictable(room, node, priority);
     return room;
   }
-}
-
-/** Adds a copy, unless another covers it, and drops those that it covers. */
-function addRoom(rooms: number[][], room: readonly number[], resources: readonly number[]): void {
-  for (const other of rooms) if (covers(other, room, resources)) return;
-  for (let index = rooms.length - 1; index >= 0; index--) {
-    if (!covers(room, rooms[index], resources)) continue;
-    rooms[index] = rooms[rooms.length - 1];
-    rooms.pop();
-  }
-  rooms.push(room.slice());
-}
-
-function covers(a: readonly number[], b: readonly number[], resources: readonly number[]): boolean {
-  for (const resource of resources) if (a[resource] < b[resource]) return false;
-  return true;
 }

@@ -5,6 +5,7 @@ import { Cause, WaitClock } from '../cluster/wait-clock.ts';
 import type { LevelTraits } from './level-traits.ts';
 import type { PooledRoom } from './pooled-room.ts';
 import { RequestTree } from './request-tree.ts';
+import { Rooms } from './rooms.ts';
 import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts';
 
 /** Parked groups that differ only in how much they request. */
@@ -13,25 +14,26 @@ export class Level {
   readonly tree: RequestTree<WaitingGroup>;
   readonly clock: WaitClock;
   pods = 0;
-  /** What the freed nodes offer, without those that offer less than another; and when that was worked out. */
-  rooms: number[][] = [];
+  /** What the freed nodes offer, and when that was worked out. */
+  readonly rooms: Rooms;
   roomsVersion = -1;
   /** How many of the nodes that were freed since then they take in. */
   roomsAdded = 0;
   readonly #pooled: PooledRoom;
   readonly #podTable: PodTable;
   /** The sum of its pods' requests, for each of its resources. */
-  readonly #wanted: number[];
+  readonly #wanted: Float64Array;
   /** Whether preempting could lower a count of its limits. */
   #mayClear = false;
 
   constructor(traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
     this.traits = traits;
     this.tree = new RequestTree(traits.resources, order === prioritySort ? undefined : (a, b) => order(a.head, b.head));
+    this.rooms = new Rooms(traits.resources);
     this.clock = new WaitClock(Cause.Held, engine.now);
     this.#podTable = pods;
     this.#pooled = pooled;
-    this.#wanted = traits.resources.map(() => 0);
+    this.#wanted = new Float64Array(traits.resources.length);
   }
 
   count({ request }: WaitingGroup, pods: number): void {
@@ -42,8 +44,12 @@ export class Level {
 
   /** `isOpen` answers between this and `close`. */
   open(): void {
-    const { rules, fences, limits, mayPreempt, priority } = this.traits;
-    rules.sync();
+    this.traits.rules.sync();
+    if (this.traits.fences.length + this.traits.limits.length > 0) this.#openDomains();
+  }
+
+  #openDomains(): void {
+    const { fences, limits, mayPreempt, priority } = this.traits;
     for (const { domains } of fences) domains.sync();
     for (const { counter } of limits) counter.open();
     this.#updateLimits();
@@ -51,13 +57,14 @@ export class Level {
   }
 
   close(): void {
-    for (const { counter } of this.traits.limits) counter.close();
+    if (this.traits.limits.length > 0) for (const { counter } of this.traits.limits) counter.close();
   }
 
   /** Whether its groups may use the node, room aside. */
   isOpen(node: number): boolean {
     const { rules, fences } = this.traits;
     if (!rules.admits(node)) return false;
+    if (fences.length + this.traits.limits.length === 0) return true;
     for (const { domains, closed } of fences) if (closed.includes(domains.of[node])) return false;
     return this.#isWithinLimits(node) || (this.#mayClear && this.#couldClear(node));
   }

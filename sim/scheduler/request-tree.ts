@@ -110,18 +110,18 @@ export class RequestTree<Item extends Requester> {
     if (leaf === NO_ROW) return;
     rows[leaf + SINCE] = head.since;
     rows[leaf + SEQUENCE] = head.sequence;
-    for (let row = rows[leaf + PARENT]; row !== NO_ROW; row = rows[row + PARENT])
+    for (let row = rows[leaf + PARENT] | 0; row !== NO_ROW; row = rows[row + PARENT] | 0)
       rows[row + FIRST] = this.#firstOf(rows[row + LOW], rows[row + HIGH]);
   }
 
-  /** The first item that one of the rooms, which are by resource, holds. */
-  firstWithin(rooms: readonly ArrayLike<number>[]): Item | undefined {
+  /** The first item that one of the first `count` rooms, which are by resource, holds. */
+  firstWithin(rooms: readonly Float64Array[], count = rooms.length): Item | undefined {
     let best = NO_ROW;
-    if (this.#root !== NO_ROW) for (const room of rooms) best = this.#search(this.#root, room, best);
+    if (this.#root !== NO_ROW) for (let index = 0; index < count; index++) best = this.#search(this.#root, rooms[index], best);
     return best === NO_ROW ? undefined : this.#itemAt(best);
   }
 
-  #search(row: number, room: ArrayLike<number>, rival: number): number {
+  #search(row: number, room: Float64Array, rival: number): number {
     const rows = this.#rows;
     const first = rows[row + FIRST] | 0;
     if (!this.#fits(row, room) || (rival !== NO_ROW && !this.#precedes(first, rival))) return rival;
@@ -132,7 +132,7 @@ export class RequestTree<Item extends Requester> {
     return this.#search(low, room, this.#search(high, room, rival));
   }
 
-  #fits(row: number, room: ArrayLike<number>): boolean {
+  #fits(row: number, room: Float64Array): boolean {
     const resources = this.#resources;
     for (let axis = 0; axis < resources.length; axis++)
       if (this.#rows[row + LEAST + axis] > room[resources[axis]]) return false;
@@ -141,15 +141,20 @@ export class RequestTree<Item extends Requester> {
 
   #precedes(a: number, b: number): boolean {
     const rows = this.#rows;
-    if (!this.#order) return (rows[a + SINCE] - rows[b + SINCE] || rows[a + SEQUENCE] - rows[b + SEQUENCE]) < 0;
+    if (this.#order !== undefined) return this.#precedesByOrder(a, b, this.#order);
+    const gap = rows[a + SINCE] - rows[b + SINCE];
+    return gap === 0 ? rows[a + SEQUENCE] < rows[b + SEQUENCE] : gap < 0;
+  }
+
+  #precedesByOrder(a: number, b: number, order: (a: Item, b: Item) => number): boolean {
     const one = this.#itemAt(a);
     const other = this.#itemAt(b);
-    return one !== undefined && other !== undefined && this.#order(one, other) < 0;
+    return one !== undefined && other !== undefined && order(one, other) < 0;
   }
 
   #firstOf(a: number, b: number): number {
-    const one = this.#rows[a + FIRST];
-    const other = this.#rows[b + FIRST];
+    const one = this.#rows[(a | 0) + FIRST] | 0;
+    const other = this.#rows[(b | 0) + FIRST] | 0;
     return this.#precedes(other, one) ? other : one;
   }
 
@@ -250,7 +255,8 @@ export class RequestTree<Item extends Requester> {
       this.#unused = this.#rows[row + PARENT] | 0;
       return row;
     }
-    for (let field = 0; field < this.#stride; field++) this.#rows.push(0);
+    // Not 0, which would start the array as one of small integers, and have its readers compiled twice.
+    for (let field = 0; field < this.#stride; field++) this.#rows.push(-0);
     return (this.#items.push(undefined) - 1) * this.#stride;
   }
 

@@ -100,7 +100,8 @@ export class WaitingRoom {
     for (const level of this.#levels) {
       if (first && this.#order === prioritySort && level.traits.priority < first.head.priority) break;
       if (first ? !this.#precedes(level.tree.first, first) : level.tree.isEmpty) continue;
-      const taker = level.tree.firstWithin(freed.roomsFor(level));
+      const { list, count } = freed.roomsFor(level);
+      const taker = level.tree.firstWithin(list, count);
       if (this.#precedes(taker, first)) first = taker;
     }
     if (first) return first;

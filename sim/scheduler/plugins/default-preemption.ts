@@ -77,7 +77,7 @@ export class DefaultPreemption {
   }
 
   /** Adds to `room` what the node's pods of lower priority hold. */
-  addEvictable(room: number[], node: number, priority: number): void {
+  addEvictable(room: Float64Array, node: number, priority: number): void {
     if (priority <= this.lowestPriority) return;
     const { shape, nextOnNode } = this.#cluster.pods;
     for (let pod = this.#cluster.nodes.firstPod[node]; pod !== NO_POD; pod = nextOnNode[pod]) {
