@@ -26,6 +26,7 @@ export class Budget implements SelectionListener {
   readonly object: ApiObject<PodDisruptionBudget>;
   readonly selection: Selection;
   readonly #pods: PodTable;
+  #members = 0;
   #healthy = 0;
   readonly #controllerOf = new Map<number, ApiObject>();
   readonly #podCounts = new Map<ApiObject, number>();
@@ -37,6 +38,7 @@ export class Budget implements SelectionListener {
   }
 
   standingChanged(pod: number, before: number, after: number): void {
+    this.#members += (after & Standing.Member) - (before & Standing.Member);
     this.#healthy += Number(isHealthy(after)) - Number(isHealthy(before));
     const owner = after === Standing.Outside ? undefined : this.#pods.owner[pod].object;
     const controller = owner?.kind === 'ReplicaSet' ? (owner.owner ?? owner) : owner;
@@ -57,7 +59,7 @@ export class Budget implements SelectionListener {
       expectedPods = this.#replicas();
       desiredHealthy = Math.max(0, expectedPods - podsIn(maxUnavailable, expectedPods));
     } else if (minAvailable !== undefined) {
-      expectedPods = typeof minAvailable === 'number' ? this.selection.size : this.#replicas();
+      expectedPods = typeof minAvailable === 'number' ? this.#members : this.#replicas();
       desiredHealthy = podsIn(minAvailable, expectedPods);
     }
     const disruptionsAllowed = expectedPods > 0 ? Math.max(0, currentHealthy - desiredHealthy) : 0;
@@ -117,7 +119,7 @@ export class DisruptionBudgets {
   covering(pod: number): readonly Budget[] {
     if (this.isEmpty) return NONE;
     const budgets = [];
-    for (const { listeners } of this.#selection.members.of(pod))
+    for (const { listeners } of this.#selection.of(pod))
       for (const listener of listeners) if (listener instanceof Budget) budgets.push(listener);
     return budgets;
   }

@@ -19,6 +19,8 @@ export interface PodOwner {
   podName(pod: number): string;
   /** What it adds to the template's labels, such as a Job's name. */
   podLabels?(pod: number): Labels;
+  /** Whether those are the same for all its pods. */
+  readonly labelsPodsAlike?: boolean;
   /** One of `podLabels`, without making them all. */
   podLabel?(pod: number, key: string): string | undefined;
   /** Note it and request a sync: do not change the cluster from here. */

@@ -1,6 +1,7 @@
-import { grown } from '../engine/columns.ts';
 import type { LabelSelector, Requirement } from '../model/meta.ts';
 import type { Cluster } from './cluster.ts';
+import { type Bucket, LabelIndex } from './label-index.ts';
+import { type Peers, PeerTable } from './peers.ts';
 import { PodSet, PodSets } from './pod-sets.ts';
 import { PodFlag, PodPhase } from './pod-table.ts';
 import { matchesSelector, requirementsOf, satisfies } from './selectors.ts';
@@ -35,65 +36,65 @@ export class Selection extends PodSet {
   /** Replaced, not changed, as a list that is pushed to keeps room for many more. */
   listeners: readonly SelectionListener[] = NONE;
   users = 0;
+  readonly id: number;
   readonly key: string;
   readonly query: PodQuery;
   readonly bucket: Bucket;
 
-  constructor(key: string, query: PodQuery, bucket: Bucket) {
+  constructor(id: number, key: string, query: PodQuery, bucket: Bucket) {
     super();
+    this.id = id;
     this.key = key;
     this.query = query;
     this.bucket = bucket;
   }
 }
 
-/** The pods with one value of one label, and the selections that can match no others. */
-class Bucket extends PodSet {
-  selections: Selection[] | undefined = undefined;
-  readonly label: string;
-  readonly value: string;
-
-  constructor(label: string, value: string) {
-    super();
-    this.label = label;
-    this.value = value;
-  }
-
-  get load(): number {
-    return this.size + (this.selections?.length ?? 0);
-  }
-}
-
-/** Stand-ins for labels, which no valid label key can clash with. */
-const NAMESPACE = ' namespace';
-const EVERY_POD = ' all';
-const SMALL_BUCKET = 64;
-const FEW_LABELS = 8;
 const NONE: readonly never[] = [];
 
 export function queryOf(selector: LabelSelector, namespace: string): PodQuery {
   return { requirements: requirementsOf(selector), scopes: [{ names: [namespace] }] };
 }
 
-/** Keeps selections up to date. Each is filed under one label's value, so a pod meets only those that it may match. */
+/** Keeps selections up to date. */
 export class PodSelection {
-  /** For reading only. */
-  readonly members = new PodSets<Selection>();
   readonly #cluster: Cluster;
   readonly #selections = new Map<string, Selection>();
-  readonly #index = new Map<string, Map<string, Bucket>>();
-  readonly #buckets = new PodSets<Bucket>();
-  /** By pod, as its listeners last heard. */
-  #standings = new Uint8Array(0);
+  readonly #peers: PeerTable;
+  readonly #index: LabelIndex;
+  /** By the peers' slots. */
+  readonly #members = new PodSets<Selection>();
+  #count = 0;
   #isWatching = false;
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
+    this.#peers = new PeerTable(cluster.pods, cluster.world.usesCaches);
+    this.#index = new LabelIndex(cluster.pods, this.#peers);
   }
 
-  /** How the pod stands in those that it is a member of. */
+  /** How the pod stands in those that it is a member of, as their listeners last heard. */
   standingOf(pod: number): number {
-    return this.#standings[pod];
+    return this.#peers.standingOf(pod);
+  }
+
+  /** Those that the pod is in, oldest first. */
+  of(pod: number): readonly Selection[] {
+    const peers = this.#peers.of(pod);
+    return peers === undefined ? NONE : this.#selectionsOf(peers);
+  }
+
+  /** For a pod that has not stopped. */
+  peersOf(pod: number): Peers {
+    if (!this.#isWatching) this.#watch();
+    return this.#peers.of(pod) ?? this.#join(pod);
+  }
+
+  /** In no order. */
+  podsIn(selection: Selection): number[] {
+    const pods: number[] = [];
+    for (const peers of this.#peersAt(this.#members.podsIn(selection))) this.#peers.addPodsOf(peers, pods);
+    return pods;
   }
 
   /** Equal queries share a selection, which lasts until each has been released. */
@@ -102,12 +103,12 @@ export class PodSelection {
     const key = keyOf(query);
     let selection = this.#selections.get(key);
     if (!selection) {
-      selection = new Selection(key, query, this.#anchorOf(query));
+      const bucket = this.#index.bucketFor(query);
+      selection = new Selection(this.#count++, key, query, bucket);
       this.#selections.set(key, selection);
-      const { bucket } = selection;
       if (bucket.selections) bucket.selections.push(selection);
       else bucket.selections = [selection];
-      for (const pod of this.#buckets.podsIn(bucket)) if (this.#matches(pod, query)) this.members.add(selection, pod);
+      for (const peers of this.#peersAt(this.#index.slotsIn(bucket))) this.#admitIfMatched(peers, selection);
     }
     selection.users++;
     return selection;
@@ -116,16 +117,15 @@ export class PodSelection {
   release(selection: Selection): void {
     if (--selection.users > 0) return;
     this.#selections.delete(selection.key);
-    for (const pod of this.members.podsIn(selection)) this.members.remove(selection, pod);
+    for (const peers of this.#peersAt(this.#members.podsIn(selection))) this.#expel(peers, selection);
     removeFrom(selection.bucket.selections, selection);
-    this.#dropIfEmpty(selection.bucket);
+    this.#index.dropIfEmpty(selection.bucket);
   }
 
   /** The listener first hears of the members so far, as if they were joining. */
   listen(selection: Selection, listener: SelectionListener): void {
     selection.listeners = selection.listeners.concat([listener]);
-    for (const pod of this.members.podsIn(selection))
-      listener.standingChanged(pod, Standing.Outside, this.#standings[pod]);
+    for (const pod of this.podsIn(selection)) listener.standingChanged(pod, Standing.Outside, this.standingOf(pod));
   }
 
   stopListening(selection: Selection, listener: SelectionListener): void {
@@ -138,7 +138,7 @@ export class PodSelection {
     const { pods, objects } = this.#cluster;
     const changed = (pod: number) => this.#changed(pod);
     this.#cluster.watch({
-      podCreated: (pod) => this.#join(pod),
+      podCreated: (pod) => this.peersOf(pod),
       podPlaced: changed,
       podStarted: changed,
       podReadinessChanged: changed,
@@ -165,98 +165,80 @@ export class PodSelection {
   }
 
   #changed(pod: number): void {
-    if (!this.#hasJoined(pod)) return;
-    const before = this.#standings[pod];
-    const after = this.#currentStanding(pod);
-    this.#standings[pod] = after;
-    if (after !== before) for (const selection of this.members.of(pod)) notify(selection, pod, before, after);
+    const peers = this.#peers.of(pod);
+    if (peers !== undefined) this.#tell(pod, peers, this.#currentStanding(pod));
   }
 
-  #hasJoined(pod: number): boolean {
-    return pod < this.#standings.length && this.#standings[pod] !== Standing.Outside;
+  #tell(pod: number, peers: Peers, after: number): void {
+    const before = this.#peers.standingOf(pod);
+    if (after === before) return;
+    this.#peers.setStanding(pod, after);
+    const selections = this.#selectionsOf(peers);
+    for (let index = 0; index < selections.length; index++) notify(selections[index], pod, before, after);
   }
 
-  #join(pod: number): void {
-    const { pods } = this.#cluster;
-    if (this.#hasJoined(pod)) return;
-    if (pod >= this.#standings.length) this.#standings = grown(this.#standings, pods.capacity);
-    this.#standings[pod] = this.#currentStanding(pod);
-    const isFew = this.#index.size <= FEW_LABELS;
-    for (const label of isFew ? this.#index.keys() : [NAMESPACE, EVERY_POD, ...Object.keys(pods.labels(pod))]) {
-      const selections = this.#file(pod, label)?.selections;
-      if (selections)
-        for (const selection of selections) if (this.#matches(pod, selection.query)) this.#admit(pod, selection);
-    }
-  }
-
-  #admit(pod: number, selection: Selection): void {
-    this.members.add(selection, pod);
-    notify(selection, pod, Standing.Outside, this.#standings[pod]);
+  #join(pod: number): Peers {
+    const peers = this.#peers.add(pod);
+    if (this.#peers.isAlone(pod)) this.#index.add(peers, this.#admitIfMatched);
+    this.#peers.setStanding(pod, Standing.Outside);
+    this.#tell(pod, peers, this.#currentStanding(pod));
+    return peers;
   }
 
   #leave(pod: number): void {
-    if (!this.#hasJoined(pod)) return;
-    const before = this.#standings[pod];
-    this.#standings[pod] = Standing.Outside;
-    for (let selection = this.members.pop(pod); selection; selection = this.members.pop(pod))
-      notify(selection, pod, before, Standing.Outside);
-    for (let bucket = this.#buckets.pop(pod); bucket; bucket = this.#buckets.pop(pod)) this.#dropIfEmpty(bucket);
-  }
-
-  /** Returns the pod's bucket for this label, if the label has an index and the pod has the label. */
-  #file(pod: number, label: string): Bucket | undefined {
-    const { pods } = this.#cluster;
-    const values = this.#index.get(label);
-    const value = label === EVERY_POD ? '' : label === NAMESPACE ? pods.namespace(pod) : pods.label(pod, label);
-    if (value === undefined || !values) return undefined;
-    const bucket = bucketIn(values, label, value);
-    this.#buckets.add(bucket, pod);
-    return bucket;
-  }
-
-  #bucket(label: string, value: string): Bucket {
-    let values = this.#index.get(label);
-    if (!values) {
-      values = new Map();
-      this.#index.set(label, values);
-      for (let pod = 0; pod < this.#standings.length; pod++) if (this.#hasJoined(pod)) this.#file(pod, label);
+    const peers = this.#peers.of(pod);
+    if (peers === undefined) return;
+    this.#tell(pod, peers, Standing.Outside);
+    if (this.#peers.isAlone(pod)) {
+      while (this.#members.pop(peers.slot));
+      this.#index.remove(peers);
     }
-    return bucketIn(values, label, value);
+    this.#peers.remove(pod, peers);
   }
 
-  #dropIfEmpty(bucket: Bucket): void {
-    if (bucket.size === 0 && bucket.load === 0) this.#index.get(bucket.label)?.delete(bucket.value);
-  }
-
-  /** The first bucket that is small, so that few labels need an index; or else the smallest. */
-  #anchorOf({ requirements, scopes }: PodQuery): Bucket {
-    const choices: [string, string][] = [];
-    for (const { key, operator, values } of requirements)
-      if (operator === 'In' && values?.length === 1) choices.push([key, values[0]]);
-    for (const { names, selector } of scopes) if (names.length === 1 && !selector) choices.push([NAMESPACE, names[0]]);
-    let best: Bucket | undefined;
-    for (const [label, value] of choices) {
-      const bucket = this.#bucket(label, value);
-      if (!best || bucket.load < best.load) best = bucket;
-      if (best.load <= SMALL_BUCKET) break;
+  #selectionsOf(peers: Peers): readonly Selection[] {
+    if (peers.selections === undefined) {
+      const selections = this.#members.of(peers.slot);
+      peers.selections = selections.length > 1 ? selections.toSorted((a, b) => a.id - b.id) : selections;
     }
-    return best ?? this.#bucket(EVERY_POD, '');
+    return peers.selections;
   }
 
-  #rematch(pod: number, selection: Selection): void {
-    const isMember = this.#matches(pod, selection.query);
-    if (isMember === this.members.has(selection, pod)) return;
-    if (isMember) this.#admit(pod, selection);
-    else {
-      this.members.remove(selection, pod);
-      notify(selection, pod, this.#standings[pod], Standing.Outside);
+  #peersAt(slots: readonly number[]): Peers[] {
+    const found = [];
+    for (const slot of slots) {
+      const peers = this.#peers.all.at(slot);
+      if (peers) found.push(peers);
+    }
+    return found;
+  }
+
+  readonly #admitIfMatched = (peers: Peers, selection: Selection): void => {
+    if (!this.#matches(peers.firstPod, selection.query)) return;
+    this.#members.add(selection, peers.slot);
+    peers.selections = undefined;
+  };
+
+  #expel(peers: Peers, selection: Selection): void {
+    this.#members.remove(selection, peers.slot);
+    peers.selections = undefined;
+  }
+
+  #rematch(peers: Peers, selection: Selection): void {
+    const wasMember = this.#selectionsOf(peers).includes(selection);
+    if (wasMember === this.#matches(peers.firstPod, selection.query)) return;
+    if (wasMember) this.#expel(peers, selection);
+    else this.#admitIfMatched(peers, selection);
+    for (const pod of this.#peers.addPodsOf(peers, [])) {
+      const standing = this.standingOf(pod);
+      notify(selection, pod, wasMember ? standing : Standing.Outside, wasMember ? Standing.Outside : standing);
     }
   }
 
   #rematchByNamespaceLabels(): void {
     for (const selection of this.#selections.values())
       if (selection.query.scopes.some(({ selector }) => selector))
-        for (const pod of this.#buckets.podsIn(selection.bucket)) this.#rematch(pod, selection);
+        for (const peers of this.#peersAt(this.#index.slotsIn(selection.bucket))) this.#rematch(peers, selection);
   }
 
   #matches(pod: number, { requirements, scopes }: PodQuery): boolean {
@@ -271,16 +253,7 @@ export class PodSelection {
 }
 
 function notify({ listeners }: Selection, pod: number, before: number, after: number): void {
-  for (const listener of listeners) listener.standingChanged(pod, before, after);
-}
-
-function bucketIn(values: Map<string, Bucket>, label: string, value: string): Bucket {
-  let bucket = values.get(value);
-  if (!bucket) {
-    bucket = new Bucket(label, value);
-    values.set(value, bucket);
-  }
-  return bucket;
+  for (let index = 0; index < listeners.length; index++) listeners[index].standingChanged(pod, before, after);
 }
 
 function keyOf({ requirements, scopes }: PodQuery): string {

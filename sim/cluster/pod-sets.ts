@@ -16,7 +16,7 @@ export class PodSet {
   firstLink = END;
 }
 
-/** Which pods are in which sets, as links in one shared column, since a `Set` for each Job keeps the collector busy. */
+/** Which pods, or slots of peers, are in which sets: links in one shared column, since a `Set` for each Job keeps the collector busy. */
 export class PodSets<Type extends PodSet> {
   #links = new Int32Array(16 * FIELDS);
   /** By link. */
@@ -25,17 +25,7 @@ export class PodSets<Type extends PodSet> {
   #newestLink = new Int32Array(16);
   #firstUnused = END;
 
-  hasAny(pod: number): boolean {
-    return this.#newestOf(pod) !== END;
-  }
-
-  has(set: Type, pod: number): boolean {
-    for (let link = this.#newestOf(pod); link !== END; link = this.#links[link * FIELDS + NEXT_OF_POD])
-      if (this.#sets[link] === set) return true;
-    return false;
-  }
-
-  /** The pod's sets, in the order that it joined them. */
+  /** The pod's sets, in no order. */
   of(pod: number): readonly Type[] {
     let sets: Type[] | undefined;
     for (let link = this.#newestOf(pod); link !== END; link = this.#links[link * FIELDS + NEXT_OF_POD]) {
@@ -43,7 +33,7 @@ export class PodSets<Type extends PodSet> {
       if (set && sets) sets.push(set);
       else if (set) sets = [set];
     }
-    return sets && sets.length > 1 ? sets.reverse() : (sets ?? NONE);
+    return sets ?? NONE;
   }
 
   /** In no order. */

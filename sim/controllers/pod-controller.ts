@@ -1,4 +1,5 @@
 import { Refusal } from '../cluster/api-admission.ts';
+import { ownerNamed } from '../cluster/bare-pods.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import type { Propagation } from '../cluster/object-store.ts';
 import type { PodChange, PodOwner } from '../cluster/pod-owner.ts';
@@ -98,7 +99,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
   release(pod: number): void {
     const name = this.cluster.pods.name(pod);
     this.delist(pod);
-    this.cluster.lifecycle.update(pod, { owner: { object: undefined, podName: () => name } });
+    this.cluster.lifecycle.update(pod, { owner: ownerNamed(name) });
   }
 
   /** Its pods with any of these marks, oldest first. */

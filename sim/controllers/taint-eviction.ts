@@ -63,20 +63,20 @@ export class TaintEviction {
   #watchPods(): void {
     const { pods } = this.#cluster;
     const changed = (pod: number) => {
-      if (this.#taints.has(pods.node[pod])) this.#pods.add(pod);
+      if (this.#taints.size > 0 && this.#taints.has(pods.node[pod])) this.#pods.add(pod);
     };
     this.#isWatchingPods = true;
     this.#cluster.watch({
       podBound: changed,
       podUpdated: changed,
       podStopped: (pod) => {
-        const time = this.#timers.get(pod)?.time;
+        const time = this.#timers.size > 0 ? this.#timers.get(pod)?.time : undefined;
         if (time !== undefined) this.#evictAt(pod, time);
         // One that its kubelet refused was never seen bound.
         if (Number.isNaN(pods.boundAt(pod))) this.#pods.add(pod);
       },
       podRemoved: (pod) => {
-        this.#evictAt(pod, Infinity);
+        if (this.#timers.size > 0) this.#evictAt(pod, Infinity);
         this.#pods.delete(pod);
       },
     });

@@ -22,6 +22,6 @@ export class WorkQueue<Item> {
   }
 
   delete(item: Item): void {
-    this.#items.delete(item);
+    if (this.#items.size > 0) this.#items.delete(item);
   }
 }

@@ -2,7 +2,7 @@ import { Load } from '../cluster/node-table.ts';
 import { grown } from '../engine/columns.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import { type Demand, NO_ROOM } from './demand.ts';
-import type { ResourceScan } from './exact-scan.ts';
+import { NO_CEILING, type ResourceScan } from './exact-scan.ts';
 import { BLOCK_SIZE, bitOf, blockOf, countBits, firstNodeOf, setNode, withoutFirst } from './node-bits.ts';
 import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
@@ -17,6 +17,7 @@ const HEADROOM = 1.125;
  * for room, and a node is scored only if its ceiling could win.
  */
 export class BoundedScan extends NodeFollower implements ResourceScan {
+  readonly ceiling = NO_CEILING;
   #demand: Demand;
   readonly #nominations: Nominations;
   readonly #ceilings: ScoreCeilings;
@@ -55,6 +56,10 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
     return this;
   }
 
+  blocksIn(): number {
+    return -1;
+  }
+
   feasibleIn(block: number): number {
     const demand = this.#demand;
     const admitted = demand.rules.admitted[block];
@@ -66,27 +71,21 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
     return feasible;
   }
 
-  offer(block: number, bits: number, winners: Winners): void {
-    const contenders = bits & this.#ceilings.contenders(block, winners.score);
-    if (contenders === 0) return;
-    this.#contenders.size = 0;
-    this.#contenders.list(block, contenders);
-    this.#offerScoring(this.#scoreContenders(), winners);
-  }
-
   /** Aims at the usual winning score, and lower until a node reaches the aim, so that few are scored. */
-  offerBest(sample: NodeSample, winners: Winners): void {
+  offerBest(sample: NodeSample, bonus: number, winners: Winners): void {
     if (sample.blockCount === 0) return;
     const own = Math.round(this.#ceilings.riseIn(sample.blocks[0])) | 0;
+    const needed = Math.max(0, winners.score - bonus);
     let best = NO_ROOM;
-    for (let aim = (Math.round(this.#usualBest) + own) | 0, descent = 2; ; descent *= 2) {
+    for (let aim = Math.max(needed, Math.round(this.#usualBest) + own) | 0, descent = 2; ; descent *= 2) {
       this.#ceilings.narrow(sample, aim, this.#contenders);
       this.#contenders.listAll();
       best = this.#scoreContenders();
-      if (best >= Math.max(0, aim)) break;
-      aim = Math.max(best, aim - descent);
+      if (best >= aim) break;
+      if (aim === needed) return;
+      aim = Math.max(needed, best, aim - descent);
     }
-    this.#offerScoring(best, winners);
+    this.#offerScoring(best, bonus, winners);
     this.#usualBest += (best - own - this.#usualBest) / 4;
   }
 
@@ -109,14 +108,15 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
     return best;
   }
 
-  #offerScoring(score: number, winners: Winners): void {
+  #offerScoring(score: number, bonus: number, winners: Winners): void {
     const { nodes, size, totals } = this.#contenders;
     let count = 0;
     for (let index = 0; index < size; index++) {
       nodes[count] = nodes[index];
       count = (count + Number(totals[index] === score)) | 0;
     }
-    for (let index = 0; index < count; index++) winners.offer(blockOf(nodes[index]), bitOf(nodes[index]), score);
+    for (let index = 0; index < count; index++)
+      winners.offer(blockOf(nodes[index]), bitOf(nodes[index]), score + bonus);
   }
 
   protected reset(): void {

@@ -30,14 +30,14 @@ export class DefaultSelector {
   keyOf(pod: number): string {
     const owner = this.#cluster.pods.owner[pod].object;
     let key = owner && selectsItsPods(owner.manifest) ? `${owner.sequence}` : '';
-    for (const selection of this.#selection.members.of(pod))
-      if (this.#services.has(selection)) key += ` ${selection.key}`;
+    if (this.#services.size === 0) return key;
+    for (const selection of this.#selection.of(pod)) if (this.#services.has(selection)) key += ` ${selection.key}`;
     return key;
   }
 
   requirementsOf(pod: number): Requirement[] {
     const owner = this.#cluster.pods.owner[pod].object?.manifest;
-    const services = this.#selection.members.of(pod).filter((selection) => this.#services.has(selection));
+    const services = this.#selection.of(pod).filter((selection) => this.#services.has(selection));
     return [
       ...(selectsItsPods(owner) ? requirementsOf(owner.spec.selector) : []),
       ...services.flatMap(({ query }) => query.requirements),

@@ -4,26 +4,35 @@ import type { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import type { Winners } from './winners.ts';
 
+export const NO_CEILING = 2 ** 29;
+
 /** Fit and the resource scores for one demand. Every implementation gives the answers of `ExactScan`. */
 export interface ResourceScan {
-  /** The block's nodes that pass the static filters and have room. It comes before the other calls for that block. */
+  /** Those of the 32 blocks of a word that may have a feasible node. */
+  blocksIn(word: number): number;
+  /** The block's nodes that pass the static filters and have room. */
   feasibleIn(block: number): number;
-  /** Offers at least the best of these feasible nodes, if they can win. */
-  offer(block: number, bits: number, winners: Winners): void;
-  /** The same for all the blocks of a sample. */
-  offerBest(sample: NodeSample, winners: Winners): void;
+  /** No node scores more. */
+  readonly ceiling: number;
+  /** Offers at least the best of these feasible nodes, if they can win with `bonus` added to their scores. */
+  offerBest(sample: NodeSample, bonus: number, winners: Winners): void;
   /** A feasible node's score, or anything below `needed` if it is. */
   score(node: number, needed: number): number;
 }
 
 /** Asks the rules about every node. */
 export class ExactScan implements ResourceScan {
+  readonly ceiling = NO_CEILING;
   readonly #demand: Demand;
   readonly #nominations: Nominations;
 
   constructor(demand: Demand, nominations: Nominations) {
     this.#demand = demand;
     this.#nominations = nominations;
+  }
+
+  blocksIn(): number {
+    return -1;
   }
 
   feasibleIn(block: number): number {
@@ -35,15 +44,12 @@ export class ExactScan implements ResourceScan {
     return feasible;
   }
 
-  offer(block: number, bits: number, winners: Winners): void {
-    for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) {
-      const node = firstNodeOf(block, rest);
-      winners.offer(block, bitOf(node), this.#demand.score(node));
-    }
-  }
-
-  offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
-    for (let part = 0; part < blockCount; part++) this.offer(blocks[part], bits[part], winners);
+  offerBest({ blocks, bits, blockCount }: NodeSample, bonus: number, winners: Winners): void {
+    for (let part = 0; part < blockCount; part++)
+      for (let rest = bits[part]; rest !== 0; rest = withoutFirst(rest)) {
+        const node = firstNodeOf(blocks[part], rest);
+        winners.offer(blocks[part], bitOf(node), bonus + this.#demand.score(node));
+      }
   }
 
   score(node: number): number {

@@ -56,7 +56,7 @@ export class Framework {
     if (!demand) return undefined;
     const isInvolved =
       this.demands.isInvolved(pods.shape[pod].admitted) ||
-      this.#selection.members.hasAny(pod) ||
+      this.#selection.of(pod).length > 0 ||
       selectsItsPods(pods.owner[pod].object?.manifest);
     return new Attempt(this.#cluster, this.nominations, pod, demand, isInvolved);
   }

@@ -27,7 +27,7 @@ export class MatchCounter extends DomainCounter implements SelectionListener {
 
   includes(pod: number): boolean {
     const isSkipped = this.skipsTerminating && this.pods.has(pod, PodFlag.Deleted);
-    return !isSkipped && this.#selections.members.has(this.selection, pod);
+    return !isSkipped && this.#selections.of(pod).includes(this.selection);
   }
 
   standingChanged(pod: number, before: number, after: number): void {
@@ -45,7 +45,7 @@ export class MatchCounter extends DomainCounter implements SelectionListener {
 
   protected counted(): number[] {
     const selections = this.#selections;
-    return selections.members.podsIn(this.selection).filter((pod) => this.#counts(selections.standingOf(pod)));
+    return selections.podsIn(this.selection).filter((pod) => this.#counts(selections.standingOf(pod)));
   }
 
   #counts(standing: number): boolean {

@@ -46,3 +46,8 @@ export function dropBits(bits: number, count: number): number {
   for (let left = count; left > 0; left--) rest = withoutFirst(rest);
   return rest;
 }
+
+/** The bits of a word, which stands for 32 things, for the things from `first` to `last`. */
+export function rangeIn(word: number, first: number, last: number): number {
+  return (word === first >> BLOCK_SHIFT ? -1 << first : -1) & (word === last >> BLOCK_SHIFT ? ~(-2 << last) : -1);
+}

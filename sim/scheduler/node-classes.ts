@@ -25,16 +25,15 @@ export class Likeness {
   classes: Classes | undefined = undefined;
   readonly exceptions: Int32Array[] = [];
 
+  clear(): void {
+    this.classes = undefined;
+    while (this.exceptions.length > 0) this.exceptions.pop();
+  }
+
   /** Only one way of classing is followed. Returns whether this one is. */
   splitBy(classes: Classes | undefined): boolean {
     if (classes?.length === 1) return true;
     this.classes ??= classes;
     return classes !== undefined && classes === this.classes;
-  }
-
-  exceptionsIn(block: number): number {
-    let bits = 0;
-    for (const set of this.exceptions) bits |= set[block];
-    return bits;
   }
 }

@@ -1,4 +1,4 @@
-import { BLOCK_SHIFT, blockOf } from './node-bits.ts';
+import { BLOCK_SHIFT, blockOf, rangeIn, setNode } from './node-bits.ts';
 
 export const STEPS = 256;
 
@@ -8,6 +8,7 @@ export class NodeRanks {
   top = 0;
   /** By step, as few are in use at a time: the nodes of each block, and then a bit for each block that has any. */
   readonly #table: Int32Array;
+  readonly #aboveFirst: Int32Array;
   readonly #blocks: number = 0;
   readonly #width: number = 0;
 
@@ -15,11 +16,13 @@ export class NodeRanks {
     this.#blocks = blockOf(capacity);
     this.#width = this.#blocks + blockOf(this.#blocks) + 1;
     this.#table = new Int32Array(this.#width * STEPS);
+    this.#aboveFirst = new Int32Array(this.#width - this.#blocks);
     this.clear();
   }
 
   clear(): void {
     this.#table.fill(0).fill(-1, 0, this.#width);
+    this.#aboveFirst.fill(0);
     this.top = 0;
   }
 
@@ -40,13 +43,19 @@ export class NodeRanks {
     table[(after + block) | 0] |= 1 << node;
     table[(after + word) | 0] |= 1 << block;
     if (to > this.top) this.top = to;
+    if (from === 0 || to === 0) setNode(this.#aboveFirst, block, table[block] !== -1);
   }
 
-  /** The highest step up to `limit` that has a node of the blocks from `first` to `last`, or 0. */
-  highest(first: number, last: number, limit: number): number {
+  /** Those of 32 blocks that have a node above step 0. */
+  blocksAboveFirst(word: number): number {
+    return this.#aboveFirst[word];
+  }
+
+  /** The highest step up to `limit` that has a node of the blocks from `first` to `last`, but `floor` at least. */
+  highest(first: number, last: number, limit: number, floor: number): number {
     const table = this.#table;
     const width = this.#width;
-    let best = 0;
+    let best = floor;
     for (let word = first >> BLOCK_SHIFT; word <= last >> BLOCK_SHIFT; word++) {
       const blocks = rangeIn(word, first, last);
       let step = limit;
@@ -61,9 +70,4 @@ export class NodeRanks {
   blocksOn(step: number, word: number): number {
     return this.on(step, this.#blocks + word);
   }
-}
-
-/** The bits of a word, which stands for 32 things, for the things from `first` to `last`. */
-export function rangeIn(word: number, first: number, last: number): number {
-  return (word === first >> BLOCK_SHIFT ? -1 << first : -1) & (word === last >> BLOCK_SHIFT ? ~(-2 << last) : -1);
 }

@@ -35,6 +35,22 @@ export class NodeSample implements Sample {
     this.found++;
   }
 
+  /** Takes the blocks of a sample, which may be this one, with the nodes in a set, or outside it if `flip` is -1. */
+  takeFrom({ blocks, bits, blockCount }: NodeSample, set: Int32Array, flip: 0 | -1): this {
+    this.clear(blocks.length);
+    const { blocks: keptBlocks, bits: keptBits } = this;
+    let kept = 0;
+    for (let part = 0; part < blockCount; part++) {
+      const block = blocks[part];
+      const members = bits[part] & (set[block] ^ flip);
+      keptBlocks[kept] = block;
+      keptBits[kept] = members;
+      kept = (kept + Number(members !== 0)) | 0;
+    }
+    this.blockCount = kept;
+    return this;
+  }
+
   list(block: number, bits: number): void {
     const { nodes } = this;
     let { size } = this;

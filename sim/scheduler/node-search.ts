@@ -3,7 +3,7 @@ import { NO_NODE, type NodeTable } from '../cluster/node-table.ts';
 import type { Random } from '../engine/random.ts';
 import type { Attempt } from './attempt.ts';
 import { ExactScan, type ResourceScan } from './exact-scan.ts';
-import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, withoutFirst } from './node-bits.ts';
+import { bitOf, blockOf, countBits, dropBits, firstNodeOf, nodeAfter, rangeIn, withoutFirst } from './node-bits.ts';
 import { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import type { NodeFilter, NodeScorer } from './plugin.ts';
@@ -46,9 +46,9 @@ export class NodeSearch {
     const known = this.shortcut(attempt);
     if (known !== NO_NODE || attempt.pinnedNode !== NO_NODE) return known;
     rules.sync();
-    this.#winners.clear();
     const wanted = profile.nodesToFind(this.#nodes.count);
     if (among && among.length < wanted) return this.#findAmong(attempt, among);
+    this.#winners.clear(this.#start);
     const scan = this.#scans.for(attempt.demand, wanted);
     const scorers = attempt.isInvolved || rules.hasScores ? attempt.scorers().filter(tellsApart) : NO_SCORERS;
     const isPlain = scorers.length === 0 && attempt.filters.length === 0;
@@ -71,7 +71,7 @@ export class NodeSearch {
     const sample = this.#sample;
     sample.clear(this.#nodes.capacity);
     this.#start = this.#walk(attempt, scan, wanted, sample);
-    if (scorers.length === 0) scan.offerBest(sample, this.#winners);
+    if (scorers.length === 0) scan.offerBest(sample, 0, this.#winners);
     else if (!(this.#usesCaches && this.#scoring.byClass(profile, scorers, scan)))
       this.#scoring.byNode(profile, scorers, scan);
   }
@@ -100,6 +100,7 @@ export class NodeSearch {
     for (const node of among) if (attempt.demand.rules.admits(node) && attempt.fits(node)) sample.addNode(node);
     if (sample.found <= 1) return sample.found === 0 ? NO_NODE : firstNodeOf(sample.blocks[0], sample.bits[0]);
     const { demand } = attempt;
+    this.#winners.clear(0);
     this.#scoring.byNode(
       demand.profile,
       attempt.scorers().filter(tellsApart),
@@ -111,31 +112,48 @@ export class NodeSearch {
   /** Hands the feasible nodes to the sample. Returns where the next search starts. */
   #walk(attempt: Attempt, scan: ResourceScan, wanted: number, sample: NodeSample): number {
     const { rows } = this.#nodes;
-    const blocks = blockOf(rows - 1) + 1;
     const start = this.#start;
+    const end = this.#walkRows(attempt, scan, start, rows - 1, wanted, sample);
+    const next = end >= 0 ? end : this.#walkRows(attempt, scan, 0, start - 1, wanted, sample);
+    return next < 0 ? start : next < rows ? next : 0;
+  }
+
+  /** Returns the row after the last node that is wanted, or -1 if these rows have too few. */
+  #walkRows(
+    attempt: Attempt,
+    scan: ResourceScan,
+    first: number,
+    last: number,
+    wanted: number,
+    sample: NodeSample,
+  ): number {
     const hasFilters = attempt.filters.length > 0;
-    let block = blockOf(start);
-    let left = wanted;
-    // The first block is visited twice: its tail at the start, and its head at the end.
-    for (let step = 0; step <= blocks && rows > 0; step++) {
-      const range = step === 0 ? -1 << start : step === blocks ? ~(-1 << start) : -1;
-      let bits = range === 0 ? 0 : scan.feasibleIn(block) & range;
-      if (bits !== 0 && hasFilters) bits = this.#filter(attempt, block, bits);
-      if (bits !== 0) {
+    const firstBlock = blockOf(first);
+    const lastBlock = blockOf(last);
+    for (let word = blockOf(firstBlock); word <= blockOf(lastBlock); word++)
+      for (
+        let rest = scan.blocksIn(word) & rangeIn(word, firstBlock, lastBlock);
+        rest !== 0;
+        rest = withoutFirst(rest)
+      ) {
+        const block = firstNodeOf(word, rest);
+        let bits = scan.feasibleIn(block);
+        if (block === firstBlock || block === lastBlock) bits &= rangeIn(block, first, last);
+        if (hasFilters && bits !== 0) bits = this.#filter(attempt, block, bits);
+        if (bits === 0) continue;
         const count = countBits(bits);
+        const left = wanted - sample.found;
         if (count > left) bits ^= dropBits(bits, left);
         sample.add(block, bits, Math.min(count, left));
-        left -= count;
-        if (left <= 0) return nodeAfter(block, bits) % rows;
+        if (count >= left) return nodeAfter(block, bits);
       }
-      block = block + 1 === blocks ? 0 : block + 1;
-    }
-    return start;
+    return -1;
   }
 
   #filter(attempt: Attempt, block: number, bits: number): number {
     let passing = bits;
-    for (const filter of attempt.filters) {
+    for (let index = 0; index < attempt.filters.length; index++) {
+      const filter = attempt.filters[index];
       const before = passing;
       passing &= ~(filter.refusedIn?.(block) ?? refusedAmong(filter, block, before));
       if (passing !== before) attempt.refusedBy = filter;

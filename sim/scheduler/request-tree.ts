@@ -117,7 +117,8 @@ export class RequestTree<Item extends Requester> {
   /** The first item that one of the first `count` rooms, which are by resource, holds. */
   firstWithin(rooms: readonly Float64Array[], count = rooms.length): Item | undefined {
     let best = NO_ROW;
-    if (this.#root !== NO_ROW) for (let index = 0; index < count; index++) best = this.#search(this.#root, rooms[index], best);
+    if (this.#root !== NO_ROW)
+      for (let index = 0; index < count; index++) best = this.#search(this.#root, rooms[index], best);
     return best === NO_ROW ? undefined : this.#itemAt(best);
   }
 

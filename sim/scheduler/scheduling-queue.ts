@@ -17,9 +17,10 @@ export function groupKeyOf({ pods }: Cluster, attempt: Attempt): GroupKey {
   const { pod, demand, limits } = attempt;
   const shape = pods.shape[pod];
   if (attempt.isPlain && demand.rules.needs.volumes.length === 0) return shape;
+  // A nominee is on its own.
+  if (attempt.nominatedNode !== NO_NODE) return pods.sequence(pod);
   const kind = shape.id === UNSHARED ? `${shape.admitted.id}:${shape.requests.join()}` : shape.id;
-  const nominee = attempt.nominatedNode === NO_NODE ? '' : `${pods.sequence(pod)}@${attempt.nominatedNode}`;
-  let key = `${kind} ${demand.rules.id} ${attempt.pinnedNode} ${nominee}`;
+  let key = `${kind} ${demand.rules.id} ${attempt.pinnedNode}`;
   for (const limit of limits) key += ` ${limit.key}`;
   return key;
 }

@@ -1,8 +1,8 @@
 import type { ChangeLog } from './change-log.ts';
 import { type Demand, NO_ROOM } from './demand.ts';
 import type { ResourceScan } from './exact-scan.ts';
-import { BLOCK_SHIFT, BLOCK_SIZE, bitOf, blockOf, firstNodeOf, withoutFirst } from './node-bits.ts';
-import { NodeRanks, rangeIn, STEPS } from './node-ranks.ts';
+import { BLOCK_SHIFT, BLOCK_SIZE, bitOf, blockOf, firstNodeOf, rangeIn, withoutFirst } from './node-bits.ts';
+import { NodeRanks, STEPS } from './node-ranks.ts';
 import type { NodeSample } from './node-sample.ts';
 import type { Nominations } from './nominations.ts';
 import { MAX_SCORE } from './plugin.ts';
@@ -47,7 +47,7 @@ export class ScoreCache implements ResourceScan {
       if (to > ring.length) this.#update(ring, 0, to - ring.length);
       const ranks = this.#ranks;
       if ((position ^ this.#seen) >> TOP_PERIOD !== 0)
-        ranks.top = ranks.highest(0, blockOf(ring.length - 1), ranks.top);
+        ranks.top = ranks.highest(0, blockOf(ring.length - 1), ranks.top, 0);
     }
     this.#seen = position;
   }
@@ -60,21 +60,27 @@ export class ScoreCache implements ResourceScan {
     return ~this.#ranks.on(0, block);
   }
 
-  offer(block: number, bits: number, winners: Winners): void {
-    const lowest = Math.max(0, winners.score >> this.#shift);
-    for (let step = this.#ranks.top; step > lowest; step--) if (this.#offerStep(block, bits, step, winners)) return;
+  blocksIn(word: number): number {
+    return this.#ranks.blocksAboveFirst(word);
   }
 
-  offerBest({ blocks, bits, blockCount }: NodeSample, winners: Winners): void {
+  get ceiling(): number {
+    return this.#ranks.top << this.#shift;
+  }
+
+  offerBest({ blocks, bits, blockCount }: NodeSample, bonus: number, winners: Winners): void {
     if (blockCount === 0) return;
     const ranks = this.#ranks;
     // A sample that runs over the last row goes on from the first.
     const wraps = blockCount > 1 && blocks[blockCount - 1] <= blocks[0];
     const first = wraps ? 0 : blocks[0];
     const last = wraps ? blockOf(this.#scores.length - 1) : blocks[blockCount - 1];
-    for (let step = ranks.top + 1; step > 1 && winners.isEmpty; ) {
-      step = ranks.highest(first, last, step - 1);
-      for (let part = 0; part < blockCount; part++) this.#offerStep(blocks[part], bits[part], step, winners);
+    const floor = Math.max(0, (winners.score - bonus) >> this.#shift);
+    for (let step = ranks.top + 1, isFound = false; !isFound; ) {
+      step = ranks.highest(first, last, step - 1, floor);
+      if (step <= floor) return;
+      for (let part = 0; part < blockCount; part++)
+        if (this.#offerStep(blocks[part], bits[part], step, bonus, winners)) isFound = true;
     }
   }
 
@@ -84,7 +90,7 @@ export class ScoreCache implements ResourceScan {
     const firstBlock = first >> BLOCK_SHIFT;
     const lastBlock = last >> BLOCK_SHIFT;
     for (let step = ranks.top + 1, isFound = false; !isFound; ) {
-      step = ranks.highest(firstBlock, lastBlock, step - 1);
+      step = ranks.highest(firstBlock, lastBlock, step - 1, 0);
       for (let word = firstBlock >> BLOCK_SHIFT; word <= lastBlock >> BLOCK_SHIFT; word++)
         for (
           let rest = ranks.blocksOn(step, word) & rangeIn(word, firstBlock, lastBlock);
@@ -92,7 +98,7 @@ export class ScoreCache implements ResourceScan {
           rest &= rest - 1
         ) {
           const block = firstNodeOf(word, rest);
-          if (this.#offerStep(block, rangeIn(block, first, last), step, winners)) isFound = true;
+          if (this.#offerStep(block, rangeIn(block, first, last), step, 0, winners)) isFound = true;
         }
     }
   }
@@ -143,18 +149,18 @@ export class ScoreCache implements ResourceScan {
   }
 
   /** Offers those of these nodes that are on the step, and returns whether there are any. */
-  #offerStep(block: number, bits: number, step: number, winners: Winners): boolean {
+  #offerStep(block: number, bits: number, step: number, bonus: number, winners: Winners): boolean {
     const leaders = this.#ranks.on(step, block) & bits;
     if (leaders === 0) return false;
-    if (this.#shift === 0) winners.offer(block, leaders, step - 1);
-    else this.#offerEach(block, leaders, winners);
+    if (this.#shift === 0) winners.offer(block, leaders, step - 1 + bonus);
+    else this.#offerEach(block, leaders, bonus, winners);
     return true;
   }
 
-  #offerEach(block: number, bits: number, winners: Winners): void {
+  #offerEach(block: number, bits: number, bonus: number, winners: Winners): void {
     for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) {
       const node = firstNodeOf(block, rest);
-      winners.offer(block, bitOf(node), this.#scores[node]);
+      winners.offer(block, bitOf(node), this.#scores[node] + bonus);
     }
   }
 }

@@ -89,8 +89,6 @@ export class ScoreCeilings {
   /** By block: the same for those whose ranges are. */
   #rangeIds = new Int32Array(0);
   readonly #idsByRange = new Map<string, number>();
-  #aimedScore = 0;
-  #aimedRange = -1;
 
   constructor(nodes: NodeTable, { profile, requests }: Demand) {
     const { fit, fitWeight, balance, balanceWeight } = profile;
@@ -141,22 +139,13 @@ export class ScoreCeilings {
   prepare({ shape: { requests, scoringCpu, scoringMemory } }: Demand): void {
     const cpuSlope = this.#slope * (this.#packs ? scoringCpu : Math.min(scoringCpu, requests[CPU]));
     const memorySlope = this.#slope * (this.#packs ? scoringMemory : Math.min(scoringMemory, requests[MEMORY]));
-    this.#aimedRange = -1;
     this.#cpuSide.cpuRise = cpuSlope - this.#penalty * requests[CPU];
     this.#cpuSide.memoryRise = memorySlope + this.#penalty * requests[MEMORY];
     this.#memorySide.cpuRise = cpuSlope + this.#penalty * requests[CPU];
     this.#memorySide.memoryRise = memorySlope - this.#penalty * requests[MEMORY];
   }
 
-  /** Includes every node of the block that may reach the score. */
-  contenders(block: number, score: number): number {
-    if (score !== this.#aimedScore || this.#rangeIds[block] !== this.#aimedRange) this.#aim(block, score);
-    const first = this.#cpuSide;
-    const second = this.#memorySide;
-    return first.reaching[first.aimedRow + block] & second.reaching[second.aimedRow + block];
-  }
-
-  /** Narrows a sample to its `contenders`. */
+  /** Narrows a sample, and keeps every node that may reach the score. */
   narrow({ blocks, bits, blockCount }: NodeSample, score: number, narrowed: NodeSample): void {
     const rangeIds = this.#rangeIds;
     const first = this.#cpuSide.reaching;
@@ -164,8 +153,9 @@ export class ScoreCeilings {
     const { blocks: keptBlocks, bits: keptBits } = narrowed;
     let kept = 0;
     for (let part = 0; part < blockCount; ) {
-      this.#aim(blocks[part], score);
-      const range = this.#aimedRange;
+      this.#cpuSide.aim(score - this.#base, blocks[part], this.#ranges);
+      this.#memorySide.aim(score - this.#base, blocks[part], this.#ranges);
+      const range = rangeIds[blocks[part]];
       const firstRow = this.#cpuSide.aimedRow;
       const secondRow = this.#memorySide.aimedRow;
       for (; part < blockCount && rangeIds[blocks[part]] === range; part++) {
@@ -178,13 +168,6 @@ export class ScoreCeilings {
       }
     }
     narrowed.blockCount = kept;
-  }
-
-  #aim(block: number, score: number): void {
-    this.#aimedScore = score;
-    this.#aimedRange = this.#rangeIds[block];
-    this.#cpuSide.aim(score - this.#base, block, this.#ranges);
-    this.#memorySide.aim(score - this.#base, block, this.#ranges);
   }
 
   /** Roughly what the pod's size adds to its score on a block's nodes. */

@@ -21,7 +21,7 @@ export interface Entry {
 }
 
 export type Order = (a: Entry, b: Entry) => number;
-export type GroupKey = Shape | string;
+export type GroupKey = Shape | string | number;
 
 export function byArrival(a: Entry, b: Entry): number {
   return a.since - b.since || a.sequence - b.sequence;

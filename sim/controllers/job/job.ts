@@ -115,6 +115,10 @@ export class JobReconciler extends BatchController<Job> {
     return generatedName(this.object.name.slice(0, 58 - suffix.length) + suffix, pods.sequence(pod));
   }
 
+  get labelsPodsAlike(): boolean {
+    return this.#indexes === undefined;
+  }
+
   podLabel(pod: number, key: string): string | undefined {
     if (key === JOB_NAME || key === 'job-name') return this.object.name;
     if (key === CONTROLLER_UID || key === 'controller-uid') return this.object.uid;

@@ -1,3 +1,4 @@
+import type { Peers } from '../../cluster/peers.ts';
 import type { PodQuery } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import { requirementsOf } from '../../cluster/selectors.ts';
@@ -102,14 +103,19 @@ export class InterPodAffinity implements DynamicPlugin {
 
   /** The API server fixes the values of `matchLabelKeys` when the pod is created. */
   #adopt(pod: number, affinity: Affinity): void {
-    const pods = this.#pods;
     if (!this.#isWatching) this.#watch();
+    const peers = this.#context.selection.peersOf(pod);
+    if (this.#terms.follow(pod, peers) === undefined) this.#acquire(pod, affinity, peers);
+  }
+
+  #acquire(pod: number, affinity: Affinity, peers: Peers): void {
+    const pods = this.#pods;
     const { id } = pods.shape[pod].admitted;
     while (this.#labelKeys.length <= id) this.#labelKeys.push(undefined);
     this.#labelKeys[id] ??= labelKeysOf(affinity);
     let key = `${id}`;
     for (const label of this.#labelKeys[id]) key += ` ${pods.label(pod, label) ?? '!'}`;
-    this.#terms.acquire(pod, key, () => this.#compile(pod, affinity));
+    this.#terms.acquire(pod, key, () => this.#compile(pod, affinity), peers);
   }
 
   #watch(): void {

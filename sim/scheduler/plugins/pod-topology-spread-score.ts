@@ -45,7 +45,7 @@ export class SpreadScorer implements NodeScorer {
   }
 
   addScores(sample: Sample, weight: number): void {
-    sample.scratch.fill(0, 0, sample.size);
+    for (let index = 0; index < sample.size; index++) sample.scratch[index] = 0;
     const scored = sample.found - (this.#needsAllLabels ? this.#ignoreUnlabelled(sample) : 0);
     for (const { topologyKey, maxSkew, counter } of this.#constraints) {
       const { domains } = counter.topology;

@@ -1,3 +1,4 @@
+import type { Peers } from '../../cluster/peers.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import { requirementsOf } from '../../cluster/selectors.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
@@ -61,7 +62,10 @@ export class PodTopologySpread implements DynamicPlugin {
   }
 
   addFilters(pod: number, args: PluginArgs, filters: NodeFilter[]): void {
-    if (!this.#statedFor(pod, args).some(isHard)) return;
+    if (this.#statedFor(pod, args).some(isHard)) this.#addLimits(pod, args, filters);
+  }
+
+  #addLimits(pod: number, args: PluginArgs, filters: NodeFilter[]): void {
     for (const { stated, counter, isEmpty } of this.#spreadOf(pod, args)?.hard ?? []) {
       const set = (limit: DomainLimit) => {
         const least = counter.topology.size < (stated.minDomains ?? 1) ? 0 : counter.least;
@@ -76,24 +80,33 @@ export class PodTopologySpread implements DynamicPlugin {
     return this.#spreadOf(pod, args)?.scorer;
   }
 
-  #statedFor(
-    pod: number,
-    { defaultingType, defaultConstraints = [] }: PluginArgs,
-  ): readonly TopologySpreadConstraint[] {
+  #statedFor(pod: number, args: PluginArgs): readonly TopologySpreadConstraint[] {
     const own = this.#pods.shape[pod].admitted.spec.topologySpreadConstraints;
     if (own?.length) return own;
-    return defaultingType === 'List' ? defaultConstraints : SYSTEM_DEFAULTS;
+    return args.defaultingType === 'List' ? (args.defaultConstraints ?? []) : SYSTEM_DEFAULTS;
   }
 
   #spreadOf(pod: number, args: PluginArgs): Spread | undefined {
-    const { id, spec } = this.#pods.shape[pod].admitted;
     const stated = this.#statedFor(pod, args);
-    const isDefault = stated !== spec.topologySpreadConstraints;
-    let key = isDefault ? this.#defaults.keyOf(pod) : 'own';
-    if (key === '') return undefined;
+    if (stated === this.#pods.shape[pod].admitted.spec.topologySpreadConstraints) {
+      const peers = this.#context.selection.peersOf(pod);
+      return this.#spreads.follow(pod, peers) ?? this.#acquire(pod, stated, 'own', peers);
+    }
+    const key = this.#defaults.keyOf(pod);
+    return key === '' ? undefined : this.#acquire(pod, stated, key, undefined);
+  }
+
+  /** Without `peers`, the constraints are the default ones, whose selector may change. */
+  #acquire(
+    pod: number,
+    stated: readonly TopologySpreadConstraint[],
+    selector: string,
+    peers: Peers | undefined,
+  ): Spread {
+    let key = `${this.#pods.shape[pod].admitted.id} ${selector}`;
     for (const { matchLabelKeys } of stated)
       if (matchLabelKeys) for (const label of matchLabelKeys) key += ` ${this.#pods.label(pod, label) ?? '!'}`;
-    return this.#spreads.acquire(pod, `${id} ${key}`, () => this.#compile(pod, stated, isDefault));
+    return this.#spreads.acquire(pod, key, () => this.#compile(pod, stated, !peers), peers);
   }
 
   #compile(pod: number, stated: readonly TopologySpreadConstraint[], isDefault: boolean): Spread {

@@ -59,7 +59,7 @@ export class TermHolders {
   facing(pod: number): readonly Holders[] {
     if (this.#bySelection.size === 0) return NONE;
     let all: readonly Holders[] = NONE;
-    for (const selection of this.counters.selections.members.of(pod)) {
+    for (const selection of this.counters.selections.of(pod)) {
       const holders = this.#bySelection.get(selection);
       if (holders) all = all.length === 0 ? holders : all.concat(holders);
     }

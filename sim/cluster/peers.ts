@@ -1,0 +1,108 @@
+import { grown } from '../engine/columns.ts';
+import { NO_SLOT, Roster } from '../engine/roster.ts';
+import type { PodOwner } from './pod-owner.ts';
+import type { Selection } from './pod-selection.ts';
+import { NO_POD, type PodTable } from './pod-table.ts';
+import type { AdmittedTemplate } from './shape.ts';
+
+/** Pods of one template that no selector can tell apart, such as those of one Job. Selectors are matched once for them all. */
+export class Peers {
+  slot = NO_SLOT;
+  /** Any one of them. The others follow it in a list. */
+  firstPod = NO_POD;
+  /** Those that they are in, oldest first; `undefined` until that is worked out again. */
+  selections: readonly Selection[] | undefined = undefined;
+  readonly sequence: number;
+  readonly owner: PodOwner;
+  readonly admitted: AdmittedTemplate;
+
+  constructor(pods: PodTable, pod: number) {
+    this.sequence = pods.sequence(pod);
+    this.owner = pods.owner[pod];
+    this.admitted = pods.shape[pod].admitted;
+  }
+}
+
+/** A pod's fields. */
+const SLOT = 0;
+const NEXT = 1;
+const PREVIOUS = 2;
+const STANDING = 3;
+const FIELDS = 4;
+
+/** Which pods are peers, and how each stands. */
+export class PeerTable {
+  readonly all = new Roster<Peers>();
+  readonly #pods: PodTable;
+  readonly #shares: boolean;
+  /** Those that an owner's next pod may join. */
+  readonly #open = new Map<PodOwner, Peers>();
+  #rows = new Int32Array(0);
+
+  /** Unless it `shares`, each pod is on its own. */
+  constructor(pods: PodTable, shares: boolean) {
+    this.#pods = pods;
+    this.#shares = shares;
+  }
+
+  of(pod: number): Peers | undefined {
+    return pod * FIELDS < this.#rows.length ? this.all.at(this.#rows[pod * FIELDS + SLOT]) : undefined;
+  }
+
+  standingOf(pod: number): number {
+    return this.#rows[pod * FIELDS + STANDING];
+  }
+
+  setStanding(pod: number, standing: number): void {
+    this.#rows[pod * FIELDS + STANDING] = standing;
+  }
+
+  /** In no order. */
+  addPodsOf({ firstPod }: Peers, pods: number[]): number[] {
+    for (let pod = firstPod; pod !== NO_POD; pod = this.#rows[pod * FIELDS + NEXT]) pods.push(pod);
+    return pods;
+  }
+
+  /** Whether a pod has no peer but itself. */
+  isAlone(pod: number): boolean {
+    return this.#rows[pod * FIELDS + NEXT] === NO_POD && this.#rows[pod * FIELDS + PREVIOUS] === NO_POD;
+  }
+
+  add(pod: number): Peers {
+    if (pod * FIELDS >= this.#rows.length) this.#rows = grown(this.#rows, this.#pods.capacity * FIELDS, NO_SLOT);
+    const peers = this.#peersFor(pod);
+    const rows = this.#rows;
+    rows[pod * FIELDS + SLOT] = peers.slot;
+    rows[pod * FIELDS + NEXT] = peers.firstPod;
+    rows[pod * FIELDS + PREVIOUS] = NO_POD;
+    if (peers.firstPod !== NO_POD) rows[peers.firstPod * FIELDS + PREVIOUS] = pod;
+    peers.firstPod = pod;
+    return peers;
+  }
+
+  remove(pod: number, peers: Peers): void {
+    const rows = this.#rows;
+    const next = rows[pod * FIELDS + NEXT];
+    const previous = rows[pod * FIELDS + PREVIOUS];
+    rows[pod * FIELDS + SLOT] = NO_SLOT;
+    if (next !== NO_POD) rows[next * FIELDS + PREVIOUS] = previous;
+    if (previous !== NO_POD) rows[previous * FIELDS + NEXT] = next;
+    else peers.firstPod = next;
+    if (peers.firstPod !== NO_POD) return;
+    this.all.free(peers.slot);
+    if (this.#open.get(peers.owner) === peers) this.#open.delete(peers.owner);
+  }
+
+  #peersFor(pod: number): Peers {
+    const pods = this.#pods;
+    const owner = pods.owner[pod];
+    const isLikeOthers = owner.podLabels === undefined || owner.labelsPodsAlike === true;
+    const mayShare = this.#shares && isLikeOthers && pods.details(pod).labels === undefined;
+    const open = mayShare ? this.#open.get(owner) : undefined;
+    if (open?.admitted === pods.shape[pod].admitted) return open;
+    const peers = new Peers(pods, pod);
+    peers.slot = this.all.add(peers);
+    if (mayShare) this.#open.set(owner, peers);
+    return peers;
+  }
+}
