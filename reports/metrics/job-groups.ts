@@ -1,5 +1,6 @@
 import type { JobRecord } from '../../sim/cluster/job-record.ts';
 import type { Waits } from '../../sim/cluster/wait-clock.ts';
+import { DOUBLE_ZERO } from '../../sim/engine/double-zero.ts';
 import type { WorkTemplate } from '../../sim/model/draws.ts';
 import { Samples } from './samples.ts';
 
@@ -24,9 +25,9 @@ export class JobGroup {
   requeues = 0;
   readonly evictions = new Map<string, number>();
   /** GPUs times microseconds. */
-  gpuTime = 0;
-  lostGpuTime = 0;
-  cost = 0;
+  gpuTime = DOUBLE_ZERO;
+  lostGpuTime = DOUBLE_ZERO;
+  cost = DOUBLE_ZERO;
 
   /** Of the jobs that are timed. */
   firstSubmittedAt = Infinity;

@@ -1,3 +1,5 @@
+import { DOUBLE_ZERO } from '../../sim/engine/double-zero.ts';
+
 /**
  * The span that averages cover. Whether it ends at the last arrival or with the run is known only afterwards,
  * so gauges and tallies keep their reading for both.
@@ -6,7 +8,7 @@ export class Window {
   from: number;
   /** Set by `close`. */
   to = Number.NaN;
-  lastArrival = 0;
+  lastArrival = DOUBLE_ZERO;
   endsAtLastArrival = false;
 
   constructor(warmup: number) {
@@ -25,11 +27,11 @@ export class Window {
 export class Gauge {
   level = 0;
   readonly #window: Window;
-  #since = 0;
-  #area = 0;
-  #areaInWindow = 0;
+  #since = DOUBLE_ZERO;
+  #area = DOUBLE_ZERO;
+  #areaInWindow = DOUBLE_ZERO;
   #max = 0;
-  #areaAtLastArrival = 0;
+  #areaAtLastArrival = DOUBLE_ZERO;
   #maxAtLastArrival = 0;
 
   constructor(window: Window) {
@@ -83,9 +85,9 @@ export class Tally {
   /** Of the whole run. */
   total = 0;
   readonly #window: Window;
-  #lastAddedAt = 0;
-  #inWindow = 0;
-  #atLastArrival = 0;
+  #lastAddedAt = DOUBLE_ZERO;
+  #inWindow = DOUBLE_ZERO;
+  #atLastArrival = DOUBLE_ZERO;
 
   constructor(window: Window) {
     this.#window = window;

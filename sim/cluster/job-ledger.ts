@@ -1,3 +1,4 @@
+import { DOUBLE_ZERO } from '../engine/double-zero.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import type { ClusterSpec, Submission } from '../model/scenario.ts';
@@ -12,7 +13,7 @@ export class JobLedger {
   liveCount = 0;
   waitingCount = 0;
   /** When a job last ended or one of its pods succeeded, leaving out recurring jobs. */
-  lastProgressAt = -0;
+  lastProgressAt = DOUBLE_ZERO;
   submittedCount = 0;
   /** Whether each job has a record from its submission on. If not, `PodJobs` puts off those that it can. */
   needsRecords: boolean;

@@ -69,7 +69,7 @@ export class Engine {
   readonly #callbackHandlers: Record<Urgency, number>;
 
   constructor(seed: number) {
-    // Fields that start as small integers would have all the code that reads them compiled again once they outgrow that.
+    // They start as NaN for the reason that `DOUBLE_ZERO` gives, as reports must not see a negative zero.
     this.now = this.lastInputAt = 0;
     this.seed = seed;
     const call = (event: number) => {

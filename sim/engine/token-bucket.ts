@@ -1,3 +1,5 @@
+import { DOUBLE_ZERO } from './double-zero.ts';
+
 const MICROSECONDS = 1e6;
 
 interface Rate {
@@ -10,7 +12,7 @@ interface Rate {
 export class TokenBucket {
   readonly #interval: number;
   readonly #allowance: number;
-  #fullAt = 0;
+  #fullAt = DOUBLE_ZERO;
 
   constructor({ perSecond, burst }: Rate) {
     this.#interval = MICROSECONDS / perSecond;

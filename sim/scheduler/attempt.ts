@@ -71,19 +71,18 @@ export class Attempt {
   close(): void {
     if (!this.isInvolved) return;
     for (const { counter } of this.limits) counter.close();
-    for (const scorer of this.#scorers) for (const counter of scorer.counters ?? NONE) counter.close();
+    for (const scorer of this.#scorers) if (scorer.counters) for (const counter of scorer.counters) counter.close();
   }
 
-  /** All but those of the two resource scores. */
+  /** Those of the dynamic plugins. */
   scorers(): readonly NodeScorer[] {
-    const { rules, profile } = this.demand;
-    if (!this.isInvolved) return rules.scorers;
-    const scorers: NodeScorer[] = [...rules.scorers];
-    for (const { plugin, args } of profile.dynamicScores) {
+    if (!this.isInvolved) return NONE;
+    let scorers: readonly NodeScorer[] = NONE;
+    for (const { plugin, args } of this.demand.profile.dynamicScores) {
       const scorer = plugin.scorerFor?.(this.pod, args);
-      if (!scorer) continue;
-      for (const counter of scorer.counters ?? NONE) counter.open();
-      scorers.push(scorer);
+      if (scorer === undefined) continue;
+      if (scorer.counters) for (const counter of scorer.counters) counter.open();
+      scorers = scorers.length === 0 ? [scorer] : [...scorers, scorer];
     }
     this.#scorers = scorers;
     return scorers;

@@ -1,5 +1,6 @@
 import { Load } from '../cluster/node-table.ts';
 import { grown } from '../engine/columns.ts';
+import { DOUBLE_ZERO } from '../engine/double-zero.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import { type Demand, NO_ROOM } from './demand.ts';
 import { NO_CEILING, type ResourceScan } from './exact-scan.ts';
@@ -28,7 +29,7 @@ export class BoundedScan extends NodeFollower implements ResourceScan {
   /** By block, then by resource: none of those nodes has more free. */
   #mostFree = new Float64Array(0);
   /** A running mean of the winning score, less the part that is due to the pod's own size. */
-  #usualBest = 0;
+  #usualBest = DOUBLE_ZERO;
   /** The nodes that are being scored. */
   readonly #contenders = new NodeSample();
 

@@ -1,9 +1,9 @@
 import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
-import { type PodSelection, queryOf, removeFrom, type Selection } from '../cluster/pod-selection.ts';
+import { type PodQuery, type PodSelection, queryOf, removeFrom, type Selection } from '../cluster/pod-selection.ts';
 import { requirementsOf } from '../cluster/selectors.ts';
 import type { ReplicaSet, StatefulSet } from '../model/apps.ts';
-import type { Manifest, Requirement } from '../model/meta.ts';
+import type { Manifest } from '../model/meta.ts';
 import type { Service } from '../model/placement.ts';
 
 /** The pods that default spreading counts as a pod's own kind: those of its Services and of its controller. */
@@ -35,13 +35,14 @@ export class DefaultSelector {
     return key;
   }
 
-  requirementsOf(pod: number): Requirement[] {
+  queryOf(pod: number): PodQuery {
     const owner = this.#cluster.pods.owner[pod].object?.manifest;
     const services = this.#selection.of(pod).filter((selection) => this.#services.has(selection));
-    return [
+    const requirements = [
       ...(selectsItsPods(owner) ? requirementsOf(owner.spec.selector) : []),
       ...services.flatMap(({ query }) => query.requirements),
     ];
+    return { requirements, scopes: [{ names: [this.#cluster.pods.namespace(pod)] }] };
   }
 
   #add(service: ApiObject<Service>): void {

@@ -91,7 +91,7 @@ function scoresOf(attempt: Attempt, sample: NodeSample): Map<number, PluginScore
   const { profile, shape, balanceWeight } = attempt.demand;
   const nodes = [...sample.nodes.subarray(0, sample.size)];
   const columns = new Map<string, number[]>();
-  for (const scorer of attempt.scorers()) {
+  for (const scorer of [...attempt.demand.rules.scorers, ...attempt.scorers()]) {
     sample.totals.fill(0);
     scorer.addScores(sample, 1);
     columns.set(scorer.plugin, [...sample.totals.subarray(0, sample.size)]);

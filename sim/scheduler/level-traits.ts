@@ -35,17 +35,26 @@ export interface LevelTraits {
 export function traitsOf(attempt: Attempt, isInCrowd: boolean): LevelTraits {
   const { rules, priority, requests } = attempt.demand;
   const { isPlain } = attempt;
-  const mayPreempt = attempt.mayPreempt && attempt.nominatedNode === NO_NODE;
+  const mayPreempt = mayFindVictims(attempt);
   const fences = isInCrowd || attempt.limits.length === 0 ? NONE : firmLimits(attempt).flatMap(fenceOf);
   const limits = isInCrowd ? attempt.limits : NONE;
   const resources = [];
-  for (let resource = 0; resource < requests.length; resource++) if (requests[resource] > 0) resources.push(resource);
-  const oversize =
-    resources.find((resource) => rules.isOversize(resource, requests[resource]) && rules.count > 0) ?? -1;
-  let key = [rules.id, priority, Number(mayPreempt), oversize, Number(isPlain), ...resources].join();
+  let oversize = -1;
+  let key = `${rules.id} ${priority} ${mayPreempt} ${isPlain}`;
+  for (let resource = 0; resource < requests.length; resource++) {
+    if (requests[resource] === 0) continue;
+    const isFirstOversize = oversize < 0 && rules.isOversize(resource, requests[resource]) && rules.count > 0;
+    if (isFirstOversize) oversize = resource;
+    resources.push(resource);
+    key += isFirstOversize ? ` ${resource}!` : ` ${resource}`;
+  }
   for (const { domains, closed } of fences) key += ` ${domains.label}=${closed}`;
   for (const limit of limits) key += ` ${limit.key}`;
   return { key, rules, priority, mayPreempt, resources, fences, limits, oversize, isPlain };
+}
+
+export function mayFindVictims({ mayPreempt, nominatedNode }: Attempt): boolean {
+  return mayPreempt && nominatedNode === NO_NODE;
 }
 
 /** The limits that preempting cannot get round. */

@@ -31,8 +31,8 @@ export class NodeRules extends NodeFollower {
   admitted = new Int32Array(0);
   count = 0;
   readonly scorers: readonly StaticScores[];
-  /** Whether a scorer tells any nodes apart. */
-  hasScores = false;
+  /** Those of them that tell any nodes apart. */
+  varying: readonly StaticScores[] = [];
   /** By resource. */
   readonly #largest: (Largest | undefined)[] = [];
 
@@ -47,6 +47,12 @@ export class NodeRules extends NodeFollower {
   /** Changes whenever a node is edited. */
   get version(): number {
     return this.log.position;
+  }
+
+  override sync(): void {
+    if (this.seen === this.log.position) return;
+    super.sync();
+    this.varying = this.scorers.filter((scorer) => !scorer.isConstant());
   }
 
   /** Asking about one node does not make it look at them all. */
@@ -90,11 +96,9 @@ export class NodeRules extends NodeFollower {
     const isAdmitted = this.nodes.exists[node] === 1 && this.suits(facts);
     this.count += Number(isAdmitted) - Number(hasNode(this.admitted, node));
     setNode(this.admitted, node, isAdmitted);
-    this.hasScores = false;
     for (const scorer of this.scorers) {
       const { plugin, args } = scorer.configured;
       scorer.set(node, (isAdmitted && plugin.score?.(this.needs, facts, args)) || 0, this.nodes.capacity);
-      this.hasScores ||= !scorer.isConstant();
     }
   }
 }

@@ -50,7 +50,7 @@ export class NodeSearch {
     if (among && among.length < wanted) return this.#findAmong(attempt, among);
     this.#winners.clear(this.#start);
     const scan = this.#scans.for(attempt.demand, wanted);
-    const scorers = attempt.isInvolved || rules.hasScores ? attempt.scorers().filter(tellsApart) : NO_SCORERS;
+    const scorers = attempt.isInvolved === true || rules.varying.length > 0 ? tellingScorers(attempt) : NO_SCORERS;
     const isPlain = scorers.length === 0 && attempt.filters.length === 0;
     if (isPlain && scan instanceof ScoreCache && scan.isAllFeasible) this.#searchRows(scan, wanted);
     else this.#searchSample(attempt, scan, wanted, scorers);
@@ -101,11 +101,7 @@ export class NodeSearch {
     if (sample.found <= 1) return sample.found === 0 ? NO_NODE : firstNodeOf(sample.blocks[0], sample.bits[0]);
     const { demand } = attempt;
     this.#winners.clear(0);
-    this.#scoring.byNode(
-      demand.profile,
-      attempt.scorers().filter(tellsApart),
-      new ExactScan(demand, this.#nominations),
-    );
+    this.#scoring.byNode(demand.profile, tellingScorers(attempt), new ExactScan(demand, this.#nominations));
     return this.#winners.pick(this.#random);
   }
 
@@ -175,6 +171,10 @@ function refusedAmong(filter: NodeFilter, block: number, bits: number): number {
   return refused;
 }
 
-function tellsApart(scorer: NodeScorer): boolean {
-  return !scorer.isConstant();
+/** Those that may tell nodes apart, beside the two resource scores. */
+function tellingScorers(attempt: Attempt): readonly NodeScorer[] {
+  let telling: readonly NodeScorer[] = attempt.demand.rules.varying;
+  for (const scorer of attempt.scorers())
+    if (!scorer.isConstant()) telling = telling.length === 0 ? [scorer] : [...telling, scorer];
+  return telling;
 }

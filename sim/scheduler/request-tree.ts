@@ -1,3 +1,5 @@
+import { DOUBLE_ZERO } from '../engine/double-zero.ts';
+
 export const NO_ROW = -1;
 
 /** Something that waits for room. */
@@ -256,8 +258,7 @@ export class RequestTree<Item extends Requester> {
       this.#unused = this.#rows[row + PARENT] | 0;
       return row;
     }
-    // Not 0, which would start the array as one of small integers, and have its readers compiled twice.
-    for (let field = 0; field < this.#stride; field++) this.#rows.push(-0);
+    for (let field = 0; field < this.#stride; field++) this.#rows.push(DOUBLE_ZERO);
     return (this.#items.push(undefined) - 1) * this.#stride;
   }
 

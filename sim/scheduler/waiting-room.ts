@@ -9,7 +9,7 @@ import type { Demand } from './demand.ts';
 import { DomainLimit } from './domain-limit.ts';
 import type { FreedNodes } from './freed-nodes.ts';
 import { Level } from './level.ts';
-import { firmLimits, type LevelTraits, traitsOf } from './level-traits.ts';
+import { firmLimits, type LevelTraits, mayFindVictims, traitsOf } from './level-traits.ts';
 import { LimitWatches } from './limit-watches.ts';
 import type { NodeRules } from './node-rules.ts';
 import { PooledRoom } from './pooled-room.ts';
@@ -35,8 +35,11 @@ export class WaitingRoom {
   readonly #groupWatches: LimitWatches<WaitingGroup>;
   readonly #levelWatches: LimitWatches<Level>;
   #hasLevelWoken = false;
-  /** The traits of the last plain attempt, since the next is often of the same demand. */
-  #lastPlain: { demand: Demand; version: number; traits: LevelTraits } | undefined = undefined;
+  /** The traits of the last attempts without limits, a plain one and another, as the next is often of the same demand. */
+  readonly #lastTraits: ({ demand: Demand; version: number; traits: LevelTraits } | undefined)[] = [
+    undefined,
+    undefined,
+  ];
   /** Groups by the node that they are pinned or nominated to. A list is replaced when it changes. */
   readonly #byNode: (readonly WaitingGroup[])[] = [];
   /** Groups that failed on the nodes freed so far, and are out of their trees until more are or none is left. */
@@ -198,13 +201,13 @@ export class WaitingRoom {
 
   #traitsOf(attempt: Attempt, isInCrowd = false): LevelTraits {
     const { demand } = attempt;
-    if (!attempt.isPlain) return traitsOf(attempt, isInCrowd);
+    if (attempt.limits.length > 0) return traitsOf(attempt, isInCrowd);
     const { version } = demand.rules;
-    const last = this.#lastPlain;
-    if (last?.demand === demand && last.version === version && last.traits.mayPreempt === attempt.mayPreempt)
+    const last = this.#lastTraits[Number(attempt.isPlain)];
+    if (last?.demand === demand && last.version === version && last.traits.mayPreempt === mayFindVictims(attempt))
       return last.traits;
     const traits = traitsOf(attempt, false);
-    this.#lastPlain = { demand, version, traits };
+    this.#lastTraits[Number(attempt.isPlain)] = { demand, version, traits };
     return traits;
   }
 

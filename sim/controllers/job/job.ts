@@ -101,11 +101,9 @@ export class JobReconciler extends BatchController<Job> {
   }
 
   prefetch(): number {
-    const { object, record, follower } = this;
+    const { object, follower } = this;
     const own = this.activePods + this.#parallelism + this.#failuresInARow + (this.verdict || this.isSuspended ? 1 : 0);
-    const waits = record.hasStarted ? record.waits(0) : undefined;
-    const waited = waits?.length && waits[0] + waits[waits.length - 1] > 0 ? 1 : 0;
-    return own + waited + object.index + object.storeSlot + (follower?.prefetch() ?? 0);
+    return own + object.index + object.storeSlot + (follower?.prefetch() ?? 0);
   }
 
   override podName(pod: number): string {

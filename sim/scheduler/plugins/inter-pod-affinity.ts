@@ -3,24 +3,16 @@ import type { PodQuery } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import { requirementsOf } from '../../cluster/selectors.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
-import type { Requirement } from '../../model/meta.ts';
 import type { Affinity, PodAffinity, PodAffinityTerm, PodSpec } from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import type { DomainCounter } from '../domain-counter.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
-import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
 import type { MatchCounter } from '../match-counters.ts';
-import type { Likeness } from '../node-classes.ts';
-import {
-  type DynamicPlugin,
-  MAX_SCORE,
-  type NodeFilter,
-  type NodeScorer,
-  type PluginContext,
-  type Sample,
-} from '../plugin.ts';
+import type { DynamicPlugin, NodeFilter, NodeScorer, PluginContext } from '../plugin.ts';
+import { labelValuesOf, NO_POD_MATCHES, QueryPattern } from '../query-pattern.ts';
 import { SharedByPods } from '../shared-by-pods.ts';
-import { NO_DOMAIN } from '../topology.ts';
+import type { Topology } from '../topology.ts';
+import { AffinityScorer, type Pull } from './inter-pod-affinity-score.ts';
 import { type Effect, type Holders, TermHolders } from './term-holders.ts';
 
 const PLUGIN = 'InterPodAffinity';
@@ -46,9 +38,11 @@ interface Terms {
   held: readonly Holders[];
 }
 
-interface Pull {
-  readonly counter: DomainCounter;
-  readonly weight: number;
+/** A term as its template states it. */
+interface Term {
+  readonly effect: Effect;
+  readonly pattern: QueryPattern;
+  readonly topology: Topology;
 }
 
 export class InterPodAffinity implements DynamicPlugin {
@@ -57,7 +51,7 @@ export class InterPodAffinity implements DynamicPlugin {
   readonly #terms: SharedByPods<Terms>;
   readonly #holders: TermHolders;
   /** By admitted template. */
-  readonly #labelKeys: (readonly string[] | undefined)[] = [];
+  readonly #stated: (readonly Term[] | undefined)[] = [];
   #isWatching = false;
 
   constructor(context: PluginContext) {
@@ -93,8 +87,7 @@ export class InterPodAffinity implements DynamicPlugin {
     { hardPodAffinityWeight = 1, ignorePreferredTermsOfExistingPods }: PluginArgs,
   ): NodeScorer | undefined {
     if (!this.#isWatching) return undefined;
-    const pulls: Pull[] = [];
-    for (const pull of this.#terms.of(pod)?.preferred ?? NONE) pulls.push(pull);
+    const pulls: Pull[] = this.#terms.of(pod)?.preferred.slice() ?? [];
     if (pulls.length === 0 && ignorePreferredTermsOfExistingPods) return undefined;
     for (const { effect, counter } of this.#holders.facing(pod))
       if (effect !== 'shuns') pulls.push({ counter, weight: effect === 'needs' ? hardPodAffinityWeight : effect });
@@ -109,13 +102,19 @@ export class InterPodAffinity implements DynamicPlugin {
   }
 
   #acquire(pod: number, affinity: Affinity, peers: Peers): void {
-    const pods = this.#pods;
-    const { id } = pods.shape[pod].admitted;
-    while (this.#labelKeys.length <= id) this.#labelKeys.push(undefined);
-    this.#labelKeys[id] ??= labelKeysOf(affinity);
-    let key = `${id}`;
-    for (const label of this.#labelKeys[id]) key += ` ${pods.label(pod, label) ?? '!'}`;
-    this.#terms.acquire(pod, key, () => this.#compile(pod, affinity), peers);
+    const { id } = peers.admitted;
+    while (this.#stated.length <= id) this.#stated.push(undefined);
+    const stated = this.#stated[id] ?? this.#read(affinity, this.#pods.namespace(pod));
+    this.#stated[id] = stated;
+    this.#terms.acquire(pod, id + labelValuesOf(this.#pods, pod, stated), () => this.#compile(pod, stated), peers);
+  }
+
+  #read(affinity: Affinity, namespace: string): Term[] {
+    return termsOf(affinity).map(({ term, effect }) => ({
+      effect,
+      pattern: new QueryPattern(queryOf(term, namespace), term),
+      topology: this.#context.counters.topologies.of(term.topologyKey),
+    }));
   }
 
   #watch(): void {
@@ -126,17 +125,12 @@ export class InterPodAffinity implements DynamicPlugin {
     });
   }
 
-  #compile(pod: number, affinity: Affinity): Terms {
+  #compile(pod: number, stated: readonly Term[]): Terms {
     const { counters } = this.#context;
-    const all = termsOf(affinity).map(({ term, effect }) => ({
-      effect,
-      query: this.#queryOf(pod, term),
-      topology: counters.topologies.of(term.topologyKey),
-    }));
-    const needs = all.filter(({ effect }) => effect === 'needs').map(({ query }) => query);
     const terms: Terms = { needed: NONE, shunned: NONE, preferred: NONE, held: NONE };
-    for (const { effect, query, topology } of all) {
-      const counter = counters.acquire(effect === 'needs' ? allOf(needs) : query, topology, false);
+    for (const { effect, pattern, topology } of stated) {
+      const query = pattern.queryFor(this.#pods, pod);
+      const counter = counters.acquire(effect === 'needs' ? this.#allNeeds(pod, stated) : query, topology, false);
       // These last as long as the pods, and a list that is pushed to keeps room for many more.
       if (effect === 'needs') terms.needed = terms.needed.concat([counter]);
       else if (effect === 'shuns') terms.shunned = terms.shunned.concat([counter]);
@@ -146,16 +140,13 @@ export class InterPodAffinity implements DynamicPlugin {
     return terms;
   }
 
-  #queryOf(pod: number, term: PodAffinityTerm): PodQuery {
-    const { labelSelector, namespaces = [], namespaceSelector } = term;
-    if (!labelSelector) return NO_POD_MATCHES;
-    const requirements: Requirement[] = [
-      ...labelRequirements(this.#pods, pod, term.matchLabelKeys, 'In'),
-      ...requirementsOf(labelSelector),
-      ...labelRequirements(this.#pods, pod, term.mismatchLabelKeys, 'NotIn'),
-    ];
-    const names = namespaces.length > 0 || namespaceSelector ? namespaces : [this.#pods.namespace(pod)];
-    return { requirements, scopes: [{ names, selector: namespaceSelector }] };
+  #allNeeds(pod: number, stated: readonly Term[]): PodQuery {
+    const needs = stated.filter(({ effect }) => effect === 'needs');
+    const queries = needs.map(({ pattern }) => pattern.queryFor(this.#pods, pod));
+    return {
+      requirements: queries.flatMap(({ requirements }) => requirements),
+      scopes: queries.flatMap(({ scopes }) => scopes),
+    };
   }
 
   #dispose({ needed, shunned, preferred, held }: Terms): void {
@@ -175,15 +166,10 @@ function affinityLimit(counter: DomainCounter, pod: number, { needed }: Terms): 
   return new DomainLimit(AFFINITY, counter, counter.includes(pod), { key: 'near', set });
 }
 
-function allOf(queries: readonly PodQuery[]): PodQuery {
-  return {
-    requirements: queries.flatMap(({ requirements }) => requirements),
-    scopes: queries.flatMap(({ scopes }) => scopes),
-  };
-}
-
-function labelKeysOf(affinity: Affinity): string[] {
-  return termsOf(affinity).flatMap(({ term }) => [...(term.matchLabelKeys ?? []), ...(term.mismatchLabelKeys ?? [])]);
+function queryOf({ labelSelector, namespaces = [], namespaceSelector }: PodAffinityTerm, namespace: string): PodQuery {
+  if (!labelSelector) return NO_POD_MATCHES;
+  const names = namespaces.length > 0 || namespaceSelector ? namespaces : [namespace];
+  return { requirements: requirementsOf(labelSelector), scopes: [{ names, selector: namespaceSelector }] };
 }
 
 function termsOf({ podAffinity, podAntiAffinity }: Affinity): { term: PodAffinityTerm; effect: Effect }[] {
@@ -196,45 +182,4 @@ function termsOf({ podAffinity, podAntiAffinity }: Affinity): { term: PodAffinit
   add(podAffinity, 'needs', 1);
   add(podAntiAffinity, 'shuns', -1);
   return terms;
-}
-
-/** The weights of all matches in a node's domains, scaled so that the sample runs from 0 to 100. */
-class AffinityScorer implements NodeScorer {
-  readonly plugin = PLUGIN;
-  readonly counters: readonly DomainCounter[];
-  readonly #pulls: readonly Pull[];
-
-  constructor(pulls: readonly Pull[]) {
-    this.counters = pulls.map(({ counter }) => counter);
-    this.#pulls = pulls;
-  }
-
-  isConstant(): boolean {
-    return this.counters.every(({ total }) => total === 0);
-  }
-
-  describe(likeness: Likeness): boolean {
-    return this.counters.every((counter) => counter.describe(likeness));
-  }
-
-  addScores({ nodes, size, totals, scratch }: Sample, weight: number): void {
-    scratch.fill(0, 0, size);
-    for (const pull of this.#pulls) {
-      const { counts, topology } = pull.counter;
-      const domainOf = topology.domains.of;
-      for (let index = 0; index < size; index++) {
-        const domain = domainOf[nodes[index]];
-        if (domain !== NO_DOMAIN) scratch[index] += pull.weight * counts[domain];
-      }
-    }
-    let least = Infinity;
-    let most = -Infinity;
-    for (let index = 0; index < size; index++) {
-      if (scratch[index] < least) least = scratch[index];
-      if (scratch[index] > most) most = scratch[index];
-    }
-    if (most === least) return;
-    for (let index = 0; index < size; index++)
-      totals[index] += weight * ((MAX_SCORE * ((scratch[index] - least) / (most - least))) | 0);
-  }
 }

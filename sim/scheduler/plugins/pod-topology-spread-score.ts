@@ -6,7 +6,7 @@ import { type Domains, NO_DOMAIN } from '../topology.ts';
 
 const IGNORED = -Infinity;
 
-interface SoftConstraint {
+export interface SoftConstraint {
   readonly topologyKey: string;
   readonly maxSkew: number;
   readonly counter: DomainCounter;
@@ -24,7 +24,7 @@ export class SpreadScorer implements NodeScorer {
   readonly #needsAllLabels: boolean;
 
   constructor(constraints: readonly SoftConstraint[], needsAllLabels: boolean) {
-    this.counters = constraints.map(({ counter }) => counter);
+    this.counters = Array.from(constraints, counterOf);
     this.#constraints = constraints;
     this.#needsAllLabels = needsAllLabels;
   }
@@ -67,6 +67,10 @@ export class SpreadScorer implements NodeScorer {
     }
     return ignored;
   }
+}
+
+function counterOf({ counter }: SoftConstraint): DomainCounter {
+  return counter;
 }
 
 function addPenalties(

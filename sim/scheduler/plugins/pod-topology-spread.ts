@@ -1,18 +1,19 @@
 import type { Peers } from '../../cluster/peers.ts';
+import { queryOf } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
-import { requirementsOf } from '../../cluster/selectors.ts';
+import type { AdmittedTemplate } from '../../cluster/shape.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
-import type { Requirement } from '../../model/meta.ts';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/node.ts';
 import type { PodSpec, TopologySpreadConstraint } from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import { DefaultSelector } from '../default-selector.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
-import { labelRequirements, NO_POD_MATCHES } from '../label-keys.ts';
 import type { MatchCounter } from '../match-counters.ts';
 import type { DynamicPlugin, NodeFilter, NodeScorer, PluginContext } from '../plugin.ts';
+import { labelValuesOf, NO_POD_MATCHES, QueryPattern } from '../query-pattern.ts';
 import { SharedByPods } from '../shared-by-pods.ts';
-import { SpreadScorer } from './pod-topology-spread-score.ts';
+import type { Topology } from '../topology.ts';
+import { type SoftConstraint, SpreadScorer } from './pod-topology-spread-score.ts';
 
 const PLUGIN = 'PodTopologySpread';
 const SKEW: DomainRule = {
@@ -29,7 +30,16 @@ const SYSTEM_DEFAULTS: readonly TopologySpreadConstraint[] = [
   { topologyKey: ZONE_LABEL, whenUnsatisfiable: 'ScheduleAnyway', maxSkew: 5 },
 ];
 
-interface Constraint {
+/** What all the pods of a template are spread by. */
+interface Blueprint {
+  readonly constraints: readonly { stated: TopologySpreadConstraint; pattern: QueryPattern; topology: Topology }[];
+  readonly hasHard: boolean;
+  /** The scheduler's configuration gives them, and they count the pods of the same Services and controller. */
+  readonly isDefault: boolean;
+  readonly needsAllLabels: boolean;
+}
+
+interface HardConstraint {
   readonly stated: TopologySpreadConstraint;
   readonly counter: MatchCounter;
   /** An empty selector matches the pod itself, and yet counts nobody. */
@@ -37,8 +47,8 @@ interface Constraint {
 }
 
 interface Spread {
-  readonly all: readonly Constraint[];
-  readonly hard: readonly Constraint[];
+  readonly counters: readonly MatchCounter[];
+  readonly hard: readonly HardConstraint[];
   readonly scorer: NodeScorer | undefined;
 }
 
@@ -47,13 +57,15 @@ export class PodTopologySpread implements DynamicPlugin {
   readonly #pods: PodTable;
   readonly #defaults: DefaultSelector;
   readonly #spreads: SharedByPods<Spread>;
+  /** By admitted template. */
+  readonly #blueprints: (Blueprint | undefined)[] = [];
 
   constructor(context: PluginContext) {
     this.#context = context;
     this.#pods = context.cluster.pods;
     this.#defaults = new DefaultSelector(context.cluster, context.selection);
-    this.#spreads = new SharedByPods(context.cluster, ({ all }) => {
-      for (const { counter } of all) counter.release();
+    this.#spreads = new SharedByPods(context.cluster, ({ counters }) => {
+      for (const counter of counters) counter.release();
     });
   }
 
@@ -62,7 +74,7 @@ export class PodTopologySpread implements DynamicPlugin {
   }
 
   addFilters(pod: number, args: PluginArgs, filters: NodeFilter[]): void {
-    if (this.#statedFor(pod, args).some(isHard)) this.#addLimits(pod, args, filters);
+    if (this.#blueprintOf(pod, args).hasHard) this.#addLimits(pod, args, filters);
   }
 
   #addLimits(pod: number, args: PluginArgs, filters: NodeFilter[]): void {
@@ -80,83 +92,62 @@ export class PodTopologySpread implements DynamicPlugin {
     return this.#spreadOf(pod, args)?.scorer;
   }
 
-  #statedFor(pod: number, args: PluginArgs): readonly TopologySpreadConstraint[] {
-    const own = this.#pods.shape[pod].admitted.spec.topologySpreadConstraints;
-    if (own?.length) return own;
-    return args.defaultingType === 'List' ? (args.defaultConstraints ?? []) : SYSTEM_DEFAULTS;
+  #blueprintOf(pod: number, args: PluginArgs): Blueprint {
+    const { admitted } = this.#pods.shape[pod];
+    while (this.#blueprints.length <= admitted.id) this.#blueprints.push(undefined);
+    const blueprint = this.#blueprints[admitted.id] ?? this.#read(admitted, args);
+    this.#blueprints[admitted.id] = blueprint;
+    return blueprint;
+  }
+
+  #read({ spec, template }: AdmittedTemplate, { defaultingType, defaultConstraints = [] }: PluginArgs): Blueprint {
+    const { topologySpreadConstraints: own = [] } = spec;
+    const all = own.length > 0 ? own : defaultingType === 'List' ? defaultConstraints : SYSTEM_DEFAULTS;
+    const needsAllLabels = all !== SYSTEM_DEFAULTS;
+    const constraints = all.map((stated) => {
+      const others = all.filter((other) => needsAllLabels && other !== stated && isHard(other) === isHard(stated));
+      const topology = this.#context.counters.topologies.of(stated.topologyKey, {
+        labels: others.map(({ topologyKey }) => topologyKey),
+        selectedBy: stated.nodeAffinityPolicy === 'Ignore' ? undefined : spec,
+        toleratedBy: stated.nodeTaintsPolicy === 'Honor' ? (spec.tolerations ?? []) : undefined,
+      });
+      const query = stated.labelSelector ? queryOf(stated.labelSelector, template.namespace) : NO_POD_MATCHES;
+      return { stated, pattern: new QueryPattern(query, stated), topology };
+    });
+    return { constraints, hasHard: all.some(isHard), isDefault: all !== own, needsAllLabels };
   }
 
   #spreadOf(pod: number, args: PluginArgs): Spread | undefined {
-    const stated = this.#statedFor(pod, args);
-    if (stated === this.#pods.shape[pod].admitted.spec.topologySpreadConstraints) {
+    const blueprint = this.#blueprintOf(pod, args);
+    if (!blueprint.isDefault) {
       const peers = this.#context.selection.peersOf(pod);
-      return this.#spreads.follow(pod, peers) ?? this.#acquire(pod, stated, 'own', peers);
+      return this.#spreads.follow(pod, peers) ?? this.#acquire(pod, blueprint, '', peers);
     }
-    const key = this.#defaults.keyOf(pod);
-    return key === '' ? undefined : this.#acquire(pod, stated, key, undefined);
+    const selector = this.#defaults.keyOf(pod);
+    return selector === '' ? undefined : this.#acquire(pod, blueprint, selector, undefined);
   }
 
-  /** Without `peers`, the constraints are the default ones, whose selector may change. */
-  #acquire(
-    pod: number,
-    stated: readonly TopologySpreadConstraint[],
-    selector: string,
-    peers: Peers | undefined,
-  ): Spread {
-    let key = `${this.#pods.shape[pod].admitted.id} ${selector}`;
-    for (const { matchLabelKeys } of stated)
-      if (matchLabelKeys) for (const label of matchLabelKeys) key += ` ${this.#pods.label(pod, label) ?? '!'}`;
-    return this.#spreads.acquire(pod, key, () => this.#compile(pod, stated, !peers), peers);
+  #acquire(pod: number, blueprint: Blueprint, selector: string, peers: Peers | undefined): Spread {
+    const { id } = this.#pods.shape[pod].admitted;
+    const key = `${id} ${selector}${labelValuesOf(this.#pods, pod, blueprint.constraints)}`;
+    return this.#spreads.acquire(pod, key, () => this.#compile(pod, blueprint), peers);
   }
 
-  #compile(pod: number, stated: readonly TopologySpreadConstraint[], isDefault: boolean): Spread {
-    const needsAllLabels = stated !== SYSTEM_DEFAULTS;
-    const all = stated.map((constraint) => {
-      const peers = stated.filter(
-        (other) => needsAllLabels && other !== constraint && isHard(other) === isHard(constraint),
-      );
-      const requirements = isDefault ? this.#defaults.requirementsOf(pod) : this.#requirementsOf(pod, constraint);
-      return this.#count(
-        pod,
-        constraint,
-        requirements,
-        peers.map(({ topologyKey }) => topologyKey),
-      );
-    });
-    const soft = all.filter((constraint) => !isHard(constraint.stated));
-    const scorer =
-      soft.length > 0
-        ? new SpreadScorer(
-            soft.map(({ stated: { topologyKey, maxSkew }, counter }) => ({ topologyKey, maxSkew, counter })),
-            needsAllLabels,
-          )
-        : undefined;
-    return { all, hard: all.filter((constraint) => isHard(constraint.stated)), scorer };
-  }
-
-  #requirementsOf(pod: number, { labelSelector, matchLabelKeys }: TopologySpreadConstraint): Requirement[] | undefined {
-    return (
-      labelSelector && [...labelRequirements(this.#pods, pod, matchLabelKeys, 'In'), ...requirementsOf(labelSelector)]
-    );
-  }
-
-  #count(
-    pod: number,
-    stated: TopologySpreadConstraint,
-    requirements: Requirement[] | undefined,
-    labels: string[],
-  ): Constraint {
-    const { counters } = this.#context;
-    const { spec } = this.#pods.shape[pod].admitted;
-    const topology = counters.topologies.of(stated.topologyKey, {
-      labels,
-      selectedBy: stated.nodeAffinityPolicy === 'Ignore' ? undefined : spec,
-      toleratedBy: stated.nodeTaintsPolicy === 'Honor' ? (spec.tolerations ?? []) : undefined,
-    });
-    const query = requirements?.length
-      ? { requirements, scopes: [{ names: [this.#pods.namespace(pod)] }] }
-      : NO_POD_MATCHES;
-    return { stated, counter: counters.acquire(query, topology, true), isEmpty: requirements?.length === 0 };
+  #compile(pod: number, { constraints, isDefault, needsAllLabels }: Blueprint): Spread {
+    const counters: MatchCounter[] = [];
+    const hard: HardConstraint[] = [];
+    const soft: SoftConstraint[] = [];
+    for (const { stated, pattern, topology } of constraints) {
+      const query = isDefault ? this.#defaults.queryOf(pod) : pattern.queryFor(this.#pods, pod);
+      const isEmpty = query.requirements.length === 0 && query !== NO_POD_MATCHES;
+      const counter = this.#context.counters.acquire(isEmpty ? NO_POD_MATCHES : query, topology, true);
+      counters.push(counter);
+      if (isHard(stated)) hard.push({ stated, counter, isEmpty });
+      else soft.push({ topologyKey: stated.topologyKey, maxSkew: stated.maxSkew, counter });
+    }
+    // Copies, as these last as long as the pods, and a list that was pushed to keeps room for many more.
+    const scorer = soft.length > 0 ? new SpreadScorer(soft.slice(), needsAllLabels) : undefined;
+    return { counters: counters.slice(), hard, scorer };
   }
 }
 
