@@ -1,15 +1,55 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { defineConfig } from 'rolldown';
+import { defineConfig, type RolldownOptions } from 'rolldown';
+import { plainFields } from './build/plain-fields.ts';
 
-// Finding and linking 500 modules takes half of a small run, so the command line is bundled over what tsc wrote.
-// The library stays as tsc left it.
-export default defineConfig({
-  input: { 'cli/main': 'cli/main.ts', 'cli/bundle/worker': 'studies/worker.ts' },
+const forNode: RolldownOptions = {
   platform: 'node',
   // It starts its threads from files of its own.
   external: ['piscina'],
-  resolve: { alias: { 'string-width': path.resolve('cli/text-width.ts') } },
-  logLevel: 'warn',
   optimization: { inlineConst: true },
-  output: { dir: 'dist', chunkFileNames: 'cli/bundle/[name].js' },
-});
+  resolve: { alias: { 'string-width': path.resolve('build/text-width.ts') } },
+  // yargs uses it only for configuration files, which kubecast has none of.
+  checks: { emptyImportMeta: false },
+  logLevel: 'warn',
+};
+
+const codeCache = {
+  name: 'code-cache',
+  writeBundle() {
+    const command = ['dist/cli/write-code-cache.js', 'run', 'scenarios/examples/gpu-cluster-day.yaml', '--until', '1h'];
+    execFileSync(process.execPath, command, { stdio: 'pipe' });
+  },
+};
+
+// tsc writes only the types. Finding and linking 600 modules would be half of a small run.
+export default defineConfig([
+  {
+    ...forNode,
+    input: {
+      index: 'index.ts',
+      worker: 'studies/worker.ts',
+      'cli/main': 'cli/main.ts',
+      'cli/write-code-cache': 'cli/write-code-cache.ts',
+    },
+    plugins: [plainFields()],
+    output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name].js' },
+  },
+  {
+    input: 'reports/page/browser/main.ts',
+    output: { file: 'dist/page-script.js', format: 'iife', comments: false },
+  },
+  // Node 20 has no code cache for ES modules.
+  {
+    ...forNode,
+    input: 'cli/program.ts',
+    plugins: [plainFields(), codeCache],
+    output: {
+      dir: 'dist/cli',
+      format: 'cjs',
+      strict: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name].cjs',
+    },
+  },
+]);

@@ -7,7 +7,6 @@ import { MOST_WARNINGS, renderTerminal } from '../reports/terminal.ts';
 import { counted, formatSeconds, plain } from '../reports/text.ts';
 import { InputError, loadScenario } from '../scenarios/load.ts';
 import type { Simulation } from '../sim/simulation.ts';
-import { loadPlugins } from '../studies/plugins.ts';
 import { type RunProgress, run } from '../studies/run.ts';
 import { defineCommand } from './command.ts';
 import { ASSERT_FLAG, outFlag, outputFlag, printVerdicts, screenOf } from './output.ts';
@@ -31,7 +30,8 @@ export default defineCommand(flags, async (args) => {
   if (detail && !out)
     throw new InputError({ file: '--detail', message: 'it adds files to --out', remedy: 'add --out DIR' });
   const assertions = (args.assert ?? []).map(parseSummaryAssertion);
-  const plugins = await loadPlugins(args.plugin);
+  // Code that `launch` starts cannot import a user's file, but a chunk that it loads can.
+  const plugins = args.plugin && (await (await import('../studies/plugins.ts')).loadPlugins(args.plugin));
   const scenario = await loadScenario(pathsOf(args), { ...buildOptionsOf(args), plugins });
   for (const assertion of assertions) refuseUncheckable(assertion, scenario);
   const prometheus = output === 'prometheus' ? await import('../reports/exports/prometheus.ts') : undefined;

@@ -1,7 +1,5 @@
 import { counted, formatNumber } from '../sim/model/numbers.ts';
 
-// Pages carry the source of these functions, so they use nothing but each other.
-
 export { counted, formatNumber };
 
 /** Users' text, safe to print on one line: control characters move the cursor, and bidirectional ones reorder text. */

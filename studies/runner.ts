@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Piscina } from 'piscina';
@@ -97,7 +98,7 @@ export class Runner {
     this.#signal?.throwIfAborted();
     if (this.#workers === 0) return this.executor.run(request);
     this.#pool ??= new Piscina({
-      filename: new URL('./worker.js', import.meta.url).href,
+      filename: createRequire(import.meta.url).resolve('#worker'),
       workerData: this.#data,
       minThreads: 0,
       maxThreads: this.#workers,

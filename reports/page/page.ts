@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Finding } from '../summary.ts';
-import * as text from '../text.ts';
-import * as cards from './browser/cards.ts';
-import * as draw from './browser/draw.ts';
 import type { Chart, Mark } from './chart.ts';
 import { type Content, Html, html, jsonScript } from './html.ts';
 import { STYLE } from './style.ts';
@@ -20,12 +17,7 @@ interface Page {
 
 /** One file that needs no network. */
 export function renderPage({ title, subtitle, body, marks = [] }: Page): string {
-  // The script is the compiled source of these modules' functions. The bundler may rename one within its own module,
-  // while the other modules go on calling it by the name of its export.
-  const functions = [text, draw, cards]
-    .flatMap((module) => Object.entries(module))
-    .map(([name, code]) => (code.name === name ? `${code}` : `${code}\nconst ${name} = ${code.name};`));
-  const script = `${uPlotFile('uPlot.iife.min.js')}\n${functions.join('\n')}\nshowCharts();`;
+  const script = ['uplot/dist/uPlot.iife.min.js', '#page-script'].map(packageFile).join('\n');
   const document = html`<html lang="en">
 <head>
 <meta charset="utf-8">
@@ -33,7 +25,7 @@ export function renderPage({ title, subtitle, body, marks = [] }: Page): string 
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
 <title>${title} · kubecast</title>
-<style>${new Html(uPlotFile('uPlot.min.css') + STYLE)}</style>
+<style>${new Html(packageFile('uplot/dist/uPlot.min.css') + STYLE)}</style>
 </head>
 <body>
 <header><p class="brand">kubecast</p><h1>${title}</h1><p class="muted">${subtitle}</p></header>
@@ -46,8 +38,8 @@ ${jsonScript('marks', marks)}
   return PAGE_BEGINS + document.markup;
 }
 
-function uPlotFile(name: string): string {
-  return readFileSync(createRequire(import.meta.url).resolve(`uplot/dist/${name}`), 'utf8');
+function packageFile(name: string): string {
+  return readFileSync(createRequire(import.meta.url).resolve(name), 'utf8');
 }
 
 /** A heading over a grid of cards, or nothing if there are none. */

@@ -1,5 +1,3 @@
-// Pages carry the source of these functions, through reports/text.ts, so they use nothing but each other.
-
 /** `1,234,567`, or three significant digits for what is small. Avoids Intl, which is slow to start. */
 export function formatNumber(value: number): string {
   if (Math.abs(value) < 100) return String(Number(value.toPrecision(3)));

@@ -1,19 +1,9 @@
 /// <reference lib="dom" />
-// Runs in the page, which carries the source of every export: so every function is exported, and imports are types only.
 import type UPlot from 'uplot';
 import type { Chart, Mark, Series, View } from '../chart.ts';
-import type * as Draw from './draw.ts';
+import { axesOf, colorOf, drawHeatMap, drawMarks, formatIn, formatX, layersOf, levelAt, scalesOf } from './draw.ts';
 
 declare const uPlot: typeof UPlot;
-declare const axesOf: typeof Draw.axesOf;
-declare const colorOf: typeof Draw.colorOf;
-declare const drawHeatMap: typeof Draw.drawHeatMap;
-declare const drawMarks: typeof Draw.drawMarks;
-declare const formatIn: typeof Draw.formatIn;
-declare const formatX: typeof Draw.formatX;
-declare const layersOf: typeof Draw.layersOf;
-declare const levelAt: typeof Draw.levelAt;
-declare const scalesOf: typeof Draw.scalesOf;
 
 interface Card {
   chart: Chart;
@@ -50,7 +40,7 @@ export function showCharts(): void {
   showAll();
 }
 
-export function showCard(board: Board, card: Card): void {
+function showCard(board: Board, card: Card): void {
   const { x, views } = card.chart;
   const view = views[card.menu?.selectedIndex ?? 0];
   const { lines, data, bands } = layersOf(view);
@@ -86,32 +76,32 @@ export function showCard(board: Board, card: Card): void {
 }
 
 /** uPlot shares a drag or a double click between synced charts; this keeps the result for those drawn later. */
-export function keepZoom(board: Board, card: Card, plot: UPlot): void {
+function keepZoom(board: Board, card: Card, plot: UPlot): void {
   const { min, max } = plot.scales.x;
   if (min === undefined || max === undefined) return;
   board.zoom = { min, max };
   card.box.dataset.range = `${min} ${max}`;
 }
 
-export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);
   return made;
 }
 
-export function swatch(series: Series, index: number): HTMLElement {
+function swatch(series: Series, index: number): HTMLElement {
   const made = element('span', `swatch ${series.style ?? 'line'}`);
   made.style.color = colorOf(series, index);
   return made;
 }
 
-export function legendOf(view: View): HTMLElement[] {
+function legendOf(view: View): HTMLElement[] {
   if (view.heatMap) return [element('li', '', 'empty', element('span', 'swatch ramp'), 'full')];
   return view.series.map((series, index) => element('li', '', swatch(series, index), series.name));
 }
 
-export function showTip(tip: HTMLElement, plot: UPlot, { x }: Chart, view: View): void {
+function showTip(tip: HTMLElement, plot: UPlot, { x }: Chart, view: View): void {
   const { idx: at, left = 0, top = 0 } = plot.cursor;
   tip.hidden = typeof at !== 'number' || !plot.over.matches(':hover');
   if (typeof at !== 'number' || tip.hidden) return;

@@ -1,14 +1,9 @@
 /// <reference lib="dom" />
-// Runs in the page, which carries the source of every export: so every function is exported, and imports are types only.
 import type UPlot from 'uplot';
-import type * as Text from '../../text.ts';
+import { formatBytes, formatNumber, formatSeconds, formatShare } from '../../text.ts';
 import type { Axis, HeatMap, Mark, Series, Unit, View } from '../chart.ts';
 
 declare const uPlot: typeof UPlot;
-declare const formatBytes: typeof Text.formatBytes;
-declare const formatNumber: typeof Text.formatNumber;
-declare const formatSeconds: typeof Text.formatSeconds;
-declare const formatShare: typeof Text.formatShare;
 
 export function formatIn(unit: Unit, value: number): string {
   return { number: formatNumber, seconds: formatSeconds, share: formatShare, bytes: formatBytes }[unit](value);
@@ -18,7 +13,7 @@ export function formatX(axis: Axis, value: number): string {
   return axis.categories ? (axis.categories[value] ?? '') : formatIn(axis.unit, value);
 }
 
-export function themeColor(name: string): string {
+function themeColor(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
@@ -26,12 +21,12 @@ export function colorOf(series: Series, index: number): string {
   return themeColor(`c${(series.color ?? index) % 10}`);
 }
 
-export function isStacked({ style }: Series): boolean {
+function isStacked({ style }: Series): boolean {
   return style === 'area' || style === 'bars';
 }
 
 /** Distances between ticks that read well in that unit. */
-export function tickSteps(unit: Unit): number[] | undefined {
+function tickSteps(unit: Unit): number[] | undefined {
   if (unit === 'bytes') return Array.from({ length: 64 }, (_, power) => 2 ** power);
   if (unit !== 'seconds') return undefined;
   const days = [1, 2, 7, 14, 30, 90, 365, 3650, 36500].map((count) => count * 86400);
@@ -40,7 +35,7 @@ export function tickSteps(unit: Unit): number[] | undefined {
     .concat(days);
 }
 
-export function wholeSteps(): number[] {
+function wholeSteps(): number[] {
   return Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 }
 
@@ -101,7 +96,7 @@ export function layersOf(view: View): { lines: UPlot.Series[]; data: (number | n
   return { lines: layers.map(({ line }) => line), data: layers.map(({ values }) => values), bands };
 }
 
-export function lineOf({ style }: Series, color: string): UPlot.Series {
+function lineOf({ style }: Series, color: string): UPlot.Series {
   const points = { show: style === 'points', size: 7, fill: color };
   if (style === 'bars') return { fill: color, width: 0, points, paths: uPlot.paths.bars?.({ size: [0.85, 40] }) };
   if (style === 'area') return { fill: `${color}b0`, width: 0, points };
@@ -119,7 +114,7 @@ export function scalesOf(x: Axis, view: View): UPlot.Scales {
 }
 
 /** Paints inside the plot's area only. */
-export function clipped({ ctx, bbox }: UPlot, paint: (context: CanvasRenderingContext2D) => void): void {
+function clipped({ ctx, bbox }: UPlot, paint: (context: CanvasRenderingContext2D) => void): void {
   ctx.save();
   ctx.beginPath();
   ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
