@@ -149,7 +149,7 @@ export class AdmissionChecks {
     if (found && !found.isInvalid) workload.placement = found;
     workload.placement?.hold();
     if (workload.placement === placement) workloads.setTimer(workload, cluster.engine.now + SECOND_PASS_INTERVAL);
-    else this.#kueue.topologyChanged();
+    else this.#kueue.scheduler.roomChanged();
     return workload.placement !== placement;
   }
 

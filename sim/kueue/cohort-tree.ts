@@ -27,6 +27,7 @@ export class CohortTree {
   #calls = 0;
   #wokenAt = -1;
   #isStirred = false;
+  #roomVersion = 0;
   readonly #versions: { last: number };
   readonly #holdersByPriority = new Map<number, number>();
 
@@ -38,6 +39,13 @@ export class CohortTree {
   touch(): void {
     this.version = ++this.#versions.last;
     this.patience = PATIENCE;
+  }
+
+  /** `version` changes with the room in any topology. */
+  followRoom(version: number): void {
+    if (!this.hasTopology || version === this.#roomVersion) return;
+    this.#roomVersion = version;
+    this.touch();
   }
 
   get hasBacklog(): boolean {

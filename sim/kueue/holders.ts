@@ -1,10 +1,19 @@
+import type { Consumption } from './consumption.ts';
 import type { Quota, Usage } from './quota.ts';
 import type { Workload } from './workload.ts';
 
-/** The holders of one priority, linked from the latest to reserve quota to the earliest. */
+/** Holders that a preemptor can tell apart only by age, linked from the latest to reserve quota to the earliest. */
+interface Strand {
+  readonly quotas: readonly Quota[];
+  /** Their LocalQueue's, under admission fair sharing. */
+  readonly consumption: Consumption | undefined;
+  newest: Workload;
+}
+
+/** The holders of one priority. */
 class Tier {
   readonly priority: number;
-  newest: Workload | undefined = undefined;
+  readonly strands: Strand[] = [];
   size = 0;
   /** No holder here has a later time in the queue's order. */
   latestQueuedAt = 0;
@@ -13,6 +22,47 @@ class Tier {
 
   constructor(priority: number) {
     this.priority = priority;
+  }
+
+  get newest(): Workload {
+    let { newest } = this.strands[0];
+    for (const strand of this.strands)
+      if (strand.newest.reservationOrder > newest.reservationOrder) newest = strand.newest;
+    return newest;
+  }
+
+  link(workload: Workload): void {
+    const { quotas } = workload.usage;
+    const consumption = workload.localQueue?.consumption;
+    for (const strand of this.strands) {
+      if (strand.consumption !== consumption || !areSame(strand.quotas, quotas)) continue;
+      let newer: Workload | undefined;
+      let older: Workload | undefined = strand.newest;
+      // Only a change of priority brings in a workload that is not the latest.
+      for (; older && older.reservationOrder > workload.reservationOrder; older = older.older) newer = older;
+      workload.newer = newer;
+      workload.older = older;
+      if (older) older.newer = workload;
+      if (newer) newer.older = workload;
+      else strand.newest = workload;
+      return;
+    }
+    this.strands.push({ quotas, consumption, newest: workload });
+  }
+
+  unlink(workload: Workload): void {
+    const { strands } = this;
+    const { newer, older } = workload;
+    workload.newer = workload.older = undefined;
+    if (older) older.newer = newer;
+    if (newer) {
+      newer.older = older;
+      return;
+    }
+    let index = 0;
+    while (strands[index].newest !== workload) index++;
+    if (older) strands[index].newest = older;
+    else strands.splice(index, 1);
   }
 }
 
@@ -24,43 +74,29 @@ export class Holders {
   readonly evicted = new Set<Workload>();
   size = 0;
 
-  add(workload: Workload, usage: Usage): void {
+  add(workload: Workload): void {
     const tier = this.#tierOf(workload.priority);
-    let newer: Workload | undefined;
-    let older = tier.newest;
-    // Only a change of priority brings in a workload that is not the latest.
-    for (; older && older.reservationOrder > workload.reservationOrder; older = older.older) newer = older;
-    workload.newer = newer;
-    workload.older = older;
-    if (older) older.newer = workload;
-    if (newer) newer.older = workload;
-    else tier.newest = workload;
+    tier.link(workload);
     tier.latestQueuedAt = Math.max(tier.latestQueuedAt, workload.queuedAt);
-    count(tier.usage, usage, 1);
+    count(tier.usage, workload.usage, 1);
     this.size++;
     tier.size++;
     if (workload.isEvicted) this.evicted.add(workload);
   }
 
-  remove(workload: Workload, usage: Usage): void {
+  remove(workload: Workload): void {
     const tier = this.#tierOf(workload.priority);
-    const { newer, older } = workload;
-    if (older) older.newer = newer;
-    if (newer) newer.older = older;
-    else tier.newest = older;
-    workload.newer = undefined;
-    workload.older = undefined;
-    count(tier.usage, usage, -1);
+    tier.unlink(workload);
+    count(tier.usage, workload.usage, -1);
     this.size--;
-    tier.size--;
     if (workload.isEvicted) this.evicted.delete(workload);
-    if (!tier.newest) this.tiers.splice(this.tiers.indexOf(tier), 1);
+    if (--tier.size === 0) this.tiers.splice(this.tiers.indexOf(tier), 1);
   }
 
-  recharge(workload: Workload, before: Usage, after: Usage): void {
+  recharge(workload: Workload, before: Usage): void {
     const { usage } = this.#tierOf(workload.priority);
     count(usage, before, -1);
-    count(usage, after, 1);
+    count(usage, workload.usage, 1);
   }
 
   usageBelow(priority: number, quota: Quota): number {
@@ -72,17 +108,32 @@ export class Holders {
     return sum;
   }
 
-  *[Symbol.iterator](): Iterator<Workload> {
-    for (const tier of this.tiers) for (let workload = tier.newest; workload; workload = workload.older) yield workload;
+  /** Those below a priority, or else all. */
+  list(ceiling = Infinity): Workload[] {
+    const all: Workload[] = [];
+    for (const { priority, strands } of this.tiers) {
+      if (priority >= ceiling) break;
+      for (const { newest } of strands)
+        for (let workload: Workload | undefined = newest; workload; workload = workload.older) all.push(workload);
+    }
+    return all;
   }
 
   #tierOf(priority: number): Tier {
     const { tiers } = this;
-    let index = 0;
-    while (index < tiers.length && tiers[index].priority < priority) index++;
-    if (index === tiers.length || tiers[index].priority !== priority) tiers.splice(index, 0, new Tier(priority));
-    return tiers[index];
+    let low = 0;
+    for (let high = tiers.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (tiers[middle].priority < priority) low = middle + 1;
+      else high = middle;
+    }
+    if (low === tiers.length || tiers[low].priority !== priority) tiers.splice(low, 0, new Tier(priority));
+    return tiers[low];
   }
+}
+
+function areSame(a: readonly Quota[], b: readonly Quota[]): boolean {
+  return a === b || (a.length === b.length && a[0] === b[0] && a.every((quota, i) => quota === b[i]));
 }
 
 /** Adds a usage to totals that are kept by the quota's index, or with a sign of -1 takes it away. */

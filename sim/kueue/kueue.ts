@@ -88,14 +88,6 @@ export class Kueue {
     }
   }
 
-  /** The room in a topology changed. That wakes nobody, but the heads of strict queues never sleep. */
-  topologyChanged(): void {
-    for (const tree of this.queues.topologyTrees) {
-      tree.touch();
-      this.scheduler.look(tree);
-    }
-  }
-
   /** Whether a pending workload would be refused even if nothing else ran, as the queues stand. */
   canNeverAdmit(workload: Workload): boolean {
     if (workload.phase !== 'Pending') return false;

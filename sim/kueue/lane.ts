@@ -1,5 +1,6 @@
 import { Blockers } from './blockers.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
+import type { Consumption } from './consumption.ts';
 import { type Block, SortedList } from './sorted-list.ts';
 import type { Workload } from './workload.ts';
 
@@ -17,6 +18,8 @@ export function precedes(a: Workload, b: Workload): boolean {
  */
 export class Lane {
   readonly queue: ClusterQueue;
+  /** Set for one LocalQueue's own lane. */
+  readonly consumption: Consumption | undefined;
   /** Those before the cursor are parked. */
   readonly #tried = new SortedList<Workload, Blockers>(precedes);
   #cursor = 0;
@@ -29,12 +32,17 @@ export class Lane {
   #hopeful = 0;
   #searchedAt = NONE;
 
-  constructor(queue: ClusterQueue) {
+  constructor(queue: ClusterQueue, consumption: Consumption | undefined) {
     this.queue = queue;
+    this.consumption = consumption;
   }
 
   get size(): number {
     return this.#tried.size + this.#fresh.size + (this.#sticky ? 1 : 0);
+  }
+
+  get hasHead(): boolean {
+    return this.#cursor < this.#tried.size || this.#fresh.size > 0 || (!!this.#sticky && !this.#isStickyParked);
   }
 
   /** The next to take a turn. */
@@ -104,7 +112,7 @@ export class Lane {
     if (this.#cursor === this.#tried.size) return Infinity;
     const { version } = this.queue.tree;
     if (this.#searchedAt !== version || this.#hopeful < this.#cursor) {
-      const rank = this.#firstHopeful(this.#tried.root, this.#cursor);
+      const rank = this.#search(this.#cursor);
       this.#hopeful = rank === NONE ? Infinity : rank;
       this.#searchedAt = version;
     }
@@ -114,7 +122,7 @@ export class Lane {
   /** The first in line that is not ruled out, parked or not. All have had a turn. */
   firstHopeful(): Workload | undefined {
     if (this.#sticky && !this.queue.outlook.rulesOut(this.#sticky)) return this.#sticky;
-    const rank = this.#tried.size === 0 ? NONE : this.#firstHopeful(this.#tried.root, 0);
+    const rank = this.#tried.size === 0 ? NONE : this.#search(0);
     return rank === NONE ? undefined : this.#tried.at(rank);
   }
 
@@ -130,12 +138,18 @@ export class Lane {
     this.#tried.insert(workload);
   }
 
+  #search(from: number): number {
+    const rank = this.#firstHopeful(this.#tried.root, from);
+    this.queue.outlook.endSearch();
+    return rank;
+  }
+
   /** A block that is ruled out whole keeps the reason, so that later searches pass it in one step. */
   #firstHopeful(block: Block<Workload, Blockers>, from: number): number {
     const { outlook } = this.queue;
     if (block.note && outlook.stillHolds(block.note, block.first)) return NONE;
     for (let rank = Math.max(0, from); rank < block.items.length; rank++)
-      if (!outlook.rulesOut(block.items[rank])) return rank;
+      if (!outlook.passesOver(block.items[rank])) return rank;
     let before = 0;
     for (const child of block.children) {
       const rank = from < before + child.size ? this.#firstHopeful(child, from - before) : NONE;
@@ -148,7 +162,7 @@ export class Lane {
 
   #blockersOf({ items, children }: Block<Workload, Blockers>): Blockers | undefined {
     const blockers = new Blockers();
-    for (const workload of items) this.queue.outlook.rulesOut(workload, blockers);
+    for (const workload of items) this.queue.outlook.passesOver(workload, blockers);
     for (const { note } of children) {
       if (!note) return undefined;
       blockers.include(note);

@@ -27,7 +27,7 @@ export class Ledger {
     addUsage(workload.usage);
     noteHeld(workload.usage);
     workload.placement?.hold();
-    assignment.queue.holders.add(workload, workload.usage);
+    assignment.queue.holders.add(workload);
     this.#count(workload, assignment.queue, 1);
   }
 
@@ -37,7 +37,7 @@ export class Ledger {
     workload.isCharged = false;
     removeUsage(workload.usage);
     workload.placement?.release();
-    queue.holders.remove(workload, workload.usage);
+    queue.holders.remove(workload);
     this.#count(workload, queue, -1);
     workload.usage = NO_USAGE;
     this.#kueue.scheduler.wake(queue.tree);
@@ -49,7 +49,7 @@ export class Ledger {
     if (workload.isEvicted) queue.tree.evictedHolders += sign;
     if (workload.phase === 'Admitted') this.countAdmitted(workload, queue, sign);
     if (!workload.arePodsReady) this.countUnready(sign);
-    if (workload.placement) this.#kueue.topologyChanged();
+    if (workload.placement) this.#kueue.scheduler.roomChanged();
     this.#changed(queue);
   }
 
@@ -85,7 +85,7 @@ export class Ledger {
     removeUsage(before);
     addUsage(workload.usage);
     noteHeld(workload.usage);
-    queue.holders.recharge(workload, before, workload.usage);
+    queue.holders.recharge(workload, before);
     this.#changed(queue);
     this.#kueue.scheduler.wake(queue.tree);
   }

@@ -1,12 +1,12 @@
 import type { Blockers } from './blockers.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
-import type { PlacementRequest } from './extensions.ts';
 import type { Claim, FlavorOption } from './layout.ts';
 import type { Plan } from './plan.ts';
 import { isLater } from './preemption/candidates.ts';
 import { borrowingCeiling } from './preemption/classical.ts';
 import { available, balance, type Quota } from './quota.ts';
 import { borrowingFor, reachByRight } from './quota-node.ts';
+import { RoomBound } from './room-bound.ts';
 import type { Workload } from './workload.ts';
 
 /** In a line longer than this, each failure to preempt halves the size of the requests that still get to try. */
@@ -27,6 +27,7 @@ export class Outlook {
   survey: Survey | undefined = undefined;
   readonly #queue: ClusterQueue;
   readonly #isFair: boolean;
+  readonly #room: RoomBound;
   /** By the quota's index; NaN until it is needed. */
   readonly #reach: number[] = [];
   #version = -1;
@@ -40,6 +41,7 @@ export class Outlook {
   constructor(queue: ClusterQueue, isFair: boolean) {
     this.#queue = queue;
     this.#isFair = isFair;
+    this.#room = new RoomBound(queue);
   }
 
   /** Whether it rules out more than a full trial would. */
@@ -51,15 +53,27 @@ export class Outlook {
     this.#isCapped = false;
   }
 
-  /** True only if it surely cannot be admitted now. The reason is added to `blockers`. */
-  rulesOut(workload: Workload, blockers?: Blockers): boolean {
+  /** True only if it surely cannot be admitted now. */
+  rulesOut(workload: Workload): boolean {
+    const isRuledOut = this.passesOver(workload);
+    this.endSearch();
+    return isRuledOut;
+  }
+
+  /** Must follow `passesOver` and `stillHolds`, before anything else looks at a topology. */
+  endSearch(): void {
+    this.#room.putBack();
+  }
+
+  /** `rulesOut`, within a search of a line. The reason is added to `blockers`. */
+  passesOver(workload: Workload, blockers?: Blockers): boolean {
     const plan = workload.demand.planIn(this.#queue);
     if (plan.problem !== undefined) return true;
     this.#lookAs(workload);
     const { smallest } = plan;
     const { claims, amounts } = smallest;
     if (this.#isOutOfReach(claims, amounts, 0)) blockers?.addTooLarge(claims, amounts, 0, amounts.length);
-    else if (this.#queue.pending.size > LONG_LINE && this.#isCrowdedOut(smallest)) blockers?.addCrowdedOut(smallest);
+    else if (this.#waitsInLongLine(workload) && this.#isCrowdedOut(smallest)) blockers?.addCrowdedOut(smallest);
     else if (this.#wasRefused(plan, workload)) blockers?.addRefused(plan);
     else return false;
     return true;
@@ -77,12 +91,15 @@ export class Outlook {
 
   /** It was tried in full, so the answer holds for all that ask for the same until the tree changes. */
   noteRefusal(workload: Workload): void {
-    const { tree, withinClusterQueue, pending, isStrict } = this.#queue;
+    const { tree, withinClusterQueue } = this.#queue;
     const plan = workload.demand.planIn(this.#queue);
-    if (pending.size > LONG_LINE && !isStrict && !workload.isFresh && !this.rulesOut(workload))
-      this.#cap(plan.smallest);
+    if (this.#waitsInLongLine(workload) && !this.rulesOut(workload)) this.#cap(plan.smallest);
     plan.refusedAt = tree.version;
     plan.refusedFrom = withinClusterQueue === 'LowerOrNewerEqualPriority' ? workload.queuedAt : -Infinity;
+  }
+
+  #waitsInLongLine({ isFresh }: Workload): boolean {
+    return !isFresh && this.#queue.pending.size > LONG_LINE && !this.#queue.isStrict;
   }
 
   #cap({ claims, amounts }: Plan): void {
@@ -95,33 +112,11 @@ export class Outlook {
             this.#caps[quota.index] = Math.min(this.#caps[quota.index], amounts[start + slot] / 2);
   }
 
-  /** Whether, in every flavor, it has nobody to preempt and lacks either quota or room in the topology. */
   #isCrowdedOut(plan: Plan): boolean {
-    const { claims, amounts, layout } = plan;
-    if (!layout.hasTopology || this.survey || this.#hasOwnVictims()) return false;
-    // Several claims with a choice of flavors would have too many combinations.
-    if (claims.length === 0 || (claims.length > 1 && claims.some(({ options }) => options.length > 1))) return false;
-    const reach = (quota: Quota) => this.#reachByReclaiming(quota);
-    if (claims[0].options.some((option) => covers(option, amounts, 0, reach)) && this.#hasBorrowersBeside())
-      return false;
-    if (plan.crowdedOutAt === this.#version) return true;
-    const lacksRoom = (request: PlacementRequest) => layout.topologies?.lacksRoomFor(request);
-    const isShut = (option: FlavorOption, choice: number) =>
-      !covers(option, amounts, 0, available) || plan.assignmentFor(claims.map(() => choice)).requests.some(lacksRoom);
-    if (!claims[0].options.every(isShut)) return false;
-    plan.crowdedOutAt = this.#version;
-    return true;
-  }
-
-  #hasOwnVictims(): boolean {
-    const { withinClusterQueue, holders } = this.#queue;
-    return withinClusterQueue !== 'Never' && holders.size > 0 && holders.tiers[0].priority < this.#ceiling;
-  }
-
-  #hasBorrowersBeside(): boolean {
-    for (let side = this.#queue.branch; side?.parent; side = side.parent)
-      if (side.parent.children.some((other) => other !== side && other.victim())) return true;
-    return false;
+    const { withinClusterQueue, layout } = this.#queue;
+    if (!layout.hasTopology || this.survey) return false;
+    const ceiling = withinClusterQueue === 'Never' ? -Infinity : this.#ceiling;
+    return this.#room.crowdsOut(plan, ceiling, (quota) => this.#ownBelow(quota) + this.#reachByReclaiming(quota));
   }
 
   /** A block's first workload is its oldest only among those of its own priority. */
@@ -132,11 +127,11 @@ export class Outlook {
 
   /** Whether unused quota alone would cover it. */
   hasQuotaFor(workload: Workload): boolean {
-    return isCovered(workload.demand.planIn(this.#queue), available);
+    return workload.demand.planIn(this.#queue).isCoveredBy(available);
   }
 
   couldEverAdmit(workload: Workload): boolean {
-    return isCovered(workload.demand.planIn(this.#queue), ({ potential }) => potential);
+    return workload.demand.planIn(this.#queue).isCoveredBy(({ potential }) => potential);
   }
 
   /** How high in the tree it would borrow, in the best flavors that it could get or, failing that, keep from others. */
@@ -247,15 +242,4 @@ export class Outlook {
       return Infinity;
     return reachByRight(queue, quota, this.#isFair);
   }
-}
-
-type Supply = (quota: Quota) => number;
-
-function covers({ quotas, refusal }: FlavorOption, amounts: readonly number[], start: number, supply: Supply): boolean {
-  return refusal === undefined && quotas.every((quota, slot) => amounts[start + slot] <= supply(quota));
-}
-
-function isCovered({ smallest: { claims, amounts, problem } }: Plan, supply: Supply): boolean {
-  const isMet = ({ options, start }: Claim) => options.some((option) => covers(option, amounts, start, supply));
-  return problem === undefined && claims.every(isMet);
 }

@@ -12,6 +12,8 @@ export class PendingQueue {
   readonly #shared: Lane;
   /** Those in use: the shared one or, under admission fair sharing, one for each LocalQueue. */
   readonly #lanes: Lane[];
+  /** Under admission fair sharing, those that may have a workload that is not parked. */
+  #open: Lane[] = [];
   readonly #ownLanes = new Map<LocalQueue, Lane>();
   readonly #clock = new WaitClock(Cause.QueueQuota, 0);
   /** Most newcomers are admitted within the instant, and never need a cause. */
@@ -20,12 +22,14 @@ export class PendingQueue {
 
   constructor(queue: ClusterQueue) {
     this.#queue = queue;
-    this.#shared = new Lane(queue);
+    this.#shared = new Lane(queue, undefined);
     this.#lanes = [this.#shared];
   }
 
   add(workload: Workload, localQueue: LocalQueue): void {
-    (this.#queue.ordersByUsage ? this.#laneOf(localQueue) : this.#shared).add(workload);
+    const lane = this.#queue.ordersByUsage ? this.#laneOf(localQueue) : this.#shared;
+    lane.add(workload);
+    if (lane !== this.#shared && !this.#open.includes(lane)) this.#open.push(lane);
     this.size++;
     this.#untimed.push(workload);
   }
@@ -38,17 +42,23 @@ export class PendingQueue {
     if (workload === this.#untimed.at(-1)) this.#untimed.pop();
     if (!lane || lane === this.#shared || lane.size > 0) return;
     this.#lanes.splice(this.#lanes.indexOf(lane), 1);
+    this.#open = this.#open.filter((other) => other !== lane);
     if (workload.localQueue) this.#ownLanes.delete(workload.localQueue);
   }
 
   #laneOf(localQueue: LocalQueue): Lane {
     let lane = this.#ownLanes.get(localQueue);
     if (!lane) {
-      lane = new Lane(this.#queue);
+      lane = new Lane(this.#queue, localQueue.consumption);
       this.#ownLanes.set(localQueue, lane);
       this.#lanes.push(lane);
     }
     return lane;
+  }
+
+  /** What its waits were last charged to. */
+  get cause(): number {
+    return this.#clock.cause;
   }
 
   /** Whether the passing of time alone can change which workload is first. */
@@ -57,11 +67,11 @@ export class PendingQueue {
   }
 
   head(): Workload | undefined {
-    return this.#lanes.length === 1 ? this.#shared.head() : foremost(this.#lanes.map((lane) => lane.head()));
+    return this.#lanes.length === 1 ? this.#shared.head() : foremost(this.#open, (lane) => lane.head());
   }
 
   first(): Workload | undefined {
-    return this.#lanes.length === 1 ? this.#shared.first() : foremost(this.#lanes.map((lane) => lane.first()));
+    return this.#lanes.length === 1 ? this.#shared.first() : foremost(this.#lanes, (lane) => lane.first());
   }
 
   firstHopeful(): Workload | undefined {
@@ -75,14 +85,16 @@ export class PendingQueue {
   wake(): void {
     this.#queue.outlook.liftCaps();
     for (const lane of this.#lanes) lane.wake();
+    if (this.#lanes.length > 1) this.#open = this.#lanes.slice();
   }
 
   /** How many cycles can pass before this queue has anything to do; `Infinity` if it has nothing. */
   idleTurns(usesIndex: boolean): number {
     if (this.#lanes.length === 1) return usesIndex ? this.#shared.hopelessTurns() : this.head() ? 0 : Infinity;
     // Where lanes interleave by usage, what is ruled out takes no turn.
-    for (const lane of this.#lanes) lane.skip(lane.hopelessTurns());
-    return this.head() ? 0 : Infinity;
+    for (const lane of this.#open) lane.skip(lane.hopelessTurns());
+    this.#open = this.#open.filter((lane) => lane.hasHead);
+    return this.#open.length > 0 ? 0 : Infinity;
   }
 
   skip(turns: number): void {
@@ -108,13 +120,13 @@ export class PendingQueue {
 }
 
 /** The LocalQueue that has used least goes first. */
-function foremost(heads: readonly (Workload | undefined)[]): Workload | undefined {
+function foremost(lanes: readonly Lane[], headOf: (lane: Lane) => Workload | undefined): Workload | undefined {
   let best: Workload | undefined;
   let least = Infinity;
-  for (const head of heads) {
-    if (!head) continue;
-    const usage = head.localQueue?.consumption?.usage() ?? 0;
-    if (best && (usage > least || (usage === least && !goesBefore(head, best)))) continue;
+  for (const lane of lanes) {
+    const usage = lane.consumption?.usage() ?? 0;
+    const head = usage > least ? undefined : headOf(lane);
+    if (!head || (best && usage === least && !goesBefore(head, best))) continue;
     best = head;
     least = usage;
   }

@@ -12,6 +12,9 @@ interface Choice {
   readonly next: Choice | undefined;
 }
 
+/** How much of a quota can be had. */
+export type Supply = (quota: Quota) => number;
+
 const NO_REQUESTS: readonly PlacementRequest[] = [];
 
 /** A demand, at some pod counts, in the terms of one ClusterQueue's quotas. */
@@ -30,8 +33,9 @@ export class Plan {
   refusedAt = -1;
   /** Where newer workloads can be preempted, that holds only for those queued at this time or later. */
   refusedFrom = -Infinity;
-  /** The version of the cohort tree at which no topology was last found to have room for it. */
+  /** The version of the cohort tree at which it was last crowded out of every topology, and for which ceiling. */
   crowdedOutAt = -1;
+  crowdedOutBelow = 0;
   #choices: Choice | undefined = undefined;
   #smallest: Plan | undefined = undefined;
 
@@ -55,6 +59,13 @@ export class Plan {
 
   reducedTo(count: number): Plan {
     return new Plan(this.layout, this.demand, this.counts.with(this.reducible, count));
+  }
+
+  /** At its smallest, in some flavors. */
+  isCoveredBy(supply: Supply): boolean {
+    const { claims, amounts, problem } = this.smallest;
+    const isMet = ({ options, start }: Claim) => options.some((option) => covers(option, amounts, start, supply));
+    return problem === undefined && claims.every(isMet);
   }
 
   /** Whether it is like the other, but for fewer or smaller pods. */
@@ -119,6 +130,10 @@ export class Plan {
     });
     return { quotas, amounts };
   }
+}
+
+export function covers(option: FlavorOption, amounts: readonly number[], start: number, supply: Supply): boolean {
+  return option.refusal === undefined && option.quotas.every((quota, slot) => amounts[start + slot] <= supply(quota));
 }
 
 function amountsOf(claims: readonly Claim[], podSets: readonly PodSet[], counts: readonly number[]): number[] {

@@ -37,6 +37,10 @@ export class Scheduler {
   #winners = NO_ENTRIES;
   #done = 0;
   #hasLooped = false;
+  /** Counts the changes of room in topologies. */
+  #roomVersion = 0;
+  /** The trees at rest in which such a change can matter. Others learn of it when they are next looked at. */
+  readonly #watchingRoom = new Set<CohortTree>();
   /** The cycle's heads that are to be parked, and those that were ruled out without being tried. */
   readonly #losers: Workload[] = [];
   readonly #untried: Workload[] = [];
@@ -62,6 +66,7 @@ export class Scheduler {
   /** Something changed for the heads that are not parked. */
   look(tree: CohortTree): void {
     if (!tree.hasBacklog) return;
+    tree.followRoom(this.#roomVersion);
     if (!tree.isAwake) this.#awake.push(tree);
     tree.isAwake = true;
     this.#task.request();
@@ -69,8 +74,16 @@ export class Scheduler {
 
   /** Quota was freed, so the parked workloads take their turns again too. */
   wake(tree: CohortTree): void {
+    tree.followRoom(this.#roomVersion);
     tree.wake();
     this.look(tree);
+  }
+
+  /** The room in a topology changed. That wakes nobody, but the heads of strict queues never sleep. */
+  roomChanged(): void {
+    this.#roomVersion++;
+    for (const tree of this.#awake) tree.followRoom(this.#roomVersion);
+    for (const tree of this.#watchingRoom) this.look(tree);
   }
 
   unblock(): void {
@@ -80,6 +93,7 @@ export class Scheduler {
   /** The trees were replaced. */
   forgetTrees(): void {
     this.#awake.length = 0;
+    this.#watchingRoom.clear();
   }
 
   #run(): void {
@@ -99,7 +113,12 @@ export class Scheduler {
     for (const tree of this.#awake) this.#chargeWaits(tree);
     if (this.blocked) return;
     const isFair = this.#kueue.fairSharing !== undefined;
-    for (let tree = this.#awake.pop(); tree; tree = this.#awake.pop()) tree.rest(isFair, this.#usesCaches);
+    for (let tree = this.#awake.pop(); tree; tree = this.#awake.pop()) {
+      tree.rest(isFair, this.#usesCaches);
+      if (!tree.hasTopology) continue;
+      if (tree.isCrowded || tree.waiting.some(watchesRoom)) this.#watchingRoom.add(tree);
+      else this.#watchingRoom.delete(tree);
+    }
   }
 
   /** Or a chain of preemptions would wake more queues at each link. */
@@ -256,6 +275,11 @@ export class Scheduler {
     const lacked = queue.layout.lackedResource(first.demand);
     return lacked === undefined ? Cause.Topology : Cause.NoRoom + lacked;
   }
+}
+
+/** Whether its head takes turns, or the cause of its waits depends on more than quota. */
+function watchesRoom({ pending, preemptor }: ClusterQueue): boolean {
+  return pending.head() !== undefined || preemptor !== undefined || pending.cause !== Cause.QueueQuota;
 }
 
 function markStuck(queue: ClusterQueue, head: Workload): void {

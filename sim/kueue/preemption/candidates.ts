@@ -22,8 +22,11 @@ export function compareCandidates(a: Workload, b: Workload): number {
 }
 
 function compareByUsage(a: Workload, b: Workload): number {
-  const usageOf = ({ localQueue }: Workload) => localQueue?.consumption?.usage() ?? 0;
   return Number(b.isEvicted) - Number(a.isEvicted) || usageOf(b) - usageOf(a) || compareCandidates(a, b);
+}
+
+function usageOf({ localQueue }: Workload): number {
+  return localQueue?.consumption?.usage() ?? 0;
 }
 
 /** Walks the workloads of one ClusterQueue that a preemptor may evict, best victim first. */
@@ -34,10 +37,12 @@ export class Candidates {
   readonly #ceiling: number;
   /** At the ceiling's own priority, those queued later than this are candidates too. */
   readonly #newerThan: number;
-  /** Candidates that the tiers' order does not cover, best last. */
-  readonly #sorted: Workload[] | undefined;
-  #tier = -1;
-  #next: Workload | undefined = undefined;
+  readonly #compare: (a: Workload, b: Workload) => number;
+  /** Those that were evicted, best last. */
+  readonly #evicted: Workload[] | undefined;
+  /** The next in each strand of the tiers that it has come to. */
+  readonly #fronts: Workload[] = [];
+  #tier = 0;
 
   constructor(queue: ClusterQueue, short: readonly Quota[], ceiling: number, newerThan = Infinity) {
     this.queue = queue;
@@ -45,12 +50,14 @@ export class Candidates {
     this.#ceiling = ceiling;
     this.#newerThan = newerThan;
     const { holders, ordersByUsage } = queue;
-    if (ordersByUsage || holders.evicted.size > 0)
-      this.#sorted = [...(ordersByUsage ? holders : holders.evicted)]
-        .filter((workload) => this.#accepts(workload))
-        .sort(ordersByUsage ? compareByUsage : compareCandidates)
+    this.#compare = ordersByUsage ? compareByUsage : compareCandidates;
+    if (holders.evicted.size > 0)
+      this.#evicted = [...holders.evicted]
+        .filter((workload) => this.#outranks(workload) && this.#wants(workload.usage.quotas))
+        .sort(this.#compare)
         .reverse();
-    if (ordersByUsage) this.#tier = holders.tiers.length;
+    // Usage counts before priority, so no tier can wait for the one below it.
+    if (ordersByUsage) while (this.#openTier());
     this.advance();
   }
 
@@ -61,28 +68,49 @@ export class Candidates {
   }
 
   advance(): void {
-    this.head = this.#sorted?.pop() ?? this.#nextInTiers();
+    this.head = this.#evicted?.pop() ?? this.#nextInTiers();
   }
 
   #nextInTiers(): Workload | undefined {
-    const { tiers } = this.queue.holders;
-    for (;;) {
-      for (let workload = this.#next; workload; workload = workload.older) {
-        if (workload.isEvicted || !this.#accepts(workload)) continue;
-        this.#next = workload.older;
-        return workload;
-      }
-      this.#next = undefined;
-      if (++this.#tier >= tiers.length) return undefined;
-      const { priority, newest } = tiers[this.#tier];
-      if (priority > this.#ceiling || (priority === this.#ceiling && this.#newerThan === Infinity)) return undefined;
-      this.#next = newest;
-    }
+    const fronts = this.#fronts;
+    while (fronts.length === 0) if (!this.#openTier()) return undefined;
+    let best = 0;
+    for (let i = 1; i < fronts.length; i++) if (this.#compare(fronts[i], fronts[best]) < 0) best = i;
+    const workload = fronts[best];
+    const next = this.#firstFrom(workload.older);
+    fronts[best] = next ?? fronts[fronts.length - 1];
+    if (!next) fronts.pop();
+    return workload;
   }
 
-  #accepts({ priority, queuedAt, usage }: Workload): boolean {
-    if (priority > this.#ceiling || (priority === this.#ceiling && !isLater(queuedAt, this.#newerThan))) return false;
-    for (const held of usage.quotas) for (const wanted of this.#short) if (held.id === wanted.id) return true;
+  /** Returns false if none is left that could have a candidate. */
+  #openTier(): boolean {
+    const { tiers } = this.queue.holders;
+    if (this.#tier === tiers.length) return false;
+    const { priority, strands, latestQueuedAt } = tiers[this.#tier];
+    if (priority > this.#ceiling || (priority === this.#ceiling && !isLater(latestQueuedAt, this.#newerThan)))
+      return false;
+    this.#tier++;
+    for (const { quotas, newest } of strands) {
+      const front = this.#wants(quotas) ? this.#firstFrom(newest) : undefined;
+      if (front) this.#fronts.push(front);
+    }
+    return true;
+  }
+
+  #firstFrom(start: Workload | undefined): Workload | undefined {
+    let workload = start;
+    while (workload && (workload.isEvicted || !this.#outranks(workload))) workload = workload.older;
+    return workload;
+  }
+
+  #outranks(workload: Workload): boolean {
+    const { priority } = workload;
+    return priority < this.#ceiling || (priority === this.#ceiling && isLater(workload.queuedAt, this.#newerThan));
+  }
+
+  #wants(quotas: readonly Quota[]): boolean {
+    for (const held of quotas) for (const wanted of this.#short) if (held.id === wanted.id) return true;
     return false;
   }
 }

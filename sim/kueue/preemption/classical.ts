@@ -100,6 +100,7 @@ class Attempt {
   readonly #trial: Trial;
   readonly #mayBorrow: boolean;
   readonly #sources = new TinyQueue<Source>([], compareSources);
+  #fitsByBorrowing = false;
 
   constructor(trial: Trial, mayBorrow: boolean) {
     this.#trial = trial;
@@ -112,11 +113,14 @@ class Attempt {
     for (const level of levels) if (level.cohort.branch) this.#open(level.cohort.branch, level);
     for (let source = this.#sources.pop(); source; source = this.#sources.pop()) {
       const { from, level } = source;
+      // With only its own nominal quota in the way, victims in other queues would all be spared in the end.
+      if (level && this.#fitsByBorrowing) continue;
       if (!(from instanceof Candidates)) {
         if (level) this.#open(from, level);
       } else if (!level || stillBorrows(from.queue, level.cohort, trial.short)) {
         trial.preempt(source.head, reasonFor(trial, source));
         if (trial.fits(this.#mayBorrow)) return true;
+        this.#fitsByBorrowing ||= !this.#mayBorrow && trial.fits(true);
         from.advance();
         this.#add(from, level);
       }

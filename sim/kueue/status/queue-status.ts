@@ -34,7 +34,7 @@ export function serveQueueStatuses(kueue: Kueue): void {
       return {
         conditions,
         pendingWorkloads: queue.pendingCount,
-        ...usageOf(queue, [...queue.holders], true),
+        ...usageOf(queue, queue.holders.list(), true),
         fairSharing: shareOf(queue),
       };
     },
@@ -65,7 +65,7 @@ function faultOf({ stopPolicy, clusterQueue }: LocalQueue): Explanation | undefi
 
 function localQueueStatus(queue: LocalQueue, { cluster }: Kueue): object {
   const { clusterQueue, consumption, pendingCount } = queue;
-  const holders = [...(clusterQueue?.holders ?? [])].filter(({ localQueue }) => localQueue === queue);
+  const holders = (clusterQueue?.holders.list() ?? []).filter(({ localQueue }) => localQueue === queue);
   const decayed = consumption?.status();
   return {
     pendingWorkloads: pendingCount,

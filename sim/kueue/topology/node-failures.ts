@@ -96,7 +96,7 @@ export class NodeFailures {
     const { workload } = seating;
     if (seating.unhealthyNode !== hostname || !(workload?.placement instanceof TopologyPlacement)) return;
     const isReplaced = replaceNode(workload.placement, hostname, this.#topologies.room);
-    this.#kueue.topologyChanged();
+    this.#kueue.scheduler.roomChanged();
     if (isReplaced) this.#ungater.open(workload, seating);
     else {
       const message = `Workload was evicted as there was no replacement for unhealthy node(s): ${hostname}`;

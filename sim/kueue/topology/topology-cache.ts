@@ -207,7 +207,7 @@ export class TopologyCache implements Topologies {
     let isOurs = false;
     for (const topology of this.#topologies.values()) if (topology.touch(node)) isOurs = true;
     if (!isOurs) return false;
-    this.#kueue.topologyChanged();
+    this.#kueue.scheduler.roomChanged();
     this.#retryInvalid();
     return true;
   }

@@ -111,7 +111,7 @@ test('no queue or cohort goes over its limits, and usage is that of the holders'
       ).toEqual([]);
       for (const { holders, quotas: own } of clusterQueues.values()) {
         const held = (one) =>
-          [...holders].reduce((sum, { usage }) => sum + (usage.amounts[usage.quotas.indexOf(one)] ?? 0), 0);
+          holders.list().reduce((sum, { usage }) => sum + (usage.amounts[usage.quotas.indexOf(one)] ?? 0), 0);
         expect(own.map(({ usage }) => usage)).toEqual(own.map(held));
       }
     }
