@@ -7,7 +7,7 @@ import { classicalTargets } from './preemption/classical.ts';
 import { fairSharingTargets } from './preemption/fair-sharing.ts';
 import { NO_TARGETS, putBack, type Target, Trial, takeOut } from './preemption/trial.ts';
 import { available, type Quota, type Usage } from './quota.ts';
-import { borrowingFor } from './quota-node.ts';
+import { lenderOf } from './quota-node.ts';
 import type { Assignment, Workload } from './workload.ts';
 
 /** How a quota could meet a request, worst first. */
@@ -181,9 +181,9 @@ export class FlavorAssigner {
   #judgeQuota(entry: Entry, quota: Quota, amount: number, hasRivals: boolean): Verdict {
     const { queue } = entry;
     if (amount > quota.potential) return Mode.NoFit;
-    const { height, mayReclaim } = borrowingFor(queue, quota, amount);
+    const { height, parent } = lenderOf(queue, quota, amount);
     if (amount <= available(quota)) return verdictOf(Mode.Fit, height);
-    if (!queue.mayWaitFor(quota, amount, mayReclaim)) return Mode.NoFit;
+    if (!queue.mayWaitFor(quota, amount, parent !== undefined)) return Mode.NoFit;
     // A trial only ranks this flavor among others, and lowers the height.
     if (!hasRivals && height === 0) return verdictOf(Mode.Preempt, 0);
     const usage = { quotas: [quota], amounts: [amount] };
@@ -196,7 +196,7 @@ export class FlavorAssigner {
   #judgeByTrial({ workload, queue }: Entry, usage: Usage): Verdict {
     const targets = this.#targets(new Trial(workload, queue, usage, usage.quotas));
     takeOut(targets, false);
-    const { height } = borrowingFor(queue, usage.quotas[0], usage.amounts[0]);
+    const { height } = lenderOf(queue, usage.quotas[0], usage.amounts[0]);
     putBack(targets, false);
     if (targets.length === 0) return verdictOf(Mode.NoCandidates, height);
     return verdictOf(targets.some(({ reason }) => reason === 'InClusterQueue') ? Mode.Preempt : Mode.Reclaim, height);

@@ -5,7 +5,7 @@ import type { Plan } from './plan.ts';
 import { isLater } from './preemption/candidates.ts';
 import { borrowingCeiling } from './preemption/classical.ts';
 import { available, balance, type Quota } from './quota.ts';
-import { borrowingFor, reachByRight } from './quota-node.ts';
+import { lenderOf, reachByRight } from './quota-node.ts';
 import { RoomBound } from './room-bound.ts';
 import type { Workload } from './workload.ts';
 
@@ -155,7 +155,7 @@ export class Outlook {
     this.#lookAs(workload);
     for (const { options, start } of claims)
       for (const { quotas } of options) {
-        const heights = quotas.map((quota, slot) => borrowingFor(this.#queue, quota, amounts[start + slot]).height);
+        const heights = quotas.map((quota, slot) => lenderOf(this.#queue, quota, amounts[start + slot]).height);
         const slot = heights.indexOf(Math.max(...heights));
         survey.lacks(quotas[slot], amounts[start + slot] - this.#ownBelow(quotas[slot]), this.#mayReclaim());
       }
@@ -166,8 +166,9 @@ export class Outlook {
     for (let slot = 0; slot < quotas.length; slot++) {
       const quota = quotas[slot];
       const amount = amounts[start + slot];
-      const { height, mayReclaim } = borrowingFor(this.#queue, quota, amount);
-      if (isKeeping && amount > available(quota) && !this.#queue.mayWaitFor(quota, amount, mayReclaim)) return Infinity;
+      const { height, parent } = lenderOf(this.#queue, quota, amount);
+      if (isKeeping && amount > available(quota) && !this.#queue.mayWaitFor(quota, amount, parent !== undefined))
+        return Infinity;
       highest = Math.max(highest, height);
     }
     return highest;

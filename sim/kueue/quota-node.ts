@@ -41,7 +41,7 @@ export class QuotaNode {
   weight = 1;
   /** Only ever added to, so that running work keeps its charge when the spec changes. */
   readonly quotas: Quota[] = [];
-  readonly #byId = new Map<number, Quota>();
+  readonly #byId: (Quota | undefined)[] = [];
   #shared = new Map<string, SharedResource>();
   #sharedList: SharedResource[] = [];
 
@@ -50,15 +50,16 @@ export class QuotaNode {
   }
 
   find(id: number): Quota | undefined {
-    return this.#byId.get(id);
+    return id < this.#byId.length ? this.#byId[id] : undefined;
   }
 
   quotaOf(flavor: string, resource: string, id: number): Quota {
-    const known = this.#byId.get(id);
+    const known = this.find(id);
     if (known) return known;
     const quota = new Quota(flavor, resource, id, this.quotas.length);
     this.quotas.push(quota);
-    this.#byId.set(id, quota);
+    while (this.#byId.length < id) this.#byId.push(undefined);
+    this.#byId[id] = quota;
     return quota;
   }
 
@@ -141,7 +142,7 @@ export class QuotaNode {
   /** Whether it borrows any of the flavors and resources that these quotas, of any node, stand for. */
   borrowsAny(kinds: readonly Quota[]): boolean {
     for (const { id } of kinds) {
-      const quota = this.#byId.get(id);
+      const quota = this.find(id);
       if (quota !== undefined && quota.usage > quota.subtree) return true;
     }
     return false;
@@ -174,22 +175,14 @@ function fairBorrowing(node: QuotaNode, resource: string): number {
   return highest === 0 ? -Infinity : Math.ceil((highest * node.weight * node.lendableByParent(resource)) / SHARE_SCALE);
 }
 
-export interface Borrowing {
-  /** The height of the lowest node whose own quota would cover the amount, or else the root's; 0 for the queue. */
-  height: number;
-  /** That node has a parent, so it may take back what it has lent. */
-  mayReclaim: boolean;
-}
-
-export function borrowingFor(node: QuotaNode, quota: Quota, amount: number): Borrowing {
-  let { height } = node;
+/** The lowest node whose own quota would cover the amount, or else the root. If it has a parent, it may reclaim. */
+export function lenderOf(node: QuotaNode, quota: Quota, amount: number): QuotaNode {
+  let lender = node;
   let remaining = amount;
-  let level = quota;
-  for (let cohort = node.parent; cohort && level.parent; cohort = cohort.parent) {
-    if (level.usage + remaining <= level.subtree) return { height, mayReclaim: true };
+  for (let level = quota; lender.parent && level.parent; level = level.parent) {
+    if (level.usage + remaining <= level.subtree) break;
     remaining -= localAvailable(level);
-    level = level.parent;
-    height = cohort.height;
+    lender = lender.parent;
   }
-  return { height, mayReclaim: false };
+  return lender;
 }

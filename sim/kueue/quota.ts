@@ -46,8 +46,14 @@ export function borrowingAllowance(quota: Quota): number {
 
 /** Negative after quota was lowered under running work. */
 export function balance(quota: Quota): number {
-  if (quota.parent === undefined) return quota.subtree - quota.usage;
-  return localAvailable(quota) + Math.min(borrowingAllowance(quota), balance(quota.parent));
+  let local = 0;
+  let most = Infinity;
+  let level = quota;
+  for (; level.parent; level = level.parent) {
+    local += localAvailable(level);
+    most = Math.min(most, local + borrowingAllowance(level));
+  }
+  return Math.min(most, local + level.subtree - level.usage);
 }
 
 export function available(quota: Quota): number {

@@ -4,7 +4,8 @@ import type { ClusterQueue } from '../cluster-queue.ts';
 import { precedes } from '../lane.ts';
 import type { Survey } from '../outlook.ts';
 import { addUsage, type Quota, removeUsage, type Usage } from '../quota.ts';
-import { HEADS, LINES, Needs, Wants } from './wants.ts';
+import { Needs } from './needs.ts';
+import { HEADS, LINES, rowsFor, Wants } from './wants.ts';
 
 /** Between two rests, at most this many queues are called to preempt beyond one for each admission. */
 const SPARE_CALLS = 4;
@@ -22,11 +23,16 @@ export class Crowd implements Survey {
   readonly #root: Wants;
   readonly #isFair: boolean;
   readonly #usesIndex: boolean;
-  readonly #slots: ReadonlyMap<number, number>;
+  /** The index of the root's quota, by its id. */
+  readonly #slots: Int32Array;
   readonly #seats = new Map<ClusterQueue, Wants>();
   /** Those that seemed able to preempt and were not, longest ago first. They wait only for unused quota. */
   readonly #rebuffed = new Set<ClusterQueue>();
-  readonly #found: Needs;
+  readonly #needs: Needs;
+  /** The row of what the last survey found lacking. */
+  readonly #found: number;
+  /** What the cohort whose children are being looked at could give them, laid out as a row. */
+  readonly #supply: Float64Array;
   /** How high in the tree the workload that the last survey found would borrow. */
   #height = 0;
   #spareCalls = SPARE_CALLS;
@@ -34,11 +40,14 @@ export class Crowd implements Survey {
 
   constructor(root: Branch, isFair: boolean, usesIndex: boolean) {
     const kinds = root.node?.quotas ?? [];
-    this.#root = new Wants(root, undefined, kinds, isFair);
+    this.#needs = new Needs(kinds.length, rowsFor(root) + 1);
+    this.#root = new Wants(root, undefined, this.#needs, kinds, isFair);
     this.#isFair = isFair;
     this.#usesIndex = usesIndex;
-    this.#slots = new Map(kinds.map(({ id, index }) => [id, index]));
-    this.#found = new Needs(kinds.length);
+    this.#slots = new Int32Array(Math.max(-1, ...kinds.map(({ id }) => id)) + 1);
+    for (const { id, index } of kinds) this.#slots[id] = index;
+    this.#found = this.#needs.addRows(1);
+    this.#supply = new Float64Array(this.#needs.width);
     const all = [this.#root];
     for (const wants of all) {
       all.push(...wants.children);
@@ -55,6 +64,7 @@ export class Crowd implements Survey {
     const seat = this.#seats.get(queue);
     if (!seat) return false;
     seat.ownFirst = queue.pending.first();
+    seat.touch();
     if (!this.#survey(queue, seat, LINES, true)) this.#rebuffed.delete(queue);
     else if (!this.#survey(queue, seat, LINES, false)) this.#rebuffed.add(queue);
     else if (queue.keepsQuota && !queue.layout.hasTopology) {
@@ -88,7 +98,7 @@ export class Crowd implements Survey {
     if (!seat) this.#above(queue.branch?.parent)?.touch();
     else {
       this.#rebuffed.delete(queue);
-      if (seat.ownFirst) for (const needs of seat.ownNeeds) needs.reset(-Infinity);
+      if (seat.ownFirst) for (let scope = HEADS; scope <= LINES; scope++) this.#needs.forget(seat.ownRow + scope);
       seat.touch();
     }
   }
@@ -126,10 +136,7 @@ export class Crowd implements Survey {
   }
 
   lacks({ id }: Quota, amount: number, mayReclaim: boolean): void {
-    const { unused, reclaimed } = this.#found;
-    const slot = this.#slots.get(id) ?? 0;
-    unused[slot] = Math.min(unused[slot], amount);
-    if (mayReclaim) reclaimed[slot] = Math.min(reclaimed[slot], amount);
+    this.#needs.note(this.#found, this.#slots[id], amount, mayReclaim);
   }
 
   /** Best first. Under fair sharing, shares are compared only within a cohort. */
@@ -153,29 +160,37 @@ export class Crowd implements Survey {
   }
 
   #deservesCall(queue: ClusterQueue, seat: Wants, scope: number): boolean {
-    if (queue.keepsQuota && seat.ownNeeds[scope].areUnknown) this.#narrowDown(queue, seat, scope);
-    const mayPreempt = !this.#rebuffed.has(queue);
-    const isHopeful =
-      mayPreempt && this.#spareCalls <= 0
-        ? this.#isHopeful(queue, seat, scope, false)
-        : this.#survey(queue, seat, scope, mayPreempt);
+    if (queue.keepsQuota && this.#needs.areUnknown(seat.ownRow + scope)) this.#narrowDown(queue, seat, scope);
+    const isHopeful = this.#rebuffed.has(queue)
+      ? this.#survey(queue, seat, scope, false)
+      : this.#surveyPreemptor(queue, seat, scope);
     if (isHopeful || !this.#callsKeeper(seat, scope) || !seat.ownFirst) return isHopeful;
     this.#height = queue.outlook.heightFor(seat.ownFirst, true);
     return this.#height !== Infinity;
   }
 
+  /** One that could preempt may wait for its call for long, so what it needs without that is noted meanwhile. */
+  #surveyPreemptor(queue: ClusterQueue, seat: Wants, scope: number): boolean {
+    const isUnknown = this.#needs.areUnknown(seat.ownRow + scope);
+    if (this.#spareCalls > 0 && !isUnknown) return this.#survey(queue, seat, scope, true);
+    const fits = this.#isHopeful(queue, seat, scope, false);
+    if (!fits) {
+      this.#needs.assumePreemption(this.#found);
+      this.#keepFound(seat, scope);
+    }
+    return this.#spareCalls > 0 ? this.#survey(queue, seat, scope, true) : fits;
+  }
+
   /** A head can fit and still wait behind others for long, so it cannot be left to come up in every search. */
   #narrowDown(queue: ClusterQueue, seat: Wants, scope: number): void {
     if (!seat.ownFirst || queue.borrowsWithinCohort || seat.ownFirst.demand.planIn(queue).claims.length === 0) return;
-    this.#found.reset(Infinity);
+    this.#needs.clear(this.#found);
     queue.outlook.reportScarcest(seat.ownFirst, this);
     this.#keepFound(seat, scope);
   }
 
   #keepFound(seat: Wants, scope: number): void {
-    seat.ownNeeds[scope].reset(Infinity);
-    seat.ownNeeds[scope].include(this.#found);
-    seat.touch();
+    if (this.#needs.replace(seat.ownRow + scope, this.#found)) seat.touch();
   }
 
   #callsKeeper({ hasKeeper }: Wants, scope: number): boolean {
@@ -183,9 +198,11 @@ export class Crowd implements Survey {
   }
 
   #expand({ children }: Wants, scope: number, open: TinyQueue<Wants>): void {
+    const supply = this.#supply;
+    for (let at = 0; at < supply.length; at++) supply[at] = Number.NaN;
     for (const child of children) {
       if (!child.first) continue;
-      if (this.#usesIndex && !this.#callsKeeper(child, scope) && !child.isHopeful(scope, this.#spareCalls > 0))
+      if (this.#usesIndex && !this.#callsKeeper(child, scope) && !child.isHopeful(scope, this.#spareCalls > 0, supply))
         continue;
       child.rank = this.#isFair ? child.share : this.#usesIndex ? child.lowestHeight(scope) : 0;
       child.lead = this.#usesIndex && !this.#isFair ? child.leadOf(scope) : child.first;
@@ -204,7 +221,7 @@ export class Crowd implements Survey {
   #isHopeful(queue: ClusterQueue, seat: Wants, scope: number, mayPreempt: boolean): boolean {
     const { outlook, pending, isStrict } = queue;
     this.mayPreempt = mayPreempt;
-    this.#found.reset(Infinity);
+    this.#needs.clear(this.#found);
     outlook.survey = this;
     const workload = scope === HEADS || isStrict ? seat.ownFirst : pending.firstHopeful();
     const isHopeful = workload !== undefined && !outlook.rulesOut(workload);

@@ -1,62 +1,18 @@
 import type { Branch } from '../branch.ts';
 import { precedes } from '../lane.ts';
 import { balance, borrowingAllowance, localAvailable, type Quota } from '../quota.ts';
-import { borrowingFor, type Cohort, type QuotaNode, reachByRight, SHARE_SCALE } from '../quota-node.ts';
+import { type Cohort, lenderOf, type QuotaNode, reachByRight, SHARE_SCALE } from '../quota-node.ts';
 import type { Workload } from '../workload.ts';
-
-/** The least amounts, by the index of the root's quota, one of which must be within reach before a line can move. */
-export class Needs {
-  /** To be met by unused quota. */
-  readonly unused: number[];
-  /** To be met by reclaiming. */
-  readonly reclaimed: number[];
-  /** Some need is within the quota of a node of this height, here or below. */
-  height = Infinity;
-  /** None at that height goes before this one. Absent if any might be the one. */
-  lead: Workload | undefined = undefined;
-  /** Some child may reclaim once the highest share beside it is this; `-Infinity` if something may already. */
-  share = Infinity;
-
-  constructor(size: number) {
-    this.unused = Array.from({ length: size }, () => Infinity);
-    this.reclaimed = [...this.unused];
-  }
-
-  get areUnknown(): boolean {
-    return this.unused[0] === -Infinity;
-  }
-
-  /** `Infinity` for no needs, and `-Infinity` for unknown ones, which always count as met. */
-  reset(amount: number): void {
-    for (let slot = 0; slot < this.unused.length; slot++) {
-      this.unused[slot] = amount;
-      this.reclaimed[slot] = Infinity;
-    }
-    this.height = Infinity;
-    this.lead = undefined;
-    this.share = Infinity;
-  }
-
-  include(other: Needs): void {
-    const { unused, reclaimed } = this;
-    for (let slot = 0; slot < unused.length; slot++) {
-      if (other.unused[slot] < unused[slot]) unused[slot] = other.unused[slot];
-      if (other.reclaimed[slot] < reclaimed[slot]) reclaimed[slot] = other.reclaimed[slot];
-    }
-    this.lowerTo(other.height, other.lead);
-    this.share = Math.min(this.share, other.share);
-  }
-
-  lowerTo(height: number, lead: Workload | undefined): void {
-    if (height > this.height || height === Infinity) return;
-    if (height < this.height || (this.lead && (!lead || precedes(lead, this.lead)))) this.lead = lead;
-    this.height = height;
-  }
-}
+import { AMOUNTS, HEIGHT, type Needs, PER_QUOTA, RECLAIMED, SHARE, UNUSED } from './needs.ts';
 
 /** Needs are kept twice: those of the first in each line, and those of whole lines. */
 export const HEADS = 0;
 export const LINES = 1;
+const SCOPES = 2;
+
+export function rowsFor({ queue, children }: Branch): number {
+  return children.reduce((rows, child) => rows + rowsFor(child), queue ? 2 * SCOPES : SCOPES);
+}
 
 /** What the waiting queues at or below a branch need from the cohort above it. */
 export class Wants {
@@ -69,14 +25,16 @@ export class Wants {
   hasKeeper = false;
   /** The share of its node, or the lowest in its group. It is kept only under fair sharing. */
   share = 0;
-  /** For a queue: the first in its line while it waits here, and its needs in terms of its own quotas. */
+  /** For a queue: the first in its line while it waits here. */
   ownFirst: Workload | undefined = undefined;
-  readonly ownNeeds: readonly Needs[];
+  /** For a queue: the first of the rows, one for each scope, of its needs in terms of its own quotas. */
+  readonly ownRow: number;
   /** Where it stands in the current search: by rank, and then as this workload does in a line. */
   rank = 0;
   lead: Workload | undefined = undefined;
   isRankExact = false;
-  readonly #needs: readonly Needs[];
+  readonly #needs: Needs;
+  readonly #row: number;
   readonly #isFair: boolean;
   readonly #cohort: Cohort | undefined;
   /** Its node's quotas and its cohort's, by the index of the root's. */
@@ -84,7 +42,7 @@ export class Wants {
   readonly #quotasAbove: readonly (Quota | undefined)[];
   #isStale = true;
 
-  constructor(branch: Branch, parent: Wants | undefined, kinds: readonly Quota[], isFair: boolean) {
+  constructor(branch: Branch, parent: Wants | undefined, needs: Needs, kinds: readonly Quota[], isFair: boolean) {
     let member = branch;
     while (!member.node) member = member.children[0];
     this.branch = branch;
@@ -93,9 +51,10 @@ export class Wants {
     this.#cohort = member.node.parent;
     this.#quotas = kinds.map(({ id }) => branch.node?.find(id));
     this.#quotasAbove = kinds.map(({ id }) => this.#cohort?.find(id));
-    this.#needs = [new Needs(kinds.length), new Needs(kinds.length)];
-    this.ownNeeds = branch.queue ? [new Needs(kinds.length), new Needs(kinds.length)] : [];
-    this.children = branch.children.map((child) => new Wants(child, this, kinds, isFair));
+    this.#needs = needs;
+    this.#row = needs.addRows(SCOPES);
+    this.ownRow = needs.addRows(branch.queue ? SCOPES : 0);
+    this.children = branch.children.map((child) => new Wants(child, this, needs, kinds, isFair));
   }
 
   touch(): void {
@@ -104,47 +63,69 @@ export class Wants {
 
   refresh(): void {
     if (!this.#isStale) return;
-    const { node } = this.branch;
+    const needs = this.#needs;
+    const row = this.#row;
+    const { node, queue } = this.branch;
+    let first = this.ownFirst;
+    let hasKeeper = queue?.keepsQuota ?? false;
+    let share = Infinity;
     this.#isStale = false;
-    this.first = this.ownFirst;
-    this.hasKeeper = this.branch.queue?.keepsQuota ?? false;
-    this.share = Infinity;
+    for (let scope = HEADS; scope < SCOPES; scope++) {
+      needs.clear(row + scope);
+      if (first) needs.include(row + scope, this.ownRow + scope);
+    }
     for (const child of this.children) {
-      child.refresh();
+      if (child.#isStale) child.refresh();
       if (!child.first) continue;
-      if (!this.first || precedes(child.first, this.first)) this.first = child.first;
-      this.hasKeeper ||= child.hasKeeper;
-      this.share = Math.min(this.share, child.share);
+      if (!first || precedes(child.first, first)) first = child.first;
+      hasKeeper ||= child.hasKeeper;
+      if (this.#isFair) share = Math.min(share, child.share);
+      for (let scope = HEADS; scope < SCOPES; scope++) needs.include(row + scope, child.#row + scope);
     }
-    if (!this.first || !this.parent) return;
-    if (node && this.#isFair) this.share = node.share();
-    for (let scope = HEADS; scope <= LINES; scope++) {
-      const needs = this.#needs[scope];
-      needs.reset(Infinity);
-      if (this.ownFirst) needs.include(this.ownNeeds[scope]);
-      for (const child of this.children) if (child.first) needs.include(child.#needs[scope]);
-      if (node) this.#passUp(needs, node);
-    }
+    this.first = first;
+    this.hasKeeper = hasKeeper;
+    if (!first || !this.parent) return;
+    if (this.#isFair) this.share = node ? node.share() : share;
+    if (node) for (let scope = HEADS; scope < SCOPES; scope++) this.#passUp(scope, node);
   }
 
   /** Restates what is needed from a node as what is needed from its parent. */
-  #passUp(needs: Needs, node: QuotaNode): void {
-    const { unused, reclaimed } = needs;
-    needs.share = this.#mayReclaim(needs, node) ? -Infinity : Infinity;
-    for (let slot = 0; slot < unused.length; slot++) {
+  #passUp(scope: number, node: QuotaNode): void {
+    const row = this.#row + scope;
+    const needs = this.#needs;
+    const { values } = needs;
+    const start = row * needs.width;
+    let share = mayReclaimAt(values[start + SHARE], node) ? -Infinity : Infinity;
+    for (let slot = 0, at = start + AMOUNTS; slot < this.#quotas.length; slot++, at += PER_QUOTA) {
+      const unused = values[at + UNUSED];
+      const reclaimed = values[at + RECLAIMED];
       const quota = this.#quotas[slot];
-      if (!quota) continue;
+      if (!quota || (unused === Infinity && reclaimed === Infinity)) continue;
       const room = quota.subtree - quota.usage;
-      if (Math.min(unused[slot], reclaimed[slot]) <= room) needs.lowerTo(node.height, this.first);
-      if (reclaimed[slot] !== Infinity)
-        needs.share = Math.min(needs.share, this.#shareFor(node, quota, reclaimed[slot] - room));
-      reclaimed[slot] -= localAvailable(quota);
-      unused[slot] -= localAvailable(quota);
-      if (unused[slot] === Infinity || unused[slot] <= borrowingAllowance(quota)) continue;
-      unused[slot] = Infinity;
+      const local = localAvailable(quota);
+      if ((unused <= room || reclaimed <= room) && node.height <= values[start + HEIGHT])
+        needs.lowerTo(row, node.height, this.ownFirst ?? this.#firstWithin(scope, at - start, room));
+      if (reclaimed !== Infinity) share = Math.min(share, this.#shareFor(node, quota, reclaimed - room));
+      values[at + RECLAIMED] = reclaimed - local;
+      values[at + UNUSED] = unused - local;
+      if (unused === Infinity || unused - local <= borrowingAllowance(quota)) continue;
+      values[at + UNUSED] = Infinity;
       // A head may keep quota that a limit would not let it have.
-      if (this.hasKeeper) needs.lowerTo(node.height + 1, undefined);
+      if (this.hasKeeper) needs.lowerTo(row, node.height + 1, undefined);
     }
+    values[start + SHARE] = share;
+  }
+
+  /** The foremost of the children's that need no more than this of the quota at that place in a row. */
+  #firstWithin(scope: number, place: number, room: number): Workload | undefined {
+    const { values, width } = this.#needs;
+    let first: Workload | undefined;
+    for (const child of this.children) {
+      const at = (child.#row + scope) * width + place;
+      if (!child.first || (values[at + UNUSED] > room && values[at + RECLAIMED] > room)) continue;
+      if (!first || precedes(child.first, first)) first = child.first;
+    }
+    return first;
   }
 
   /** The inverse of `reachByRight`, for one level. */
@@ -154,41 +135,46 @@ export class Wants {
     return ((borrowed - 1) * SHARE_SCALE) / (node.weight * node.lendableByParent(resource));
   }
 
-  #mayReclaim({ share }: Needs, { branch }: QuotaNode): boolean {
-    return share === -Infinity || (share !== Infinity && branch !== undefined && share <= branch.highestShare());
-  }
-
-  /** False only if nothing here could be admitted. */
-  isHopeful(scope: number, mayPreempt: boolean): boolean {
-    const needs = this.#needs[scope];
+  /** False only if nothing here could be admitted. `supply` is shared with its siblings, and starts out all NaN. */
+  isHopeful(scope: number, mayPreempt: boolean, supply: Float64Array): boolean {
+    const { values, width } = this.#needs;
+    const start = (this.#row + scope) * width;
     const cohort = this.#cohort;
-    if (!cohort || (mayPreempt && this.#mayReclaim(needs, cohort))) return true;
-    for (let slot = 0; slot < needs.unused.length; slot++) {
-      const quota = this.#quotasAbove[slot];
+    if (!cohort || (mayPreempt && mayReclaimAt(values[start + SHARE], cohort))) return true;
+    for (let slot = 0, at = AMOUNTS; at < width; slot++, at += PER_QUOTA) {
+      const unused = values[start + at + UNUSED];
+      const reclaimed = mayPreempt ? values[start + at + RECLAIMED] : Infinity;
+      const quota = unused === Infinity && reclaimed === Infinity ? undefined : this.#quotasAbove[slot];
       if (!quota) continue;
-      const unused = needs.unused[slot];
-      const reclaimed = needs.reclaimed[slot];
-      if (unused !== Infinity && unused <= balance(quota)) return true;
-      if (mayPreempt && reclaimed !== Infinity && reclaimed <= reachByRight(cohort, quota, this.#isFair)) return true;
+      if (Number.isNaN(supply[at + UNUSED])) supply[at + UNUSED] = balance(quota);
+      if (unused <= supply[at + UNUSED]) return true;
+      if (reclaimed === Infinity) continue;
+      if (Number.isNaN(supply[at + RECLAIMED])) supply[at + RECLAIMED] = reachByRight(cohort, quota, this.#isFair);
+      if (reclaimed <= supply[at + RECLAIMED]) return true;
     }
     return false;
   }
 
   /** Of those at the `lowestHeight`, none goes before this one. */
   leadOf(scope: number): Workload | undefined {
-    return this.#needs[scope].lead ?? this.first;
+    return this.#needs.leads[this.#row + scope] ?? this.first;
   }
 
   /** Nothing here would borrow from a lower cohort. */
   lowestHeight(scope: number): number {
-    const { unused, reclaimed, height } = this.#needs[scope];
-    if (height !== Infinity || !this.#cohort) return height;
-    let lowest = Infinity;
-    for (let slot = 0; slot < unused.length; slot++) {
-      const quota = this.#quotasAbove[slot];
-      const amount = Math.min(unused[slot], reclaimed[slot]);
-      if (quota && amount !== Infinity) lowest = Math.min(lowest, borrowingFor(this.#cohort, quota, amount).height);
+    const { values, width } = this.#needs;
+    const start = (this.#row + scope) * width;
+    let lowest = values[start + HEIGHT];
+    if (lowest !== Infinity || !this.#cohort) return lowest;
+    for (let slot = 0, at = start + AMOUNTS; slot < this.#quotasAbove.length; slot++, at += PER_QUOTA) {
+      const amount = Math.min(values[at + UNUSED], values[at + RECLAIMED]);
+      const quota = amount === Infinity ? undefined : this.#quotasAbove[slot];
+      if (quota) lowest = Math.min(lowest, lenderOf(this.#cohort, quota, amount).height);
     }
     return lowest;
   }
+}
+
+function mayReclaimAt(share: number, { branch }: QuotaNode): boolean {
+  return share === -Infinity || (share !== Infinity && branch !== undefined && share <= branch.highestShare());
 }

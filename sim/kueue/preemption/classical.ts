@@ -57,27 +57,31 @@ function levelsFor(trial: Trial): Level[] {
   if (queue.reclaimWithinCohort === 'Never') return levels;
   const ceiling = ceilingOf(queue.reclaimWithinCohort, preemptor);
   const needsRight = !queue.borrowsWithinCohort && isAtNominal(short);
-  const hasCandidate = (branch: Branch, side: QuotaNode): boolean => {
-    if (!victimIn(branch, side, short, ceiling)) return false;
-    if (!branch.queue) return branch.children.some((child) => hasCandidate(child, side));
-    return ceiling === Infinity || new Candidates(branch.queue, short, ceiling).head !== undefined;
-  };
-  const quotas: Quota[] = [...usage.quotas];
-  const remaining = [...usage.amounts];
+  const quotas = usage.quotas.slice();
+  const remaining = usage.amounts.slice();
   let hasRight = false;
   for (let side: QuotaNode = queue; side.parent; side = side.parent) {
     const cohort = side.parent;
-    hasRight ||= quotas.every((quota, i) => quota.usage + remaining[i] <= quota.subtree);
-    // This brings the sums of the whole cohort up to date, before any victim is taken out.
-    if (hasRight || !needsRight) cohort.branch?.victim();
-    if ((hasRight || !needsRight) && cohort.branch?.children.some((child) => hasCandidate(child, side)))
-      levels.push({ cohort, side, rank: hasRight ? BY_RIGHT : BY_PRIORITY });
+    let isWithin = true;
     for (let i = 0; i < quotas.length; i++) {
+      isWithin &&= quotas[i].usage + remaining[i] <= quotas[i].subtree;
       remaining[i] = Math.max(0, remaining[i] - localAvailable(quotas[i]));
       quotas[i] = quotas[i].parent ?? quotas[i];
     }
+    hasRight ||= isWithin;
+    // This brings the sums of the whole cohort up to date, before any victim is taken out.
+    if (hasRight || !needsRight) cohort.branch?.victim();
+    if ((hasRight || !needsRight) && cohort.branch && hasCandidateIn(cohort.branch, side, short, ceiling))
+      levels.push({ cohort, side, rank: hasRight ? BY_RIGHT : BY_PRIORITY });
   }
   return levels;
+}
+
+function hasCandidateIn(branch: Branch, side: QuotaNode, short: readonly Quota[], ceiling: number): boolean {
+  if (branch.queue) return ceiling === Infinity || new Candidates(branch.queue, short, ceiling).head !== undefined;
+  for (const child of branch.children)
+    if (victimIn(child, side, short, ceiling) && hasCandidateIn(child, side, short, ceiling)) return true;
+  return false;
 }
 
 /** No candidate in the branch is better than this. Absent if there is surely none. */
