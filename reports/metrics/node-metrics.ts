@@ -40,14 +40,16 @@ export class NodeMetrics implements Observer {
   }
 
   provisioningChanged(pool: NodePool, change: number): void {
-    for (const { hourlyCost } of [this, this.#capacity])
-      hourlyCost.add(change * pool.hourlyCost, this.#cluster.engine.now);
+    const { now } = this.#cluster.engine;
+    this.hourlyCost.add(change * pool.hourlyCost, now);
+    this.#capacity.hourlyCost.add(change * pool.hourlyCost, now);
   }
 
   #count(node: number, change: number): void {
     const pool = this.#cluster.nodes.pool[node];
-    for (const { nodes } of [this, this.#capacity]) nodes.add(change, this.#cluster.engine.now);
-    if (pool) this.provisioningChanged(pool, change);
+    this.nodes.add(change, this.#cluster.engine.now);
+    this.#capacity.nodes.add(change, this.#cluster.engine.now);
+    if (pool?.hourlyCost) this.provisioningChanged(pool, change);
     this.nodeUpdated(node);
   }
 }

@@ -28,8 +28,8 @@ export function isAlreadyAdmitted({ metadata }: PodTemplate): boolean {
 export class PodAdmission {
   readonly classes: PodClasses;
   readonly #cluster: Cluster;
-  /** Forgotten whenever a policy changes. */
-  #makers = new WeakMap<PodTemplate, ShapeMaker | Refusal>();
+  /** By template. Forgotten whenever a policy changes. */
+  #makers: (ShapeMaker | Refusal | undefined)[] = [];
   #limitRanges: Map<string, Limits[][]> | undefined;
   readonly #derived = new WeakMap<PodTemplate, Map<PodResources, Derived>>();
   #templateCount = 0;
@@ -45,17 +45,20 @@ export class PodAdmission {
   }
 
   #forget(): void {
-    this.#makers = new WeakMap();
+    this.#makers = [];
     this.#limitRanges = undefined;
   }
 
   shapeOf(template: PodTemplate, draws: Draws): Shape | Refusal {
-    let maker = this.#makers.get(template);
-    if (!maker) {
-      maker = isAlreadyAdmitted(template) ? this.#restore(template) : this.#admit(template);
-      this.#makers.set(template, maker);
-    }
+    const maker =
+      (template.id < this.#makers.length ? this.#makers[template.id] : undefined) ?? this.#makerFor(template);
     return maker instanceof Refusal ? maker : maker.shapeOf(draws);
+  }
+
+  #makerFor(template: PodTemplate): ShapeMaker | Refusal {
+    const maker = isAlreadyAdmitted(template) ? this.#restore(template) : this.#admit(template);
+    this.#makers[template.id] = maker;
+    return maker;
   }
 
   reshape(shape: Shape, template: PodTemplate): Shape {
@@ -115,12 +118,16 @@ export class PodAdmission {
 
   #admitted(template: PodTemplate, defaults: ClassDefaults, resources: PodResources): AdmittedTemplate {
     const spec = withDefaults(template.spec, defaults);
-    const { priority } = defaults.fields;
     return {
       id: this.#templateCount++,
       template,
       spec,
-      priority,
+      priority: defaults.fields.priority,
+      isGated: Boolean(spec.schedulingGates?.length),
+      namesNode: Boolean(spec.nodeName),
+      hasDeadline: Boolean(spec.activeDeadlineSeconds),
+      mayPreempt: spec.preemptionPolicy !== 'Never',
+      hasPodAffinity: Boolean(spec.affinity?.podAffinity ?? spec.affinity?.podAntiAffinity),
       hostPorts: hostPortsOf(spec),
       resources,
       defaults,

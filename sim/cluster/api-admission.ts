@@ -35,8 +35,11 @@ export interface ApiAdmission {
 
 export interface Webhook {
   /** `previous` is set for an update. */
-  validateObject?(manifest: Manifest, previous?: ApiObject): Refusal | undefined;
-  validatePod?(template: PodTemplate, owner: PodOwner): Refusal | undefined;
+  validateObject(manifest: Manifest, previous?: ApiObject): Refusal | undefined;
+}
+
+export interface PodWebhook {
+  validatePod(template: PodTemplate, owner: PodOwner): Refusal | undefined;
   /** The pod has its row, but nobody has seen it: set its gates, finalizer or job. */
-  mutatePod?(pod: number): void;
+  mutatePod(pod: number): void;
 }

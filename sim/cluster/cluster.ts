@@ -6,7 +6,7 @@ import type { Manifest } from '../model/meta.ts';
 import { isNode, type Node, type NodePool } from '../model/node.ts';
 import { isPod, type Pod } from '../model/pod.ts';
 import { type ClusterSpec, NO_INDEX, type Scenario, type Submission } from '../model/scenario.ts';
-import { type ApiAdmission, Refusal, type Webhook } from './api-admission.ts';
+import { type ApiAdmission, type PodWebhook, Refusal, type Webhook } from './api-admission.ts';
 import { ApiObject, nameOf } from './api-object.ts';
 import { BarePods } from './bare-pods.ts';
 import { type Events, type Note, type Observer, subscribe } from './events.ts';
@@ -54,6 +54,7 @@ export class Cluster {
   readonly objects = new ObjectStore();
   readonly templates = new PodTemplates();
   readonly webhooks: Webhook[] = [];
+  podWebhook: PodWebhook | undefined = undefined;
   /** The kinds of object that count as a job. Whoever runs such an object ends its `job`. */
   readonly jobKinds = new Set<string>();
   readonly admission: ApiAdmission;
@@ -110,8 +111,11 @@ export class Cluster {
 
   /** Creates an object of any kind for a user. A refusal is also reported, and counted if the object is a job. */
   submit(submission: Submission): Refusal | undefined {
-    const refusal = this.#create(submission);
-    if (!(refusal instanceof Refusal)) return undefined;
+    const result = this.#create(submission);
+    return typeof result !== 'number' && result instanceof Refusal ? this.#reject(submission, result) : undefined;
+  }
+
+  #reject(submission: Submission, refusal: Refusal): Refusal {
     const { kind } = submission.template.manifest;
     this.emit.submissionRejected(submission, refusal);
     if (kind === 'Pod' || this.jobKinds.has(kind)) this.jobs.end(this.jobs.open(submission, this.spec), 'rejected');
@@ -119,16 +123,20 @@ export class Cluster {
   }
 
   #create(submission: Submission): ApiObject | number | Refusal {
+    const isSeries = submission.index !== NO_INDEX || submission.name !== undefined;
+    const barePods = isSeries ? this.#barePods.get(submission.template) : undefined;
+    return barePods === undefined ? this.#createOther(submission, isSeries) : barePods.create(submission);
+  }
+
+  /** `isSeries`: more may come from its template. */
+  #createOther(submission: Submission, isSeries: boolean): ApiObject | number | Refusal {
     const { template } = submission;
     const { manifest } = template;
     if (manifest.invalid) return invalid(manifest.kind, manifest.invalid);
     if (isPod(manifest)) {
-      if (submission.index === NO_INDEX && !submission.name) return this.#createNamedPod(submission, manifest);
-      let barePods = this.#barePods.get(template);
-      if (!barePods) {
-        barePods = new BarePods(this, template, manifest);
-        this.#barePods.set(template, barePods);
-      }
+      if (!isSeries) return this.#createNamedPod(submission, manifest);
+      const barePods = new BarePods(this, template, manifest);
+      this.#barePods.set(template, barePods);
       return barePods.create(submission);
     }
     if (!isNode(manifest)) return this.createObject(submission);
@@ -189,7 +197,7 @@ export class Cluster {
 
   #validate(manifest: Manifest, draws: Submission['draws'], previous?: ApiObject): Refusal | undefined {
     let refusal = manifest.invalid ? invalid(manifest.kind, manifest.invalid) : undefined;
-    for (const webhook of this.webhooks) refusal ??= webhook.validateObject?.(manifest, previous);
+    for (const webhook of this.webhooks) refusal ??= webhook.validateObject(manifest, previous);
     return refusal ?? this.admission.checkObject(manifest, draws, previous?.manifest);
   }
 

@@ -72,7 +72,7 @@ export class Kubelet {
 
   startUp(pod: number): void {
     const pods = this.#pods;
-    if (pods.shape[pod].admitted.spec.activeDeadlineSeconds) this.enforceDeadline(pod);
+    if (pods.shape[pod].admitted.hasDeadline === true) this.enforceDeadline(pod);
     if (pods.startup(pod) === 0) this.#step(pod);
     else this.#stepAt(pod, this.#engine.now + pods.startup(pod));
   }

@@ -64,19 +64,15 @@ export class PodLifecycle {
 
   /** Hands a new pod to its kubelet, or else to the scheduler unless it is gated. */
   dispatch(pod: number): void {
-    if (this.#pods.shape[pod].admitted.spec.nodeName) this.kubelet.receive(pod);
+    if (this.#pods.shape[pod].admitted.namesNode === true) this.kubelet.receive(pod);
     else if (this.#pods.gates[pod] === 0) this.#makeSchedulable(pod);
   }
 
   #admit({ template, draws, owner }: PodRequest): Shape | Refusal {
-    const { admission, webhooks } = this.#cluster;
+    const { admission, podWebhook } = this.#cluster;
     const shape = admission.shapeOf(template, draws);
     if (shape instanceof Refusal) return shape;
-    for (let next = 0; next < webhooks.length; next++) {
-      const refusal = webhooks[next].validatePod?.(template, owner);
-      if (refusal) return refusal;
-    }
-    return admission.checkQuota(shape) ?? shape;
+    return podWebhook?.validatePod(template, owner) ?? admission.checkQuota(shape) ?? shape;
   }
 
   /** Stores an admitted pod, and leaves it Pending. */
@@ -91,15 +87,16 @@ export class PodLifecycle {
     pods.setIndex(pod, request.index);
     pods.setPodSet(pod, request.podSet);
     pods.setPinnedNode(pod, request.pinnedNode);
-    pods.gates[pod] = shape.admitted.spec.schedulingGates?.length ? Gate.Stated : 0;
+    pods.gates[pod] = shape.admitted.isGated === true ? Gate.Stated : 0;
     pods.setStartup(pod, numberOf(timing.startup, draws));
     pods.setDuration(pod, numberOf(timing.duration, draws));
     pods.setShutdown(pod, numberOf(timing.shutdown, draws));
     pods.setExitCode(pod, numberOf(timing.exitCode, draws));
     pods.setEvent(pod, NO_EVENT);
-    this.submission = submission;
-    const { webhooks } = cluster;
-    for (let next = 0; next < webhooks.length; next++) webhooks[next].mutatePod?.(pod);
+    if (cluster.podWebhook !== undefined) {
+      this.submission = submission;
+      cluster.podWebhook.mutatePod(pod);
+    }
     this.jobs.join(pod, request, submission);
     cluster.emit.podCreated(pod);
     return pod;

@@ -16,6 +16,12 @@ export interface AdmittedTemplate {
   /** With priority, default tolerations and its RuntimeClass applied. Its containers' resources are as written. */
   readonly spec: PodSpec;
   readonly priority: number;
+  /** What every pod is asked. Specs differ in their layout, which makes them slow to read. */
+  readonly isGated: boolean;
+  readonly namesNode: boolean;
+  readonly hasDeadline: boolean;
+  readonly mayPreempt: boolean;
+  readonly hasPodAffinity: boolean;
   readonly hostPorts: readonly HostPort[];
   /** Each container's requests and limits, as defaulted. */
   readonly resources: PodResources;

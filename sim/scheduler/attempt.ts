@@ -14,8 +14,8 @@ export class Attempt {
   readonly demand: Demand;
   /** Whether the dynamic plugins need asking. */
   readonly isInvolved: boolean;
-  readonly filters: readonly NodeFilter[] = NONE;
-  readonly limits: readonly DomainLimit[] = NONE;
+  filters: readonly NodeFilter[] = NONE;
+  limits: readonly DomainLimit[] = NONE;
   /** The last filter that refused a node with room. */
   refusedBy: NodeFilter | undefined = undefined;
   readonly #cluster: Cluster;
@@ -29,9 +29,12 @@ export class Attempt {
     this.pod = pod;
     this.demand = demand;
     this.isInvolved = isInvolved;
-    if (!isInvolved) return;
+    if (isInvolved) this.#prepareFilters();
+  }
+
+  #prepareFilters(): void {
     const filters: NodeFilter[] = [];
-    for (const { plugin, args } of demand.profile.dynamicFilters) plugin.addFilters?.(pod, args, filters);
+    for (const { plugin, args } of this.demand.profile.dynamicFilters) plugin.addFilters?.(this.pod, args, filters);
     if (filters.length === 0) return;
     this.filters = filters;
     this.limits = filters.every(isLimit) ? filters : filters.filter(isLimit);
@@ -52,8 +55,7 @@ export class Attempt {
   }
 
   get mayPreempt(): boolean {
-    const { preemptionPolicy } = this.#cluster.pods.shape[this.pod].admitted.spec;
-    return this.demand.profile.preemption !== undefined && preemptionPolicy !== 'Never';
+    return this.demand.profile.preemption !== undefined && this.#cluster.pods.shape[this.pod].admitted.mayPreempt;
   }
 
   /** Whether its demand and its policy on preempting say all that decides where it can go. */
@@ -63,13 +65,19 @@ export class Attempt {
 
   /** The filters answer between this and `close`, and the cluster must not change meanwhile. */
   open(): void {
-    if (this.limits.length === 0) return;
+    if (this.limits.length > 0) this.#openCounters();
+  }
+
+  #openCounters(): void {
     for (const { counter } of this.limits) counter.open();
     for (const limit of this.limits) limit.update();
   }
 
   close(): void {
-    if (!this.isInvolved) return;
+    if (this.isInvolved === true) this.#closeCounters();
+  }
+
+  #closeCounters(): void {
     for (const { counter } of this.limits) counter.close();
     for (const scorer of this.#scorers) if (scorer.counters) for (const counter of scorer.counters) counter.close();
   }

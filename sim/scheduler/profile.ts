@@ -42,6 +42,8 @@ export class Profile {
   readonly #stated: SchedulerProfile;
   readonly #enforcesFit: boolean;
   readonly #percentage: number;
+  #nodeCount = -1;
+  #nodesToFind = 0;
 
   constructor(
     { nodes, resources, spec }: Cluster,
@@ -81,6 +83,12 @@ export class Profile {
 
   /** The search stops at this many feasible nodes. */
   nodesToFind(nodeCount: number): number {
+    if (nodeCount !== this.#nodeCount) this.#nodesToFind = this.#sampleSize(nodeCount);
+    this.#nodeCount = nodeCount;
+    return this.#nodesToFind;
+  }
+
+  #sampleSize(nodeCount: number): number {
     if (this.weights.size === 0) return 1;
     const percentage = this.#percentage || Math.max(5, 50 - ((nodeCount / 125) | 0));
     return Math.max(FEWEST_NODES_TO_FIND, ((nodeCount * percentage) / 100) | 0);

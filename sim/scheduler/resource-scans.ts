@@ -1,3 +1,4 @@
+import { UNSHARED } from '../cluster/shape.ts';
 import { BoundedScan } from './bounded-scan.ts';
 import type { ChangeLog } from './change-log.ts';
 import type { Demand } from './demand.ts';
@@ -7,12 +8,15 @@ import type { Profile } from './profile.ts';
 import { ScoreCache } from './score-cache.ts';
 
 const MOST_CACHES = 64;
-/** Scoring a changed node costs about as much as bounding this many. */
-const BOUNDS_PER_SCORE = 4;
+/** So many demands get a cache at their first search, as most runs have few. */
+const FIRST_CACHES = 8;
+/** Scoring a changed node costs about as much as bounding 2 to the power of this many. */
+const BOUNDS_PER_SCORE = 2;
 const LEAST_GAP_ALLOWED = 64;
 /** A demand starts from this many times the allowed gap, so that a short burst does not earn it a cache. */
 const FIRST_GAP = 4;
-const GAP_MEMORY = 8;
+/** The mean gap follows the last 2 to the power of this many. */
+const GAP_MEMORY = 3;
 
 /** Picks the cheapest way to scan for each demand. */
 export class ResourceScans {
@@ -30,12 +34,13 @@ export class ResourceScans {
 
   /** `nodesToFind` is about how many nodes the search will look at. */
   for(demand: Demand, nodesToFind: number): ResourceScan {
-    if (!this.#usesCaches) return new ExactScan(demand, this.#nominations);
+    if (this.#usesCaches === false) return new ExactScan(demand, this.#nominations);
     const { position } = this.#changes;
-    const allowed = Math.max(LEAST_GAP_ALLOWED, nodesToFind / BOUNDS_PER_SCORE);
+    const allowed = Math.max(LEAST_GAP_ALLOWED, nodesToFind >> BOUNDS_PER_SCORE);
     const gap = Math.min(position - demand.lastSearch, FIRST_GAP * allowed);
-    if (demand.lastSearch === 0) demand.searchGap = (FIRST_GAP * allowed) | 0;
-    else demand.searchGap += ((gap - demand.searchGap) / GAP_MEMORY) | 0;
+    if (demand.lastSearch === 0)
+      demand.searchGap = this.#caches.length < FIRST_CACHES && demand.shape.id !== UNSHARED ? 0 : FIRST_GAP * allowed;
+    else demand.searchGap += (gap - demand.searchGap) >> GAP_MEMORY;
     demand.lastSearch = position;
     return demand.searchGap <= allowed ? this.#cacheFor(demand) : this.#boundedFor(demand);
   }

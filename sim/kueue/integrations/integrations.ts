@@ -40,7 +40,9 @@ export class Integrations {
     this.context = context;
     this.#jobs = new JobIntegration(context);
     this.#pods = gatesPods ? new PodIntegration(context) : undefined;
-    cluster.webhooks.push(new IntegrationWebhooks(context, this.#jobs, this.#pods));
+    const webhooks = new IntegrationWebhooks(context, this.#jobs, this.#pods);
+    cluster.webhooks.push(webhooks);
+    cluster.podWebhook = webhooks;
     new NodeFailures(kueue, ungater, topologies);
     new MultiKueue(
       this.#jobs,

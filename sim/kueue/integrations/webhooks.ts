@@ -1,5 +1,5 @@
 import { Checks, invalid } from '../../admission/checks.ts';
-import { Refusal, type Webhook } from '../../cluster/api-admission.ts';
+import { type PodWebhook, Refusal, type Webhook } from '../../cluster/api-admission.ts';
 import type { ApiObject } from '../../cluster/api-object.ts';
 import type { PodOwner } from '../../cluster/pod-owner.ts';
 import { Gate } from '../../cluster/pod-table.ts';
@@ -25,7 +25,7 @@ function denial(kind: string, checks: Checks): Refusal | undefined {
 }
 
 /** Kueue's admission webhooks for the kinds that it integrates. What a live cluster holds has passed them already. */
-export class IntegrationWebhooks implements Webhook {
+export class IntegrationWebhooks implements Webhook, PodWebhook {
   readonly #context: Context;
   readonly #jobs: JobIntegration;
   readonly #pods: PodIntegration | undefined;

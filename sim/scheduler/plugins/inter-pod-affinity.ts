@@ -62,8 +62,7 @@ export class InterPodAffinity implements DynamicPlugin {
     this.#holders = new TermHolders(context.counters, (pod) => this.#terms.of(pod)?.held ?? NONE);
     cluster.watch({
       podCreated: (pod) => {
-        const { affinity } = this.#pods.shape[pod].admitted.spec;
-        if (affinity && (affinity.podAffinity || affinity.podAntiAffinity)) this.#adopt(pod, affinity);
+        if (this.#pods.shape[pod].admitted.hasPodAffinity === true) this.#adopt(pod);
       },
     });
   }
@@ -95,16 +94,16 @@ export class InterPodAffinity implements DynamicPlugin {
   }
 
   /** The API server fixes the values of `matchLabelKeys` when the pod is created. */
-  #adopt(pod: number, affinity: Affinity): void {
+  #adopt(pod: number): void {
     if (!this.#isWatching) this.#watch();
     const peers = this.#context.selection.peersOf(pod);
-    if (this.#terms.follow(pod, peers) === undefined) this.#acquire(pod, affinity, peers);
+    if (this.#terms.follow(pod, peers) === undefined) this.#acquire(pod, peers);
   }
 
-  #acquire(pod: number, affinity: Affinity, peers: Peers): void {
-    const { id } = peers.admitted;
+  #acquire(pod: number, peers: Peers): void {
+    const { id, spec } = peers.admitted;
     while (this.#stated.length <= id) this.#stated.push(undefined);
-    const stated = this.#stated[id] ?? this.#read(affinity, this.#pods.namespace(pod));
+    const stated = this.#stated[id] ?? this.#read(spec.affinity ?? {}, this.#pods.namespace(pod));
     this.#stated[id] = stated;
     this.#terms.acquire(pod, id + labelValuesOf(this.#pods, pod, stated), () => this.#compile(pod, stated), peers);
   }
