@@ -2,7 +2,7 @@ import { Refusal } from '../cluster/api-admission.ts';
 import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Observer } from '../cluster/events.ts';
-import type { AdmittedTemplate, Shape } from '../cluster/shape.ts';
+import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
 import { type Draws, NO_DRAWS } from '../model/draws.ts';
 import { MINUTE } from '../model/duration.ts';
 import { compareText, type Manifest } from '../model/meta.ts';
@@ -20,6 +20,7 @@ const API_SERVICE: Manifest = { apiVersion: 'v1', kind: 'Service', metadata: { n
 
 /** What the pods of one template and QoS class owe to their namespace's quotas. */
 interface Bill {
+  quotas: NamespaceQuotas;
   refusal: Refusal | undefined;
   charges: Charge[];
   /** The charges that end when a pod stops, and those that last as long as it is stored. */
@@ -56,6 +57,7 @@ class NamespaceQuotas {
     const [unstated] = quotas.flatMap((quota) => quota.unstatedIn(admitted.resources) ?? []);
     const charges = quotas.flatMap((quota) => quota.chargesFor(admitted.resources));
     return {
+      quotas: this,
       refusal: unstated ? forbidden('Pod', unstated) : undefined,
       charges,
       whileActive: charges.filter(({ meter }) => meter.name !== POD_COUNT),
@@ -101,6 +103,8 @@ export class ResourceQuotas {
   /** Counted on first use after a change, so that many changes at once cost one pass. */
   readonly #counted = new Map<string, NamespaceQuotas>();
   readonly #stale = new Set<string>();
+  /** By shape, as long as no quota changes. */
+  #bills: (Bill | undefined)[] = [];
   /** Pods that are stuck terminating, and so hold no quota. */
   readonly #writtenOff = new Set<number>();
 
@@ -121,9 +125,8 @@ export class ResourceQuotas {
   checkPod(shape: Shape): Refusal | undefined {
     if (this.#quotas.size === 0 || isAlreadyAdmitted(shape.admitted.template)) return undefined;
     if (this.#stale.size > 0) this.#recount();
-    const quotas = this.#counted.get(shape.admitted.template.namespace);
-    const bill = quotas?.billOf(shape);
-    return bill && (bill.refusal ?? quotas?.refusalOf('Pod', bill.charges, shape.draws));
+    const bill = this.#billFor(shape);
+    return bill && (bill.refusal ?? bill.quotas.refusalOf('Pod', bill.charges, shape.draws));
   }
 
   checkChange(shape: Shape, previous: Shape): Refusal | undefined {
@@ -151,6 +154,7 @@ export class ResourceQuotas {
     else quotas.set(object, new Quota(object));
     this.#quotas.set(namespace, quotas);
     this.#counted.delete(namespace);
+    this.#bills = [];
     this.#stale.add(namespace);
   }
 
@@ -170,20 +174,24 @@ export class ResourceQuotas {
     this.#stale.clear();
   }
 
-  #billOf(pod: number): Bill | undefined {
-    const shape = this.#cluster.pods.shape[pod];
-    return this.#counted.get(shape.admitted.template.namespace)?.billOf(shape);
+  #billFor(shape: Shape): Bill | undefined {
+    const { id } = shape;
+    const known = id !== UNSHARED && id < this.#bills.length ? this.#bills[id] : undefined;
+    if (known !== undefined) return known;
+    const bill = this.#counted.get(shape.admitted.template.namespace)?.billOf(shape);
+    if (bill && id !== UNSHARED) this.#bills[id] = bill;
+    return bill;
   }
 
   #countPod(pod: number, sign: number): void {
     const { pods } = this.#cluster;
     const holdsQuota = pods.isActive(pod) && !(this.#writtenOff.size > 0 && this.#writtenOff.has(pod));
-    const bill = this.#billOf(pod);
+    const bill = this.#billFor(pods.shape[pod]);
     pay(holdsQuota ? bill?.charges : bill?.whileStored, pods.shape[pod].draws, sign);
   }
 
   #release(pod: number): void {
-    pay(this.#billOf(pod)?.whileActive, this.#cluster.pods.shape[pod].draws, -1);
+    pay(this.#billFor(this.#cluster.pods.shape[pod])?.whileActive, this.#cluster.pods.shape[pod].draws, -1);
   }
 
   #countObject(manifest: Manifest, sign: number): void {

@@ -74,6 +74,8 @@ export class Events {
   podEvicted: (pod: number, reason: string) => void = ignore;
   /** It was deleted, and is shutting down. A pod that is removed at once skips this. */
   podTerminating: (pod: number) => void = ignore;
+  /** These are about to take their next step, and mostly to stop. See prefetch.ts. */
+  podsDue: (pods: Int32Array, count: number) => void = ignore;
   /** It no longer holds room on `pods.node`; `podStopped` follows. */
   podReleased: (pod: number) => void = ignore;
   /** It is Succeeded or Failed, by exiting or by deletion. Every pod that ends gets this once. */

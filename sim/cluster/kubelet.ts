@@ -38,7 +38,10 @@ export class Kubelet {
         this.#step(pod);
       },
       'foreground',
-      (upcoming, count) => prefetchPods(this.#pods, upcoming, count),
+      (upcoming, count) => {
+        cluster.emit.podsDue(upcoming, count);
+        return prefetchPods(this.#pods, upcoming, count);
+      },
     );
     this.progress = new Progress(cluster, (pod, time) => this.#stepAt(pod, time));
   }

@@ -48,6 +48,7 @@ export class NodeTable {
   exists = new Uint8Array(this.capacity);
   /** 0 from a failure until its recovery, whether or not the control plane has noticed. */
   isResponding = new Uint8Array(this.capacity);
+  hasNoExecuteTaint = new Uint8Array(this.capacity);
   createdAt = new Float64Array(this.capacity);
   /** The head of the list, through `pods.nextOnNode`, of the pods that hold room on it; newest first. */
   firstPod = new Int32Array(this.capacity).fill(NO_POD);
@@ -137,6 +138,7 @@ export class NodeTable {
     this.manifest[node] = manifest;
     this.labels[node] = manifest.metadata.labels ?? {};
     this.taints[node] = taints.length > 0 ? taints : NO_TAINTS;
+    this.hasNoExecuteTaint[node] = Number(taints.some(({ effect }) => effect === 'NoExecute'));
     const list = manifest.status?.allocatable ?? manifest.status?.capacity ?? {};
     const amounts = this.#resources.vectorOf(list);
     this.coverResources();
@@ -166,6 +168,7 @@ export class NodeTable {
     const { capacity } = this;
     this.exists = grown(this.exists, capacity);
     this.isResponding = grown(this.isResponding, capacity);
+    this.hasNoExecuteTaint = grown(this.hasNoExecuteTaint, capacity);
     this.createdAt = grown(this.createdAt, capacity);
     this.firstPod = grown(this.firstPod, capacity, NO_POD);
     this.load = grown(this.load, capacity * this.loadStride);

@@ -93,6 +93,20 @@ export class PeerTable {
     if (this.#open.get(peers.owner) === peers) this.#open.delete(peers.owner);
   }
 
+  /** See prefetch.ts. */
+  prefetch(due: Int32Array, count: number): number {
+    const rows = this.#rows;
+    let sum = 0;
+    for (let next = 0; next < count; next++) sum ^= this.of(due[next])?.firstPod ?? 0;
+    for (let next = 0; next < count; next++) {
+      const at = due[next] * FIELDS;
+      sum ^= rows[Math.max(0, rows[at + NEXT]) * FIELDS] ^ rows[Math.max(0, rows[at + PREVIOUS]) * FIELDS];
+      const selections = this.of(due[next])?.selections;
+      if (selections !== undefined && selections.length > 0) sum ^= selections[0].listeners.length;
+    }
+    return sum;
+  }
+
   #peersFor(pod: number): Peers {
     const pods = this.#pods;
     const owner = pods.owner[pod];

@@ -26,5 +26,5 @@ export interface PodOwner {
   /** Note it and request a sync: do not change the cluster from here. */
   podChanged?(pod: number, change: PodChange): void;
   /** Reads what the end of a pod will, to bring it into the processor's cache. The result means nothing. */
-  prefetch?(): number;
+  prefetch?(pod: number): number;
 }

@@ -135,7 +135,7 @@ export class PodSelection {
   /** A cluster without selectors pays nothing. */
   #watch(): void {
     this.#isWatching = true;
-    const { pods, objects } = this.#cluster;
+    const { pods, objects, engine } = this.#cluster;
     const changed = (pod: number) => this.#changed(pod);
     this.#cluster.watch({
       podCreated: (pod) => this.peersOf(pod),
@@ -148,6 +148,9 @@ export class PodSelection {
         if (pods.isActive(pod)) this.#join(pod);
       },
       podStopped: (pod) => this.#leave(pod),
+      podsDue: (due, count) => {
+        engine.prefetched = this.#peers.prefetch(due, count);
+      },
     });
     const relabelled = () => this.#rematchByNamespaceLabels();
     objects.of('Namespace').watch({ added: relabelled, updated: relabelled, deleted: relabelled });

@@ -25,7 +25,7 @@ export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number
     const pod = upcoming[next];
     const job = record[pod];
     if (shape[pod].requests[0] < shape[pod].residentMemory) sum ^= 1;
-    if (job !== undefined && job.submittedAt + (owner[pod].prefetch?.() ?? 0) < job.recordedWait + job.prefetch())
+    if (job !== undefined && job.submittedAt + (owner[pod].prefetch?.(pod) ?? 0) < job.recordedWait + job.prefetch())
       sum ^= 1;
   }
   return sum;

@@ -58,6 +58,11 @@ export class PodLinks {
     return head;
   }
 
+  /** See prefetch.ts. */
+  prefetch(pod: number): number {
+    return this.marks[pod] ^ this.#next[pod] ^ this.#previous[pod];
+  }
+
   /** Those with any of the marks, oldest first. */
   list(head: number, mark: number): number[] {
     const pods = [];

@@ -40,7 +40,7 @@ export class TaintEviction {
     const nodes = new WorkQueue<number>(cluster.engine, Phase.Nodes, (node) => this.#syncNode(node));
     cluster.watch({
       nodeAdded: (node) => {
-        if (cluster.nodes.taints[node].length > 0) nodes.add(node);
+        if (cluster.nodes.hasNoExecuteTaint[node]) nodes.add(node);
       },
       nodeUpdated: (node) => nodes.add(node),
       nodeRemoved: (node) => {

@@ -78,7 +78,7 @@ export class RequestTree<Item extends Requester> {
       row = side < 0 ? low : high;
       if (lopsided === NO_ROW && rows[row + SIZE] > MOST_IMBALANCE * rows[parent + SIZE] + SLACK) lopsided = parent;
     }
-    this.#replace(parent, row, row === NO_ROW ? leaf : this.#build([row, leaf], parent));
+    this.#replace(parent, row, row === NO_ROW ? leaf : this.#pair(row, leaf, parent));
     if (lopsided === NO_ROW) return;
     const above = rows[lopsided + PARENT];
     this.#replace(above, lopsided, this.#build(this.#dismantle(lopsided, []), above));
@@ -197,22 +197,40 @@ export class RequestTree<Item extends Requester> {
   }
 
   #build(leaves: readonly number[], parent: number): number {
+    if (leaves.length === 1) return leaves[0];
     const rows = this.#rows;
-    const row = leaves.length === 1 ? leaves[0] : this.#newRow();
-    rows[row + PARENT] = parent;
-    if (leaves.length === 1) return row;
+    const row = this.#newRow();
     const axis = this.#nextAxis(leaves, parent === NO_ROW ? -1 : rows[parent + AXIS]);
     const boundary = this.#median(leaves, axis);
-    const low = leaves.filter((leaf) => rows[leaf + LEAST + axis] < boundary);
-    const high = leaves.filter((leaf) => rows[leaf + LEAST + axis] > boundary);
+    const low: number[] = [];
+    const high: number[] = [];
+    for (const leaf of leaves)
+      if (rows[leaf + LEAST + axis] !== boundary) (rows[leaf + LEAST + axis] < boundary ? low : high).push(leaf);
     for (const leaf of leaves)
       if (rows[leaf + LEAST + axis] === boundary) (low.length < high.length ? low : high).push(leaf);
-    rows[row + SIZE] = leaves.length;
     rows[row + AXIS] = axis;
+    return this.#branch(row, boundary, this.#build(low, row), this.#build(high, row));
+  }
+
+  /** `#build` for two leaves, as every addition needs it. */
+  #pair(a: number, b: number, parent: number): number {
+    const rows = this.#rows;
+    const row = this.#newRow();
+    const axis = this.#nextAxis([a, b], parent === NO_ROW ? -1 : rows[parent + AXIS]);
+    const one = rows[a + LEAST + axis];
+    const other = rows[b + LEAST + axis];
+    rows[row + AXIS] = axis;
+    return this.#branch(row, (one + other) / 2, one < other ? a : b, one < other ? b : a);
+  }
+
+  #branch(row: number, boundary: number, low: number, high: number): number {
+    const rows = this.#rows;
+    rows[row + SIZE] = rows[low + SIZE] + rows[high + SIZE];
     rows[row + BOUNDARY] = boundary;
-    rows[row + LOW] = this.#build(low, row);
-    rows[row + HIGH] = this.#build(high, row);
-    this.#summarize(row, rows[row + LOW], rows[row + HIGH]);
+    rows[row + LOW] = low;
+    rows[row + HIGH] = high;
+    rows[low + PARENT] = rows[high + PARENT] = row;
+    this.#summarize(row, low, high);
     return row;
   }
 
@@ -228,7 +246,6 @@ export class RequestTree<Item extends Requester> {
 
   #median(leaves: readonly number[], axis: number): number {
     const rows = this.#rows;
-    if (leaves.length === 2) return (rows[leaves[0] + LEAST + axis] + rows[leaves[1] + LEAST + axis]) / 2;
     const step = Math.ceil(leaves.length / MEDIAN_SAMPLE);
     const sample = [];
     for (let index = 0; index < leaves.length; index += step) sample.push(rows[leaves[index] + LEAST + axis]);
@@ -258,8 +275,9 @@ export class RequestTree<Item extends Requester> {
       this.#unused = this.#rows[row + PARENT] | 0;
       return row;
     }
-    for (let field = 0; field < this.#stride; field++) this.#rows.push(DOUBLE_ZERO);
-    return (this.#items.push(undefined) - 1) * this.#stride;
+    for (let field = 0; field < this.#stride; field++) this.#rows[this.#rows.length] = DOUBLE_ZERO;
+    this.#items[this.#items.length] = undefined;
+    return this.#rows.length - this.#stride;
   }
 
   #free(row: number): void {

@@ -28,7 +28,7 @@ export class SharedByPods<Value> {
 
   /** It replaces what the pod had under another key. Pass its `peers` if they are sure to have the same key. */
   acquire(pod: number, key: string, make: () => Value, peers?: Peers): Value {
-    if (this.#byPod.length === 0) this.#cluster.watch({ podStopped: (stopped) => this.#release(stopped) });
+    if (this.#byPod.length === 0) this.#watch();
     let share = this.#byKey.get(key);
     if (!share) {
       share = { key, value: make(), users: 0, peers };
@@ -46,6 +46,18 @@ export class SharedByPods<Value> {
   follow(pod: number, peers: Peers): Value | undefined {
     const share = peers.slot < this.#bySlot.length ? this.#bySlot[peers.slot] : undefined;
     return share !== undefined && share.peers === peers ? this.#attach(pod, share) : undefined;
+  }
+
+  #watch(): void {
+    const byPod = this.#byPod;
+    this.#cluster.watch({
+      podStopped: (pod) => this.#release(pod),
+      podsDue: (due, count) => {
+        let sum = 0;
+        for (let next = 0; next < count; next++) if (due[next] < byPod.length) sum ^= byPod[due[next]]?.users ?? 0;
+        this.#cluster.engine.prefetched = sum;
+      },
+    });
   }
 
   #attach(pod: number, share: Share<Value>): Value {

@@ -31,6 +31,9 @@ export class VictimSelection {
   readonly #nominations: Nominations;
   /** By resource: what the node being tried would have left with the preemptor on it. */
   readonly #spare: number[] = [];
+  /** The node's pods, and those of lower priority. Both lists are reused, and may be longer. */
+  readonly #newestFirst: number[] = [];
+  readonly #lower: number[] = [];
   /** For `sort`, by place in its list. */
   readonly #priorities: number[] = [];
   readonly #starts: number[] = [];
@@ -44,33 +47,40 @@ export class VictimSelection {
 
   /** Takes all pods of lower priority off the node, then puts back each that leaves room, most important first. */
   select(attempt: Attempt, node: number): Candidate | undefined {
-    const lower = this.#podsBelow(attempt.demand.priority, node);
-    if (lower.length === 0 || !this.#makeRoom(attempt, node, lower)) return undefined;
-    if (attempt.filters.length > 0 && !clearFilters(attempt, node, lower)) return undefined;
-    this.#sort(lower);
-    if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, lower);
+    const count = this.#listBelow(attempt.demand.priority, node);
+    if (count === 0 || !this.#makeRoom(attempt, node, count)) return undefined;
+    const lower = this.#lower;
+    if (attempt.filters.length > 0 && !clearFilters(attempt, node, lower.slice(0, count))) return undefined;
+    this.#sort(lower, count);
+    if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, lower.slice(0, count));
     let victims = 0;
-    for (const pod of lower) if (!this.#reprieve(attempt, node, pod)) lower[victims++] = pod;
+    for (let next = 0; next < count; next++) if (!this.#reprieve(attempt, node, lower[next])) lower[victims++] = lower[next];
     return conclude(attempt, node, lower.slice(0, victims), 0, false);
   }
 
-  /** In the order they were placed. */
-  #podsBelow(priority: number, node: number): number[] {
-    const pods = this.#pods;
-    const lower = [];
-    for (let pod = this.#nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod])
-      if (pods.priority(pod) < priority) lower.push(pod);
-    return lower.reverse();
+  /** Lists them in the order they were placed, and returns how many they are. */
+  #listBelow(priority: number, node: number): number {
+    const { shape, nextOnNode } = this.#pods;
+    const newestFirst = this.#newestFirst;
+    let all = 0;
+    // The pods are looked at in a pass of their own, so that the cache misses overlap.
+    for (let pod = this.#nodes.firstPod[node]; pod !== NO_POD; pod = nextOnNode[pod]) newestFirst[all++] = pod;
+    let count = 0;
+    while (all-- > 0) {
+      this.#lower[count] = newestFirst[all];
+      count += Number(shape[newestFirst[all]].admitted.priority < priority);
+    }
+    return count;
   }
 
   /** Higher priority first, then the earlier start. They are nearly in that order, so inserting is quickest. */
-  #sort(list: number[]): void {
+  #sort(list: number[], count: number): void {
     const pods = this.#pods;
     const priorities = this.#priorities;
     const starts = this.#starts;
     // Read in one pass, so that the cache misses overlap.
-    for (let index = 0; index < list.length; index++) starts[index] = startOf(pods, list[index]);
-    for (let next = 0; next < list.length; next++) {
+    for (let index = 0; index < count; index++) starts[index] = startOf(pods, list[index]);
+    for (let next = 0; next < count; next++) {
       const pod = list[next];
       const priority = pods.priority(pod);
       const start = starts[next];
@@ -95,7 +105,7 @@ export class VictimSelection {
     const isVictim = (pod: number) => !this.#reprieve(attempt, node, pod);
     const violating = guarded.filter(isVictim);
     const victims = [...violating, ...lower.filter((pod) => !guarded.includes(pod) && isVictim(pod))];
-    this.#sort(victims);
+    this.#sort(victims, victims.length);
     return conclude(attempt, node, victims, violating.length, left.size > 0);
   }
 
@@ -111,12 +121,12 @@ export class VictimSelection {
     return overdraws;
   }
 
-  /** Whether there is room once these pods are gone. */
-  #makeRoom({ pod, demand: { requests, priority } }: Attempt, node: number, lower: readonly number[]): boolean {
+  /** Whether there is room once the pods of lower priority are gone. */
+  #makeRoom({ pod, demand: { requests, priority } }: Attempt, node: number, count: number): boolean {
     for (let resource = 0; resource < requests.length; resource++) {
       let spare = this.#nodes.free(resource, node) - requests[resource];
       spare -= this.#nominations.kept(node, resource, priority, pod);
-      for (const other of lower) spare += amountIn(this.#pods.shape[other].requests, resource);
+      for (let next = 0; next < count; next++) spare += amountIn(this.#pods.shape[this.#lower[next]].requests, resource);
       this.#spare[resource] = requests[resource] > 0 ? spare : Infinity;
       if (this.#spare[resource] < 0) return false;
     }

@@ -100,10 +100,10 @@ export class JobReconciler extends BatchController<Job> {
     return Math.max(0, this.size - left);
   }
 
-  prefetch(): number {
+  prefetch(pod: number): number {
     const { object, follower } = this;
     const own = this.activePods + this.#parallelism + this.#failuresInARow + (this.verdict || this.isSuspended ? 1 : 0);
-    return own + object.index + object.storeSlot + (follower?.prefetch() ?? 0);
+    return own + this.loop.links.prefetch(pod) + object.index + object.storeSlot + (follower?.prefetch() ?? 0);
   }
 
   override podName(pod: number): string {
