@@ -54,7 +54,8 @@ export class VictimSelection {
     this.#sort(lower, count);
     if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, lower.slice(0, count));
     let victims = 0;
-    for (let next = 0; next < count; next++) if (!this.#reprieve(attempt, node, lower[next])) lower[victims++] = lower[next];
+    for (let next = 0; next < count; next++)
+      if (!this.#reprieve(attempt, node, lower[next])) lower[victims++] = lower[next];
     return conclude(attempt, node, lower.slice(0, victims), 0, false);
   }
 
@@ -126,7 +127,8 @@ export class VictimSelection {
     for (let resource = 0; resource < requests.length; resource++) {
       let spare = this.#nodes.free(resource, node) - requests[resource];
       spare -= this.#nominations.kept(node, resource, priority, pod);
-      for (let next = 0; next < count; next++) spare += amountIn(this.#pods.shape[this.#lower[next]].requests, resource);
+      for (let next = 0; next < count; next++)
+        spare += amountIn(this.#pods.shape[this.#lower[next]].requests, resource);
       this.#spare[resource] = requests[resource] > 0 ? spare : Infinity;
       if (this.#spare[resource] < 0) return false;
     }
