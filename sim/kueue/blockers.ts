@@ -5,26 +5,33 @@ import type { Plan } from './plan.ts';
 const MOST_SIZES = 48;
 const MOST_PLANS = 64;
 const NO_PLANS: readonly Plan[] = [];
+const NO_CLAIMS: readonly Claim[] = [];
+const NO_AMOUNTS: number[] = [];
 
 /** Sizes that have the same claims, of which none is at least as large as another. */
 export class Sizes {
-  readonly claims: readonly Claim[];
+  claims: readonly Claim[] = NO_CLAIMS;
   /** How many amounts a size has. */
-  readonly width: number;
+  width = 0;
   /** One size after another. */
-  readonly amounts: number[];
+  amounts = NO_AMOUNTS;
   /** Those with other claims. */
-  readonly next: Sizes | undefined;
-
-  constructor(claims: readonly Claim[], first: number[], next: Sizes | undefined) {
-    this.claims = claims;
-    this.width = first.length;
-    this.amounts = first;
-    this.next = next;
-  }
+  next: Sizes | undefined = undefined;
 
   /** The size that starts at `from`. */
-  add(source: readonly number[], from: number): void {
+  addSize(claims: readonly Claim[], source: readonly number[], from: number, width: number): void {
+    if (this.claims === claims) this.#add(source, from);
+    else if (this.claims === NO_CLAIMS) {
+      this.claims = claims;
+      this.width = width;
+      this.amounts = source.slice(from, from + width);
+    } else {
+      this.next ??= new Sizes();
+      this.next.addSize(claims, source, from, width);
+    }
+  }
+
+  #add(source: readonly number[], from: number): void {
     const { amounts, width } = this;
     for (let at = 0; at < amounts.length; at += width) if (isAtMost(amounts, at, source, from, width)) return;
     let kept = 0;
@@ -55,24 +62,25 @@ export class Sizes {
   }
 }
 
-/** Why none of a run of waiting workloads can be admitted. That goes on holding until one of these gives way. */
-export class Blockers {
-  /** Sizes beyond the reach of quota. Each stands for all that are at least as large. */
-  tooLarge: Sizes | undefined = undefined;
+/**
+ * Why none of a run of waiting workloads can be admitted. That goes on holding until one of these gives way. Its sizes
+ * are beyond the reach of quota, and each stands for all that are at least as large.
+ */
+export class Blockers extends Sizes {
+  /** None of the run has a higher one. */
+  readonly priority: number;
   /** Demands for which no topology has room, and which stand for larger ones likewise. */
   crowdedOut = NO_PLANS;
   /** Demands within reach that were tried in full, and refused all the same. */
   refused = NO_PLANS;
 
-  get isComplete(): boolean {
-    return this.refused.length <= MOST_PLANS && this.crowdedOut.length <= MOST_PLANS;
+  constructor(priority: number) {
+    super();
+    this.priority = priority;
   }
 
-  addTooLarge(claims: readonly Claim[], amounts: readonly number[], from: number, width: number): void {
-    let sizes = this.tooLarge;
-    while (sizes && sizes.claims !== claims) sizes = sizes.next;
-    if (sizes) sizes.add(amounts, from);
-    else this.tooLarge = new Sizes(claims, amounts.slice(from, from + width), this.tooLarge);
+  get isComplete(): boolean {
+    return this.refused.length <= MOST_PLANS && this.crowdedOut.length <= MOST_PLANS;
   }
 
   addCrowdedOut(plan: Plan): void {
@@ -84,10 +92,11 @@ export class Blockers {
     if (this.isComplete && !this.refused.includes(plan)) this.refused = [...this.refused, plan];
   }
 
-  include({ tooLarge, crowdedOut, refused }: Blockers): void {
-    for (let sizes = tooLarge; sizes; sizes = sizes.next)
+  include(other: Blockers): void {
+    const { crowdedOut, refused } = other;
+    for (let sizes: Sizes | undefined = other; sizes; sizes = sizes.next)
       for (let from = 0; from < sizes.amounts.length; from += sizes.width)
-        this.addTooLarge(sizes.claims, sizes.amounts, from, sizes.width);
+        this.addSize(sizes.claims, sizes.amounts, from, sizes.width);
     for (const plan of crowdedOut) this.addCrowdedOut(plan);
     for (const plan of refused) this.addRefused(plan);
   }

@@ -99,6 +99,12 @@ export class Holders {
     count(usage, workload.usage, 1);
   }
 
+  /** No holder of this priority has a later time in the queue's order. */
+  latestQueuedAt(priority: number): number {
+    const tier = this.tiers.at(this.#placeOf(priority));
+    return tier?.priority === priority ? tier.latestQueuedAt : -Infinity;
+  }
+
   usageBelow(priority: number, quota: Quota): number {
     let sum = 0;
     for (const tier of this.tiers) {
@@ -121,14 +127,21 @@ export class Holders {
 
   #tierOf(priority: number): Tier {
     const { tiers } = this;
+    const place = this.#placeOf(priority);
+    if (place === tiers.length || tiers[place].priority !== priority) tiers.splice(place, 0, new Tier(priority));
+    return tiers[place];
+  }
+
+  /** How many tiers are below it. */
+  #placeOf(priority: number): number {
+    const { tiers } = this;
     let low = 0;
     for (let high = tiers.length; low < high; ) {
       const middle = (low + high) >> 1;
       if (tiers[middle].priority < priority) low = middle + 1;
       else high = middle;
     }
-    if (low === tiers.length || tiers[low].priority !== priority) tiers.splice(low, 0, new Tier(priority));
-    return tiers[low];
+    return low;
   }
 }
 

@@ -160,8 +160,8 @@ export class Lane {
     return NONE;
   }
 
-  #blockersOf({ items, children }: Block<Workload, Blockers>): Blockers | undefined {
-    const blockers = new Blockers();
+  #blockersOf({ items, children, first }: Block<Workload, Blockers>): Blockers | undefined {
+    const blockers = new Blockers(first.priority);
     for (const workload of items) this.queue.outlook.passesOver(workload, blockers);
     for (const { note } of children) {
       if (!note) return undefined;

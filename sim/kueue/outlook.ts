@@ -1,4 +1,4 @@
-import type { Blockers } from './blockers.ts';
+import type { Blockers, Sizes } from './blockers.ts';
 import type { ClusterQueue } from './cluster-queue.ts';
 import type { Claim, FlavorOption } from './layout.ts';
 import type { Plan } from './plan.ts';
@@ -72,16 +72,18 @@ export class Outlook {
     this.#lookAs(workload);
     const { smallest } = plan;
     const { claims, amounts } = smallest;
-    if (this.#isOutOfReach(claims, amounts, 0)) blockers?.addTooLarge(claims, amounts, 0, amounts.length);
+    if (this.#isOutOfReach(claims, amounts, 0)) blockers?.addSize(claims, amounts, 0, amounts.length);
     else if (this.#waitsInLongLine(workload) && this.#isCrowdedOut(smallest)) blockers?.addCrowdedOut(smallest);
     else if (this.#wasRefused(plan, workload)) blockers?.addRefused(plan);
     else return false;
     return true;
   }
 
-  stillHolds({ tooLarge, crowdedOut, refused }: Blockers, first: Workload): boolean {
-    this.#lookAs(first);
-    for (let sizes = tooLarge; sizes; sizes = sizes.next)
+  stillHolds(blockers: Blockers, first: Workload): boolean {
+    const { priority, crowdedOut, refused } = blockers;
+    this.#heedsCaps = this.#isCapped;
+    this.#lookBelow(this.#ceilingOf(priority, first));
+    for (let sizes: Sizes | undefined = blockers; sizes; sizes = sizes.next)
       for (let from = 0; from < sizes.amounts.length; from += sizes.width)
         if (!this.#isOutOfReach(sizes.claims, sizes.amounts, from)) return false;
     for (const plan of crowdedOut) if (!this.#isCrowdedOut(plan)) return false;
@@ -205,13 +207,19 @@ export class Outlook {
   }
 
   #lookAs(workload: Workload): void {
-    const { priority, isFresh } = workload;
-    this.#heedsCaps = this.#isCapped && !isFresh;
-    const { tree, quotas, holders, withinClusterQueue } = this.#queue;
-    const preemptsEquals =
-      withinClusterQueue === 'LowerOrNewerEqualPriority' &&
-      holders.tiers.some((tier) => tier.priority === priority && isLater(tier.latestQueuedAt, workload.queuedAt));
-    const ceiling = preemptsEquals ? priority + 1 : priority;
+    this.#heedsCaps = this.#isCapped && !workload.isFresh;
+    this.#lookBelow(this.#ceilingOf(workload.priority, workload));
+  }
+
+  /** For those of this priority that were queued no earlier than `oldest`, and all of lower ones. */
+  #ceilingOf(priority: number, oldest: Workload): number {
+    const { holders, withinClusterQueue } = this.#queue;
+    if (withinClusterQueue !== 'LowerOrNewerEqualPriority') return priority;
+    return isLater(holders.latestQueuedAt(priority), oldest.queuedAt) ? priority + 1 : priority;
+  }
+
+  #lookBelow(ceiling: number): void {
+    const { tree, quotas } = this.#queue;
     if (this.#version === tree.version && this.#ceiling === ceiling) return;
     this.#version = tree.version;
     this.#ceiling = ceiling;

@@ -148,7 +148,8 @@ export class Scheduler {
     while (entries.pop());
     let hasViable = false;
     for (const tree of this.#awake) hasViable = this.#nominateHeads(tree, entries) || hasViable;
-    this.#winners = hasViable ? this.#winnersAmong(entries) : NO_ENTRIES;
+    if (!hasViable) this.#winners = NO_ENTRIES;
+    else this.#winners = entries.length + this.#untried.length === 1 ? entries : this.#winnersAmong(entries);
     this.#done = 0;
     while (this.#untried.pop());
     for (let head = this.#losers.pop(); head; head = this.#losers.pop()) head.lane?.park(head);
@@ -156,7 +157,6 @@ export class Scheduler {
 
   /** Those that were ruled out matter only for what they keep from others, or for standing in their way in a cohort. */
   #winnersAmong(entries: Entry[]): readonly Entry[] {
-    if (entries.length === 1 && this.#untried.length === 0) return entries;
     const isFair = this.#kueue.fairSharing !== undefined;
     const mayTakeQuota = (queue: ClusterQueue) => queue.reservesForHead || (isFair && queue.outlook.isCapped);
     this.#nominateUntried(entries, mayTakeQuota);

@@ -4,7 +4,7 @@ import type { BatchJob, PodSetAssignment } from '../../cluster/batch-job.ts';
 import { numberOf } from '../../model/draws.ts';
 import type { Manifest } from '../../model/meta.ts';
 import { TopologyPlacement } from '../topology/placement.ts';
-import type { Workload } from '../workload.ts';
+import type { Assignment, Workload } from '../workload.ts';
 import { type Context, warnOfMissingWorkloads } from './context.ts';
 import { JobTemplates } from './job-templates.ts';
 import { type CopyWatcher, QueuedJob } from './queued-job.ts';
@@ -58,9 +58,15 @@ export class JobIntegration {
   }
 
   /** What an admitted workload's job is to run as. */
-  assignmentsOf({ assignment, placement, draws }: Workload): readonly PodSetAssignment[] {
+  assignmentsOf(workload: Workload): readonly PodSetAssignment[] {
+    const { assignment } = workload;
     if (!assignment) return [];
-    assignment.runsAs ??= assignment.podSets.map((assigned, index) => {
+    assignment.runsAs ??= this.#inject(assignment, workload);
+    return assignment.runsAs;
+  }
+
+  #inject({ podSets }: Assignment, { placement, draws }: Workload): PodSetAssignment[] {
+    return podSets.map((assigned, index) => {
       const { template, count, minCount } = assigned.podSet;
       const isPlaced = placement instanceof TopologyPlacement && placement.covers(index);
       return {
@@ -68,7 +74,6 @@ export class JobIntegration {
         count: minCount === undefined ? numberOf(count, draws) : assigned.count,
       };
     });
-    return assignment.runsAs;
   }
 
   /** Its record's slot is free for another job from now on. */
