@@ -131,7 +131,7 @@ function snapshot(folder) {
 }
 
 /** `loadOf` gives each of 1,000 queues the mean time between its jobs, and their number. */
-function cohortTree(cpu, loadOf) {
+function cohortTree(cpu, loadOf, spec = { preemption: { reclaimWithinCohort: 'Any' } }) {
   const work = job(1, 'exponential(1h)', 'choice(1, 2, 4, 8)', QUEUED);
   return [
     scenario(),
@@ -144,13 +144,27 @@ function cohortTree(cpu, loadOf) {
     times(1000, (index) => {
       const [interval, count] = loadOf(index);
       return [
-        ...queue(`q${index}`, cpu, {
-          cohortName: `c${121 + (index % 243)}`,
-          preemption: { reclaimWithinCohort: 'Any' },
-        }),
+        ...queue(`q${index}`, cpu, { cohortName: `c${121 + (index % 243)}`, ...spec }),
         arrivals('jobs', `exponential(${interval})`, count, [work], {}, `q${index}`),
       ];
     }),
+  ];
+}
+
+/** Half of the queues get three times the jobs, and at three times the rate. */
+const uneven = (count) => (index) => (index % 2 ? ['100s', 3 * count] : ['5m', count]);
+
+/** Topology-aware admission of one-pod Jobs, hardly two of a size, with quota for all that the nodes have. */
+function variedTopology(nodes, interval, count, cpu) {
+  const levels = ['example.com/block', 'example.com/rack', 'kubernetes.io/hostname'];
+  const topology = [128, 16].map((size, level) => ({ label: levels[level], size }));
+  return [
+    scenario(),
+    pool(nodes, { topology }),
+    object(KUEUE, 'Topology', 'racks', { levels: levels.map((nodeLabel) => ({ nodeLabel })) }),
+    { ...flavor, spec: { topologyName: 'racks', nodeLabels: { 'kubecast/pool': 'general' } } },
+    queue('main', 32 * nodes),
+    arrivals('jobs', `exponential(${interval})`, count, [job(1, 'exponential(10m)', cpu, QUEUED)], {}, 'main'),
   ];
 }
 
@@ -182,7 +196,14 @@ export const STRESS = {
     ]),
   ]),
   'cohort-tree': running(() => cohortTree(64, () => ['4m', 200])),
-  'saturated-tree': running(() => cohortTree(32, (index) => (index % 2 ? ['100s', 150] : ['5m', 50]))),
+  'saturated-tree': running(() => cohortTree(32, uneven(50))),
+  'strict-tree': running(() => cohortTree(32, uneven(25), { queueingStrategy: 'StrictFIFO' })),
+  'fair-tree': running(() => [
+    { apiVersion: 'config.kueue.x-k8s.io/v1beta2', kind: 'Configuration', fairSharing: {} },
+    ...cohortTree(32, uneven(12)),
+  ]),
+  'varied-topology': running(() => variedTopology(5000, '30ms', 200_000, 'uniform(500m, 12)')),
+  'overloaded-topology': running(() => variedTopology(200, '700ms', 50_000, 'uniform(500m, 24)')),
   'large-jobs': running(() => [
     scenario(),
     pool(5000),
