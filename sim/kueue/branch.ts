@@ -20,6 +20,7 @@ export class Branch {
   lastCohort: number;
   #victim: Workload | undefined = undefined;
   #isVictimStale = true;
+  #share = Number.NaN;
   #highestShare = Number.NaN;
   /** A group's last `highestFinalShare`, and the id that it is for. */
   #finalShare = Number.NaN;
@@ -37,7 +38,7 @@ export class Branch {
   touch(): void {
     for (let branch: Branch | undefined = this; branch; branch = branch.parent) {
       branch.#isVictimStale = true;
-      branch.#highestShare = Number.NaN;
+      branch.#share = branch.#highestShare = Number.NaN;
       branch.#finalShareId = NONE;
     }
   }
@@ -59,12 +60,18 @@ export class Branch {
     return victim && (victim.priority < ceiling || victim.isEvicted) ? victim : undefined;
   }
 
+  /** Its node's, or the highest in its group. */
+  share(): number {
+    if (Number.isNaN(this.#share)) this.#share = this.node ? this.node.share() : this.highestShare();
+    return this.#share;
+  }
+
   /** Among the queues and cohorts directly below. */
   highestShare(): number {
     if (Number.isNaN(this.#highestShare)) {
       this.#highestShare = 0;
       for (const child of this.children)
-        this.#highestShare = Math.max(this.#highestShare, child.node ? child.node.share() : child.highestShare());
+        this.#highestShare = Math.max(this.#highestShare, child.share());
     }
     return this.#highestShare;
   }

@@ -101,13 +101,10 @@ export class QuotaNode {
         : quota.subtree;
       const shared = this.#shared.get(resource) ?? { quotas: [], lendable: this.parent?.canLend(resource) ?? 0 };
       shared.quotas.push(quota);
+      quota.lendable = shared.lendable;
       this.#shared.set(resource, shared);
     }
     this.#sharedList = [...this.#shared.values()].filter(({ lendable }) => lendable > 0);
-  }
-
-  lendableByParent(resource: string): number {
-    return this.#shared.get(resource)?.lendable ?? 0;
   }
 
   /** Over all the tree's flavors. In one that it has no quota of, a cohort passes on what its parent can lend. */
@@ -162,7 +159,7 @@ export function reachByRight(from: QuotaNode, quota: Quota, isFair: boolean): nu
   let level = quota;
   for (let node = from; node.parent && level.parent; node = node.parent) {
     const room = keptBelow + level.subtree - level.usage;
-    reach = Math.max(reach, isFair ? room + fairBorrowing(node, quota.resource) : room);
+    reach = Math.max(reach, isFair ? room + fairBorrowing(node, level) : room);
     keptBelow += localAvailable(level);
     level = level.parent;
   }
@@ -170,9 +167,9 @@ export function reachByRight(from: QuotaNode, quota: Quota, isFair: boolean): nu
 }
 
 /** The most that the node could borrow before its share passed all its siblings'. */
-function fairBorrowing(node: QuotaNode, resource: string): number {
+function fairBorrowing(node: QuotaNode, { lendable }: Quota): number {
   const highest = node.parent?.branch?.highestShare() ?? 0;
-  return highest === 0 ? -Infinity : Math.ceil((highest * node.weight * node.lendableByParent(resource)) / SHARE_SCALE);
+  return highest === 0 ? -Infinity : Math.ceil((highest * node.weight * lendable) / SHARE_SCALE);
 }
 
 /** The lowest node whose own quota would cover the amount, or else the root. If it has a parent, it may reclaim. */

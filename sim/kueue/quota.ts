@@ -16,6 +16,8 @@ export class Quota {
   local = 0;
   /** What would be available in an empty tree. */
   potential = 0;
+  /** What its node's parent could lend of the resource, in all flavors. */
+  lendable = 0;
   /** For a cohort, only what its children use beyond their `local` quota. */
   usage = 0;
   /** `usage` falls by at least this when a workload that names the resource in this flavor goes. */

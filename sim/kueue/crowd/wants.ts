@@ -85,7 +85,7 @@ export class Wants {
     this.first = first;
     this.hasKeeper = hasKeeper;
     if (!first || !this.parent) return;
-    if (this.#isFair) this.share = node ? node.share() : share;
+    if (this.#isFair) this.share = node ? this.branch.share() : share;
     if (node) for (let scope = HEADS; scope < SCOPES; scope++) this.#passUp(scope, node);
   }
 
@@ -129,10 +129,10 @@ export class Wants {
   }
 
   /** The inverse of `reachByRight`, for one level. */
-  #shareFor(node: QuotaNode, { resource }: Quota, borrowed: number): number {
+  #shareFor(node: QuotaNode, { lendable }: Quota, borrowed: number): number {
     if (!this.#isFair) return borrowed <= 0 ? -Infinity : Infinity;
     if (borrowed <= 1) return Number.MIN_VALUE;
-    return ((borrowed - 1) * SHARE_SCALE) / (node.weight * node.lendableByParent(resource));
+    return ((borrowed - 1) * SHARE_SCALE) / (node.weight * lendable);
   }
 
   /** False only if nothing here could be admitted. `supply` is shared with its siblings, and starts out all NaN. */

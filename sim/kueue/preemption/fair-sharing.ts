@@ -113,7 +113,8 @@ class Search {
 
   #enter({ rivals }: Contest, branch: Branch, floor: number): void {
     const { node, queue } = branch;
-    const share = node ? node.share() : branch.highestShare();
+    // The first pass may have taken victims here.
+    const share = node && this.#isSecondPass && this.#others ? node.share() : branch.share();
     const victim = share === 0 || share < floor ? undefined : branch.victimBelow(this.#ceiling);
     if (victim) rivals.push({ branch, isOurs: false, share, victim, isExact: !!node && !queue, contest: undefined });
   }
