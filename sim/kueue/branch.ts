@@ -70,8 +70,7 @@ export class Branch {
   highestShare(): number {
     if (Number.isNaN(this.#highestShare)) {
       this.#highestShare = 0;
-      for (const child of this.children)
-        this.#highestShare = Math.max(this.#highestShare, child.share());
+      for (const child of this.children) this.#highestShare = Math.max(this.#highestShare, child.share());
     }
     return this.#highestShare;
   }

@@ -77,6 +77,10 @@ export class ClusterQueue extends QuotaNode {
     return this.pending.size + this.sidelinedCount;
   }
 
+  get mayPreempt(): boolean {
+    return this.withinClusterQueue !== 'Never' || this.reclaimWithinCohort !== 'Never';
+  }
+
   /** A head that waits for quota keeps it from borrowers, unless it could always take it back. */
   get reservesForHead(): boolean {
     return this.reclaimWithinCohort !== 'Any';

@@ -237,8 +237,7 @@ export class FlavorAssigner {
   }
 
   #targets(trial: Trial): readonly Target[] {
-    const { withinClusterQueue, reclaimWithinCohort } = trial.queue;
-    if (withinClusterQueue === 'Never' && reclaimWithinCohort === 'Never') return NO_TARGETS;
+    if (!trial.queue.mayPreempt) return NO_TARGETS;
     const { fairSharing } = this.#kueue;
     return fairSharing ? fairSharingTargets(trial, fairSharing) : classicalTargets(trial);
   }

@@ -19,7 +19,7 @@ export function precedes(a: Workload, b: Workload): boolean {
 export class Lane {
   readonly queue: ClusterQueue;
   /** Set for one LocalQueue's own lane. */
-  readonly consumption: Consumption | undefined;
+  readonly #consumption: Consumption | undefined;
   /** Those before the cursor are parked. */
   readonly #tried = new SortedList<Workload, Blockers>(precedes);
   #cursor = 0;
@@ -34,11 +34,15 @@ export class Lane {
 
   constructor(queue: ClusterQueue, consumption: Consumption | undefined) {
     this.queue = queue;
-    this.consumption = consumption;
+    this.#consumption = consumption;
   }
 
   get size(): number {
     return this.#tried.size + this.#fresh.size + (this.#sticky ? 1 : 0);
+  }
+
+  get usage(): number {
+    return this.#consumption?.usage() ?? 0;
   }
 
   get hasHead(): boolean {

@@ -91,10 +91,27 @@ export class PendingQueue {
   /** How many cycles can pass before this queue has anything to do; `Infinity` if it has nothing. */
   idleTurns(usesIndex: boolean): number {
     if (this.#lanes.length === 1) return usesIndex ? this.#shared.hopelessTurns() : this.head() ? 0 : Infinity;
-    // Where lanes interleave by usage, what is ruled out takes no turn.
-    for (const lane of this.#open) lane.skip(lane.hopelessTurns());
-    this.#open = this.#open.filter((lane) => lane.hasHead);
-    return this.#open.length > 0 ? 0 : Infinity;
+    return this.#parkHopeless() ? 0 : Infinity;
+  }
+
+  /** Where lanes interleave by usage, what is ruled out takes no turn. Returns whether any has a head left. */
+  #parkHopeless(): boolean {
+    const open = this.#open;
+    // If only freed quota can help, what is hopeless stays so, and lanes behind one with a head can be left for later.
+    const mayDefer = !this.#queue.mayPreempt && !this.#queue.layout.hasTopology;
+    let least = Infinity;
+    let kept = 0;
+    for (const lane of open) {
+      const usage = mayDefer ? lane.usage : 0;
+      if (usage <= least) {
+        lane.skip(lane.hopelessTurns());
+        if (!lane.hasHead) continue;
+        least = usage;
+      }
+      open[kept++] = lane;
+    }
+    while (open.length > kept) open.pop();
+    return kept > 0;
   }
 
   skip(turns: number): void {
@@ -124,7 +141,7 @@ function foremost(lanes: readonly Lane[], headOf: (lane: Lane) => Workload | und
   let best: Workload | undefined;
   let least = Infinity;
   for (const lane of lanes) {
-    const usage = lane.consumption?.usage() ?? 0;
+    const { usage } = lane;
     const head = usage > least ? undefined : headOf(lane);
     if (!head || (best && usage === least && !goesBefore(head, best))) continue;
     best = head;
