@@ -3,6 +3,7 @@ import type { Cluster } from '../../sim/cluster/cluster.ts';
 import type { Note, Observer } from '../../sim/cluster/events.ts';
 import type { Workload } from '../../sim/kueue/workload.ts';
 import type { Node } from '../../sim/model/node.ts';
+import { objectKey } from '../../sim/model/object-key.ts';
 import type { Target } from '../../sim/model/steps.ts';
 import { podObserver, refusalObserver, rejectionObserver, type Subject } from '../objects/event-log.ts';
 import { labelPairs } from '../objects/fields.ts';
@@ -11,7 +12,7 @@ import { formatTaint } from './node-layout.ts';
 
 const NEVER_WORK = new Set(['Node', 'ClusterQueue', 'LocalQueue', 'ResourceQuota', 'LimitRange']);
 
-export const keyOf = ({ kind, namespace, name }: Subject) => `${kind}/${namespace}/${name}`;
+export const keyOf = (subject: Subject) => objectKey(subject.kind, subject);
 
 /** Keeps the history of the objects that the targets can mean, and of no others. */
 export class Histories {

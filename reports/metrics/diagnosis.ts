@@ -10,6 +10,7 @@ import type { Shape } from '../../sim/cluster/shape.ts';
 import type { Components } from '../../sim/components.ts';
 import type { Kueue } from '../../sim/kueue/kueue.ts';
 import { whyPending } from '../../sim/kueue/status/messages.ts';
+import { objectInWords } from '../../sim/model/object-key.ts';
 import type { Submission } from '../../sim/model/scenario.ts';
 import { addTo } from '../maps.ts';
 
@@ -45,13 +46,13 @@ export class Troubles {
   unplacedExample: string | undefined = undefined;
 }
 
-export function describeJob({ template, namespace, name }: JobRecord): string {
-  return `${template.manifest.kind} ${namespace}/${name}`;
+export function describeJob(job: JobRecord): string {
+  return objectInWords(job.template.manifest.kind, job);
 }
 
 function describeOwner(object: ApiObject): string {
-  const { kind, namespace, name } = object.owner ?? object;
-  return `${kind} ${namespace}/${name}`;
+  const owner = object.owner ?? object;
+  return objectInWords(owner.kind, owner);
 }
 
 /** Finds one cluster's troubles. */

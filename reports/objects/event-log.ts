@@ -5,6 +5,7 @@ import { PodFlag, PodPhase } from '../../sim/cluster/pod-table.ts';
 import { timestampOf } from '../../sim/cluster/timestamps.ts';
 import { HOUR } from '../../sim/model/duration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
+import { objectKey } from '../../sim/model/object-key.ts';
 
 export type Subject = Pick<Note, 'kind' | 'namespace' | 'name'>;
 
@@ -46,7 +47,7 @@ export class EventLog {
     const recent = others.filter(({ time }) => time >= this.#cluster.engine.now - TIME_TO_LIVE);
     const events = new Map<string, LoggedEvent>();
     for (const { note, time } of [...recent, ...this.#rejections]) {
-      const key = `${note.kind}/${note.namespace}/${note.name} ${note.reason} ${note.message}`;
+      const key = `${objectKey(note.kind, note)} ${note.reason} ${note.message}`;
       const event = events.get(key) ?? { ...note, count: 0, first: time, last: time };
       event.count++;
       event.last = time;

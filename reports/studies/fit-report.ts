@@ -1,3 +1,4 @@
+import { objectInWords } from '../../sim/model/object-key.ts';
 import { causeInWords } from '../causes.ts';
 import { counted, formatNumber, formatSeconds, listed } from '../text.ts';
 import { type Presentation, type Statement, statements } from './presentation.ts';
@@ -31,7 +32,7 @@ function statementsOf({
   nodes,
   preempts,
 }: FittedWork): Statement[] {
-  const subject = `${kind} ${namespace}/${name}`;
+  const subject = objectInWords(kind, { namespace, name });
   const causes = listed(
     Object.entries(waitByCause).map(([cause, seconds]) => `${formatSeconds(seconds)} for ${causeInWords(cause)}`),
   );

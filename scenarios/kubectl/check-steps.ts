@@ -4,6 +4,7 @@ import { withDraws } from '../../sim/model/draws.ts';
 import { isFields } from '../../sim/model/fields.ts';
 import type { Labels, Manifest } from '../../sim/model/meta.ts';
 import { isNode, labelsOfNode, type Node } from '../../sim/model/node.ts';
+import { objectKey } from '../../sim/model/object-key.ts';
 import type { ClusterSpec } from '../../sim/model/scenario.ts';
 import { type PatchAction, type Step, StepRefusal, type Target } from '../../sim/model/steps.ts';
 import { suggest } from '../nearest-name.ts';
@@ -46,7 +47,7 @@ class Definitions {
       const { kind, metadata } = manifest;
       if (!this.#byKind.has(kind)) this.#byKind.set(kind, []);
       this.#byKind.get(kind)?.push(manifest);
-      this.#byName.set(`${kind}/${metadata.namespace}/${metadata.name}`, manifest);
+      this.#byName.set(objectKey(kind, metadata), manifest);
       if (metadata.namespace && kind !== 'Pod') this.#owners.add(`${metadata.namespace}/${metadata.name}`);
     }
     for (const { namespace, name } of spec.sources) this.#owners.add(`${namespace}/${name}`);
@@ -54,7 +55,7 @@ class Definitions {
 
   /** One manifest that the target may stand for. */
   sample({ kind, namespace, name, selector = {} }: Target): Manifest | undefined {
-    const named = this.#byName.get(`${kind}/${namespace}/${name}`);
+    const named = this.#byName.get(objectKey(kind, { namespace, name }));
     return named ?? this.#byKind.get(kind)?.find(({ metadata }) => matchesSelector(selector, metadata.labels ?? {}));
   }
 
@@ -65,7 +66,8 @@ class Definitions {
   }
 
   #nameFault({ kind, namespace }: Target, name: string): string | undefined {
-    if (this.#byName.has(`${kind}/${namespace}/${name}`) || this.#mayBeMade(kind, namespace, name)) return undefined;
+    if (this.#byName.has(objectKey(kind, { namespace, name })) || this.#mayBeMade(kind, namespace, name))
+      return undefined;
     const others = (this.#byKind.get(kind) ?? []).map(({ metadata }) => metadata);
     const elsewhere = others.find((other) => other.name === name);
     const near = others.filter((other) => other.namespace === namespace).map((other) => other.name);

@@ -2,6 +2,7 @@ import { POD_TEMPLATE_HASH, withLabel } from '../controllers/apps/revision.ts';
 import type { Deployment, ReplicaSet } from '../model/apps.ts';
 import type { WorkTemplate } from '../model/draws.ts';
 import { labelOf, type Manifest, type OwnerReference } from '../model/meta.ts';
+import { objectKey } from '../model/object-key.ts';
 import { isPod, type Pod } from '../model/pod.ts';
 import type { TimedObject } from '../model/scenario.ts';
 
@@ -48,12 +49,14 @@ export class Dump {
 
   #index(template: WorkTemplate): void {
     const { kind, metadata } = template.manifest;
-    this.#byKey.set(`${kind}/${metadata.namespace}/${metadata.name}`, template);
+    this.#byKey.set(objectKey(kind, metadata), template);
   }
 
   #ownerTemplate(manifest: Manifest): WorkTemplate | undefined {
     const owner = controllerReference(manifest);
-    return owner && this.#byKey.get(`${owner.kind}/${manifest.metadata.namespace}/${owner.name}`);
+    return (
+      owner && this.#byKey.get(objectKey(owner.kind, { namespace: manifest.metadata.namespace, name: owner.name }))
+    );
   }
 
   /** A dump of Deployments and pods alone lacks the link between them, and each pod would be made a second time. */
@@ -64,7 +67,8 @@ export class Dump {
       const { kind, name = '' } = controllerReference(pod) ?? {};
       const hash = labelOf(labels, POD_TEMPLATE_HASH);
       if (kind !== 'ReplicaSet' || !hash || this.#ownerTemplate(pod)) continue;
-      const deployment = this.#byKey.get(`Deployment/${namespace}/${name.slice(0, -hash.length - 1)}`)?.manifest;
+      const key = objectKey('Deployment', { namespace, name: name.slice(0, -hash.length - 1) });
+      const deployment = this.#byKey.get(key)?.manifest;
       if (!isDeployment(deployment)) continue;
       const set = inferred.get(`${namespace}/${name}`) ?? { deployment, name, hash, replicas: 0 };
       if (!deletionTimestamp && !hasStopped(pod)) set.replicas++;
@@ -90,7 +94,7 @@ export class Dump {
       };
       this.#index({
         manifest,
-        variables: this.#byKey.get(`${kind}/${namespace}/${metadata.name}`)?.variables ?? [],
+        variables: this.#byKey.get(objectKey(kind, metadata))?.variables ?? [],
         className: name,
       });
     }

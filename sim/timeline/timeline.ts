@@ -9,6 +9,7 @@ import { templateOf, withDraws } from '../model/draws.ts';
 import { formatDuration } from '../model/duration.ts';
 import type { Manifest } from '../model/meta.ts';
 import { isNode } from '../model/node.ts';
+import { objectKey } from '../model/object-key.ts';
 import type { ClusterSpec, Submission } from '../model/scenario.ts';
 import {
   type Action,
@@ -28,8 +29,8 @@ import type { Subject } from './subject.ts';
 /** Kinds that are forgotten once they finish, unless something may still look at them. */
 const FLEETING_KINDS = /^(Pod|Workload|JobSet|(?!CronJob)\w*Job)$/;
 
-function keyOf({ kind, namespace, name }: Target): string {
-  return `${kind}/${namespace ?? ''}/${name}`;
+function keyOf({ kind, metadata }: Manifest): string {
+  return objectKey(kind, metadata);
 }
 
 function targetOf({ kind, metadata: { name, namespace } }: Manifest): Target {
@@ -38,7 +39,7 @@ function targetOf({ kind, metadata: { name, namespace } }: Manifest): Target {
 
 function definedManifests({ setup, objects }: ClusterSpec): Map<string, Manifest> {
   const manifests = [...setup, ...objects.map(({ template }) => template.manifest)];
-  return new Map(manifests.map((manifest) => [keyOf(targetOf(manifest)), manifest]));
+  return new Map(manifests.map((manifest) => [keyOf(manifest), manifest]));
 }
 
 function notFound({ kind, name }: Target): string {
@@ -66,7 +67,8 @@ export class Timeline implements Input {
     this.#drains = new Drains(cluster, budgets, assigned);
     this.#lastApplied = definedManifests(cluster.spec);
     const targets = this.#steps.flatMap(({ action }) => ('targets' in action ? action.targets : []));
-    const isGenerated = (target: Target) => target.name !== undefined && !this.#lastApplied.has(keyOf(target));
+    const isGenerated = (target: Target) =>
+      target.name !== undefined && !this.#lastApplied.has(objectKey(target.kind, target));
     if (targets.some((target) => FLEETING_KINDS.test(target.kind) && isGenerated(target))) cluster.keepsFinished = true;
     cluster.engine.addInput(this);
   }
@@ -133,8 +135,7 @@ export class Timeline implements Input {
   }
 
   #update(subject: Subject, live: Manifest, changed: Manifest): Refusal | undefined {
-    if (keyOf(targetOf(changed)) !== keyOf(targetOf(live)))
-      throw new StepRefusal('the name, namespace and kind cannot be changed');
+    if (keyOf(changed) !== keyOf(live)) throw new StepRefusal('the name, namespace and kind cannot be changed');
     if (changed.invalid) return invalid(changed.kind, changed.invalid);
     const { template, draws } = this.#submissionOf(changed);
     return subject.update(withDraws(template.manifest, draws));
@@ -147,7 +148,7 @@ export class Timeline implements Input {
   #create(manifest: Manifest): void {
     const refusal = this.#cluster.submit(this.#submissionOf(manifest));
     if (refusal) this.#refusals.push(refusal.message(manifest.metadata.name));
-    else this.#lastApplied.set(keyOf(targetOf(manifest)), manifest);
+    else this.#lastApplied.set(keyOf(manifest), manifest);
   }
 
   #apply(manifest: Manifest, { merge }: ApplyAction): void {
@@ -160,9 +161,9 @@ export class Timeline implements Input {
         const refusal = this.#update(
           subject,
           live,
-          merge(live, this.#lastApplied.get(keyOf(target)) ?? manifest, manifest),
+          merge(live, this.#lastApplied.get(objectKey(target.kind, target)) ?? manifest, manifest),
         );
-        if (!refusal) this.#lastApplied.set(keyOf(target), manifest);
+        if (!refusal) this.#lastApplied.set(objectKey(target.kind, target), manifest);
         return refusal;
       });
   }

@@ -7,6 +7,7 @@ import type { Workload } from '../../sim/kueue/workload.ts';
 import type { WorkTemplate } from '../../sim/model/draws.ts';
 import { HOUR, MINUTE } from '../../sim/model/duration.ts';
 import type { Manifest } from '../../sim/model/meta.ts';
+import { objectInWords, objectKey } from '../../sim/model/object-key.ts';
 import { NO_INDEX } from '../../sim/model/scenario.ts';
 import { drawnSubmission } from '../../sim/set-up.ts';
 import type { Simulation } from '../../sim/simulation.ts';
@@ -19,8 +20,6 @@ type Replicated = Manifest & { spec?: { replicas?: number; leaderWorkerTemplate?
 const PATIENCE = MINUTE;
 const LONG_PATIENCE = HOUR;
 
-const keyOf = ({ kind, namespace, name }: Pick<ApiObject, 'kind' | 'namespace' | 'name'>) =>
-  `${kind} ${namespace}/${name}`;
 const rootOf = (object: ApiObject): ApiObject => (object.owner ? rootOf(object.owner) : object);
 
 /** Submits work into a run, and passes the run's events on to the fates that they concern. */
@@ -63,7 +62,7 @@ export class Probe {
   fatesOf(workload: Workload): ReadonlySet<Fate> {
     const { owner, namespace } = workload;
     const [root] = (!owner.job && this.#byCopy.size > 0 && owner.metadata().ownerReferences) || [];
-    const job = root ? this.#byCopy.get(keyOf({ ...root, namespace })) : owner.job;
+    const job = root ? this.#byCopy.get(objectKey(root.kind, { namespace, name: root.name })) : owner.job;
     return (job && this.#byJob.get(job)) ?? new Set();
   }
 
@@ -94,7 +93,7 @@ export class Probe {
         if (!fate) return;
         this.#byRoot.set(object, fate);
         if (this.#submitting) fate.size = this.#sizeOf(object);
-        else if (job) this.#byCopy.set(keyOf(object), job);
+        else if (job) this.#byCopy.set(objectKey(object.kind, object), job);
       },
       jobSubmitted: (job) => {
         if (this.#submitting) this.#follow(job, this.#submitting);
@@ -199,5 +198,5 @@ function isTaken(cluster: Cluster, { kind, metadata: { name, namespace } }: Mani
 /** By the object that a user knows. */
 function describe({ owner, namespace }: Workload): string {
   const { name, ownerReferences: [root = { kind: 'Workload', name }] = [] } = owner.metadata();
-  return keyOf({ ...root, namespace });
+  return objectInWords(root.kind, { namespace, name: root.name });
 }

@@ -3,10 +3,9 @@ import { PodPhase } from '../../cluster/pod-table.ts';
 import type { PodTemplate } from '../../cluster/pod-template.ts';
 import type { ReplicaSet } from '../../model/apps.ts';
 import { numberOf } from '../../model/draws.ts';
-import type { LabelSelector } from '../../model/meta.ts';
 import { Mark } from '../pod-links.ts';
 import { sortForRemoval } from '../removal-order.ts';
-import { ServiceController } from './service-controller.ts';
+import { AppsController } from './apps-controller.ts';
 
 /** A ReplicaSet's view of its Deployment. */
 export interface ReplicaSetParent {
@@ -17,7 +16,7 @@ export interface ReplicaSetParent {
 /** Ranking all the pods for each one that a rollout removes would be quadratic, so a ranking serves for this share. */
 const SHARE_PER_RANKING = 1 / 50;
 
-export class ReplicaSetReconciler extends ServiceController<ReplicaSet> {
+export class ReplicaSetReconciler extends AppsController<ReplicaSet> {
   parent: ReplicaSetParent | undefined = undefined;
   #template: PodTemplate | undefined = undefined;
   /** The next pods to remove, last first. */
@@ -25,14 +24,6 @@ export class ReplicaSetReconciler extends ServiceController<ReplicaSet> {
 
   get replicas(): number {
     return numberOf(this.object.manifest.spec.replicas ?? 1, this.object.draws);
-  }
-
-  get selector(): LabelSelector {
-    return this.object.manifest.spec.selector;
-  }
-
-  protected get minReadySeconds(): number {
-    return this.object.manifest.spec.minReadySeconds ?? 0;
   }
 
   override updated(previous: ReplicaSet): void {

@@ -1,9 +1,9 @@
 import type { PodTemplate } from '../../cluster/pod-template.ts';
 import type { DaemonSet, StatefulSet } from '../../model/apps.ts';
-import { type LabelSelector, labelOf } from '../../model/meta.ts';
+import { labelOf } from '../../model/meta.ts';
 import type { PodTemplateSpec } from '../../model/pod.ts';
+import { AppsController } from './apps-controller.ts';
 import { REVISION_HASH, revisionOf, withLabel } from './revision.ts';
-import { ServiceController } from './service-controller.ts';
 
 interface Revision {
   /** Its pods' `controller-revision-hash`. */
@@ -12,7 +12,7 @@ interface Revision {
 }
 
 /** An owner that rolls its own pods from one revision of its template to the next. */
-export abstract class RevisedController<Type extends StatefulSet | DaemonSet> extends ServiceController<Type> {
+export abstract class RevisedController<Type extends StatefulSet | DaemonSet> extends AppsController<Type> {
   /** Of its template as it stands. */
   protected revision = this.#compile();
   readonly #firstHash = this.revision.hash;
@@ -21,14 +21,6 @@ export abstract class RevisedController<Type extends StatefulSet | DaemonSet> ex
   protected abstract completed(template: PodTemplateSpec): PodTemplateSpec;
   /** Its spec has changed, and perhaps its revision. */
   protected abstract revise(): void;
-
-  get selector(): LabelSelector {
-    return this.object.manifest.spec.selector;
-  }
-
-  protected get minReadySeconds(): number {
-    return this.object.manifest.spec.minReadySeconds ?? 0;
-  }
 
   override updated(previous: Type): void {
     const revision = this.#compile();
