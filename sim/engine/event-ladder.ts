@@ -3,6 +3,8 @@ import { grown } from './columns.ts';
 /** A bucket is sorted if it has no more events than this, and else spread over buckets of about a third as many. */
 const MOST_SORTED = 32;
 const MOST_BUCKETS = 256;
+/** Events that each come earlier than the last add rung after rung, and so many are not tried one by one. */
+const MANY_RUNGS = 16;
 const NO_ITEMS = new Float64Array(0);
 
 /** Events with their times. Those of one time stay in the order that they were added. */
@@ -70,11 +72,15 @@ class Rung {
 
   /** Returns false if the bucket for that time has been taken. */
   add(time: number, event: number): boolean {
-    const place = (time - this.#start) * this.#scale;
-    const index = place < 0 ? -1 : place < this.end ? place | 0 : this.end - 1;
+    const index = this.indexOf(time);
     if (index < this.next) return false;
     this.buckets[index].add(time, event);
     return true;
+  }
+
+  indexOf(time: number): number {
+    const place = (time - this.#start) * this.#scale;
+    return place < 0 ? -1 : place < this.end ? place | 0 : this.end - 1;
   }
 }
 
@@ -90,8 +96,21 @@ export class EventLadder {
 
   /** Returns false if the ladder has no place for so early an event. */
   add(time: number, event: number): boolean {
-    for (let rung = 0; rung < this.#depth; rung++) if (this.#rungs[rung].add(time, event)) return true;
+    for (let rung = this.#depth < MANY_RUNGS ? 0 : this.#firstWithPlace(time); rung < this.#depth; rung++)
+      if (this.#rungs[rung].add(time, event)) return true;
     return false;
+  }
+
+  /** If a rung has a place for a time, so have all the finer ones. */
+  #firstWithPlace(time: number): number {
+    let low = 0;
+    for (let high = this.#depth; low < high; ) {
+      const middle = (low + high) >> 1;
+      const rung = this.#rungs[middle];
+      if (rung.indexOf(time) < rung.next) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /** Moves the earliest events into a batch, in order, until it has enough or none is left. */
@@ -117,7 +136,7 @@ export class EventLadder {
   }
 
   keep(isKept: (event: number, time: number) => boolean): void {
-    for (const { buckets } of this.#rungs) for (const bucket of buckets) bucket.keep(isKept);
+    for (const { buckets } of this.#rungs.slice(0, this.#depth)) for (const bucket of buckets) bucket.keep(isKept);
   }
 
   /** Returns false if all its events have one time. */
