@@ -1,10 +1,10 @@
 import type { Peers, PeerTable } from './peers.ts';
 import type { PodQuery, Selection } from './pod-selection.ts';
-import { PodSet, PodSets } from './pod-sets.ts';
 import type { PodTable } from './pod-table.ts';
+import { SlotSet, SlotSets } from './slot-sets.ts';
 
 /** The peers with one value of one label, and the selections that can match no others. */
-export class Bucket extends PodSet {
+export class Bucket extends SlotSet {
   selections: Selection[] | undefined = undefined;
   readonly label: string;
   readonly value: string;
@@ -32,7 +32,7 @@ export class LabelIndex {
   readonly #peers: PeerTable;
   readonly #buckets = new Map<string, Map<string, Bucket>>();
   /** By the peers' slots. */
-  readonly #filed = new PodSets<Bucket>();
+  readonly #filed = new SlotSets<Bucket>();
 
   constructor(pods: PodTable, peers: PeerTable) {
     this.#pods = pods;
@@ -40,7 +40,7 @@ export class LabelIndex {
   }
 
   slotsIn(bucket: Bucket): number[] {
-    return this.#filed.podsIn(bucket);
+    return this.#filed.slotsIn(bucket);
   }
 
   /** Calls back for each selection that may match them. */

@@ -1,10 +1,11 @@
+import { removeFrom } from '../engine/remove-from.ts';
 import type { LabelSelector, Requirement } from '../model/meta.ts';
 import type { Cluster } from './cluster.ts';
 import { type Bucket, LabelIndex } from './label-index.ts';
 import { type Peers, PeerTable } from './peers.ts';
-import { PodSet, PodSets } from './pod-sets.ts';
 import { PodFlag, PodPhase } from './pod-table.ts';
 import { matchesSelector, requirementsOf, satisfies } from './selectors.ts';
+import { SlotSet, SlotSets } from './slot-sets.ts';
 
 /** The namespaces that are listed, and those that the selector matches. */
 interface NamespaceScope {
@@ -32,7 +33,7 @@ export interface SelectionListener {
 }
 
 /** The pods that match a query and have not stopped. */
-export class Selection extends PodSet {
+export class Selection extends SlotSet {
   /** Replaced, not changed, as a list that is pushed to keeps room for many more. */
   listeners: readonly SelectionListener[] = NONE;
   users = 0;
@@ -63,7 +64,7 @@ export class PodSelection {
   readonly #peers: PeerTable;
   readonly #index: LabelIndex;
   /** By the peers' slots. */
-  readonly #members = new PodSets<Selection>();
+  readonly #members = new SlotSets<Selection>();
   #count = 0;
   #isWatching = false;
 
@@ -93,7 +94,7 @@ export class PodSelection {
   /** In no order. */
   podsIn(selection: Selection): number[] {
     const pods: number[] = [];
-    for (const peers of this.#peersAt(this.#members.podsIn(selection))) this.#peers.addPodsOf(peers, pods);
+    for (const peers of this.#peersAt(this.#members.slotsIn(selection))) this.#peers.addPodsOf(peers, pods);
     return pods;
   }
 
@@ -117,7 +118,7 @@ export class PodSelection {
   release(selection: Selection): void {
     if (--selection.users > 0) return;
     this.#selections.delete(selection.key);
-    for (const peers of this.#peersAt(this.#members.podsIn(selection))) this.#expel(peers, selection);
+    for (const peers of this.#peersAt(this.#members.slotsIn(selection))) this.#expel(peers, selection);
     removeFrom(selection.bucket.selections, selection);
     this.#index.dropIfEmpty(selection.bucket);
   }
@@ -264,9 +265,4 @@ function keyOf({ requirements, scopes }: PodQuery): string {
   for (const { key: label, operator, values } of requirements) key += `${label} ${operator} ${values?.join()};`;
   for (const { names, selector } of scopes) key += `${names.join()} ${selector ? JSON.stringify(selector) : ''};`;
   return key;
-}
-
-export function removeFrom<Item>(items: Item[] | undefined, item: Item): void {
-  const index = items?.indexOf(item) ?? -1;
-  if (index >= 0) items?.splice(index, 1);
 }

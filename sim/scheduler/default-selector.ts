@@ -1,7 +1,8 @@
 import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
-import { type PodQuery, type PodSelection, queryOf, removeFrom, type Selection } from '../cluster/pod-selection.ts';
+import { type PodQuery, type PodSelection, queryOf, type Selection } from '../cluster/pod-selection.ts';
 import { requirementsOf } from '../cluster/selectors.ts';
+import { removeFrom } from '../engine/remove-from.ts';
 import type { ReplicaSet, StatefulSet } from '../model/apps.ts';
 import type { Manifest } from '../model/meta.ts';
 import type { Service } from '../model/placement.ts';

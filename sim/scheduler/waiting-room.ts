@@ -1,8 +1,8 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
-import { removeFrom } from '../cluster/pod-selection.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
 import type { Task } from '../engine/engine.ts';
+import { removeFrom } from '../engine/remove-from.ts';
 import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
 import type { Demand } from './demand.ts';

@@ -1,5 +1,6 @@
-import { type PodQuery, removeFrom, type Selection } from '../../cluster/pod-selection.ts';
-import { PodSet, PodSets } from '../../cluster/pod-sets.ts';
+import type { PodQuery, Selection } from '../../cluster/pod-selection.ts';
+import { SlotSet, SlotSets } from '../../cluster/slot-sets.ts';
+import { removeFrom } from '../../engine/remove-from.ts';
 import { DomainCounter } from '../domain-counter.ts';
 import type { DomainCounters } from '../match-counters.ts';
 import type { Topology } from '../topology.ts';
@@ -10,7 +11,7 @@ export type Effect = number | 'needs' | 'shuns';
 const NONE: readonly never[] = [];
 
 /** The placed pods that have one term, since a term also bears on the newcomers that it matches. */
-export class Holders extends PodSet {
+export class Holders extends SlotSet {
   readonly counter: DomainCounter;
   readonly selection: Selection;
   readonly effect: Effect;
@@ -39,7 +40,7 @@ class HolderCounter extends DomainCounter {
   }
 
   protected counted(): number[] {
-    return this.#all.placed.podsIn(this.#holders);
+    return this.#all.placed.slotsIn(this.#holders);
   }
 }
 
@@ -47,7 +48,7 @@ class HolderCounter extends DomainCounter {
 export class TermHolders {
   readonly counters: DomainCounters;
   readonly heldBy: (pod: number) => readonly Holders[];
-  readonly placed = new PodSets<Holders>();
+  readonly placed = new SlotSets<Holders>();
   readonly #bySelection = new Map<Selection, Holders[]>();
 
   constructor(counters: DomainCounters, heldBy: (pod: number) => readonly Holders[]) {

@@ -1,34 +1,37 @@
 import { grown } from '../engine/columns.ts';
 
 /** The fields of a link. */
-const POD = 0;
+const SLOT = 0;
 const NEXT = 1;
 const PREVIOUS = 2;
-const NEXT_OF_POD = 3;
+const NEXT_OF_SLOT = 3;
 const FIELDS = 4;
 /** The first link is never used, so that a new column holds empty lists. */
 const END = 0;
 const NONE: readonly never[] = [];
 
-/** Only its `PodSets` changes it. */
-export class PodSet {
+/** Only its `SlotSets` changes it. */
+export class SlotSet {
   size = 0;
   firstLink = END;
 }
 
-/** Which pods, or slots of peers, are in which sets: links in one shared column, since a `Set` for each Job keeps the collector busy. */
-export class PodSets<Type extends PodSet> {
+/**
+ * Which slots, such as the rows of pods, are in which sets. They are links in one shared column, since a `Set` for each
+ * Job keeps the collector busy.
+ */
+export class SlotSets<Type extends SlotSet> {
   #links = new Int32Array(16 * FIELDS);
   /** By link. */
   readonly #sets: (Type | undefined)[] = [undefined];
-  /** By pod. */
+  /** By slot. */
   #newestLink = new Int32Array(16);
   #firstUnused = END;
 
-  /** The pod's sets, in no order. */
-  of(pod: number): readonly Type[] {
+  /** The slot's sets, in no order. */
+  of(slot: number): readonly Type[] {
     let sets: Type[] | undefined;
-    for (let link = this.#newestOf(pod); link !== END; link = this.#links[link * FIELDS + NEXT_OF_POD]) {
+    for (let link = this.#newestOf(slot); link !== END; link = this.#links[link * FIELDS + NEXT_OF_SLOT]) {
       const set = this.#sets[link];
       if (set && sets) sets.push(set);
       else if (set) sets = [set];
@@ -37,38 +40,38 @@ export class PodSets<Type extends PodSet> {
   }
 
   /** In no order. */
-  podsIn(set: Type): number[] {
-    const pods = [];
+  slotsIn(set: Type): number[] {
+    const slots = [];
     for (let link = set.firstLink; link !== END; link = this.#links[link * FIELDS + NEXT])
-      pods.push(this.#links[link * FIELDS + POD]);
-    return pods;
+      slots.push(this.#links[link * FIELDS + SLOT]);
+    return slots;
   }
 
-  /** The pod must not be in it yet. */
-  add(set: Type, pod: number): void {
+  /** The slot must not be in it yet. */
+  add(set: Type, slot: number): void {
     const link = this.#unusedLink();
     const links = this.#links;
-    if (pod >= this.#newestLink.length) this.#newestLink = grown(this.#newestLink, 2 * pod);
-    links[link * FIELDS + POD] = pod;
+    if (slot >= this.#newestLink.length) this.#newestLink = grown(this.#newestLink, 2 * slot);
+    links[link * FIELDS + SLOT] = slot;
     links[link * FIELDS + NEXT] = set.firstLink;
     links[link * FIELDS + PREVIOUS] = END;
-    links[link * FIELDS + NEXT_OF_POD] = this.#newestLink[pod];
+    links[link * FIELDS + NEXT_OF_SLOT] = this.#newestLink[slot];
     links[set.firstLink * FIELDS + PREVIOUS] = link;
     this.#sets[link] = set;
-    this.#newestLink[pod] = set.firstLink = link;
+    this.#newestLink[slot] = set.firstLink = link;
     set.size++;
   }
 
-  /** The pod must be in it. */
-  remove(set: Type, pod: number): void {
+  /** The slot must be in it. */
+  remove(set: Type, slot: number): void {
     const links = this.#links;
     let newer = END;
-    let link = this.#newestLink[pod];
-    for (; this.#sets[link] !== set; link = links[link * FIELDS + NEXT_OF_POD]) newer = link;
+    let link = this.#newestLink[slot];
+    for (; this.#sets[link] !== set; link = links[link * FIELDS + NEXT_OF_SLOT]) newer = link;
     const next = links[link * FIELDS + NEXT];
     const previous = links[link * FIELDS + PREVIOUS];
-    if (newer === END) this.#newestLink[pod] = links[link * FIELDS + NEXT_OF_POD];
-    else links[newer * FIELDS + NEXT_OF_POD] = links[link * FIELDS + NEXT_OF_POD];
+    if (newer === END) this.#newestLink[slot] = links[link * FIELDS + NEXT_OF_SLOT];
+    else links[newer * FIELDS + NEXT_OF_SLOT] = links[link * FIELDS + NEXT_OF_SLOT];
     if (previous === END) set.firstLink = next;
     else links[previous * FIELDS + NEXT] = next;
     links[next * FIELDS + PREVIOUS] = previous;
@@ -78,15 +81,15 @@ export class PodSets<Type extends PodSet> {
     set.size--;
   }
 
-  /** Takes the pod out of one of its sets, if it has any, and returns that one. */
-  pop(pod: number): Type | undefined {
-    const set = this.#sets[this.#newestOf(pod)];
-    if (set) this.remove(set, pod);
+  /** Takes the slot out of one of its sets, if it has any, and returns that one. */
+  pop(slot: number): Type | undefined {
+    const set = this.#sets[this.#newestOf(slot)];
+    if (set) this.remove(set, slot);
     return set;
   }
 
-  #newestOf(pod: number): number {
-    return pod < this.#newestLink.length ? this.#newestLink[pod] : END;
+  #newestOf(slot: number): number {
+    return slot < this.#newestLink.length ? this.#newestLink[slot] : END;
   }
 
   #unusedLink(): number {
