@@ -32,7 +32,9 @@ export interface RunOptions extends Pick<SimulationOptions, 'seed' | 'plugins' |
   observe?: ((simulation: Simulation) => void) | undefined;
 }
 
-const STEPS_AT_A_TIME = 20_000;
+const STEPS_TO_FIRST_CHECK = 20_000;
+/** Few, as one step can take milliseconds where many pods preempt, and Ctrl-C is heard only in a pause. */
+const STEPS_AT_A_TIME = 256;
 const MILLISECONDS_BETWEEN_PAUSES = 100;
 
 /** Simulates a scenario without pausing, and returns its summary. */
@@ -42,7 +44,7 @@ export function summarize(scenario: Scenario, { giveUpOn, ...options }: Summariz
   const hopelessness = giveUpOn && new Hopelessness(collector, giveUpOn);
   if (!hopelessness) simulation.run();
   // A check looks at every job so far, so they grow further apart.
-  for (let steps = STEPS_AT_A_TIME; hopelessness; steps *= 1.5) {
+  for (let steps = STEPS_TO_FIRST_CHECK; hopelessness; steps *= 1.5) {
     simulation.advance(Infinity, steps);
     if (simulation.endedBecause || hopelessness.isCertain()) break;
   }
