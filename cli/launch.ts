@@ -4,9 +4,10 @@ import path from 'node:path';
 import { Script } from 'node:vm';
 
 const PROGRAM = createRequire(import.meta.url).resolve('#program');
-export const CODE_CACHE = `${PROGRAM}.cache`;
+/** V8 checks only its own version and flags, and may crash on code from another build of Node. */
+export const CODE_CACHE = `${PROGRAM}.${process.version}-${process.platform}-${process.arch}.cache`;
 
-/** Starts the bundle of program.ts from V8's compiled code, which is a third of a small run. V8 ignores another version's. */
+/** Starts the bundle of program.ts from compiled code if there is any, as compiling is a third of a small run. */
 export function launch(): Script {
   const cachedData = existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined;
   const script = new Script(Module.wrap(readFileSync(PROGRAM, 'utf8')), { filename: PROGRAM, cachedData });

@@ -19,3 +19,9 @@ test.each(EXAMPLES)('the built command line and library agree with the source on
   expect(JSON.parse(execFileSync(process.execPath, command, { stdio: 'pipe' }))).toEqual(JSON.parse(want));
   expect(await summaryOf(await import('../../dist/index.js'), file)).toBe(want);
 });
+
+test('the compiled code is named after the build of Node that wrote it, so that no other loads it', () => {
+  expect(fs.readdirSync('dist/cli').filter((file) => file.endsWith('.cache'))).toEqual([
+    `program.cjs.${process.version}-${process.platform}-${process.arch}.cache`,
+  ]);
+});
