@@ -153,6 +153,12 @@ test('a Job with no duration is named, with the annotation to add', () => {
   );
 });
 
+test('where no job succeeds, the throughput is a plain zero', () => {
+  expect(summaryOf(pool(1), job('forever', { duration: '' }), settings({ until: '1h' })).throughput.jobsPerHour).toBe(
+    0,
+  );
+});
+
 test('the warm-up leaves out its jobs whole, and says so of those that still wait', () => {
   const jobs = ['a', 'b', 'c'].map((name) => job(name, { queue: 'main' }));
   const summary = summaryOf(
