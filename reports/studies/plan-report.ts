@@ -64,7 +64,7 @@ function answerOf({ summary, tried }: Plan, chosen: Trial | undefined): Statemen
   const seemsDearer = tried.some(
     (other) => other.passed && other.metrics.cost.mean < metrics.cost.mean && other.seeds < chosen.seeds,
   );
-  const caveat = `What passes so far was run on one seed alone. On the first, the plan costs ${formatFigure('cost', summary.cost)}.`;
+  const caveat = `What passes so far was run on the first seed alone, where the plan costs ${formatFigure('cost', summary.cost)}.`;
   return [
     ...statements('note', [
       `${subject} that meets the targets: ${formatValues(values)}${cost}.`,

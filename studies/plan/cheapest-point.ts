@@ -74,10 +74,7 @@ export class CheapestPoint {
     const steps = Math.ceil(size / grain);
     const step = await leastPassing((coarse) => this.#trials.screen([positionOf(coarse)]), -1, steps);
     if (step === steps) return undefined;
-    const screen = (position: number) => this.#trials.screen([position]);
-    const top = positionOf(step);
-    const start = (await this.#trials.confirm([top])) ? await leastPassing(screen, step * grain - 1, top) : top;
-    const { point, price } = await this.#confirm([start], grain, start < top ? top : size);
+    const { point, price } = await this.#confirm([step * grain], grain);
     return price === Infinity ? undefined : point;
   }
 
@@ -120,21 +117,11 @@ export class CheapestPoint {
     return candidate;
   }
 
-  /**
-   * The least that passes on all seeds, from `screened` up to `above`, which does or is past the end. A seed that fails
-   * is followed alone to where it passes, as most of the runs of the others would be wasted on the way.
-   */
-  async #confirm(screened: Point, stride = 1, above = this.#sizes[this.#inner]): Promise<Candidate> {
+  async #confirm(screened: Point, stride = 1): Promise<Candidate> {
     const inner = this.#inner;
     const at = (position: number) => this.#priced(screened.with(inner, position));
     const passes = (position: number) => this.#trials.confirm(screened.with(inner, position));
-    let least = screened[inner];
-    while (least < above && !(await passes(least))) {
-      const seed = this.#trials.failingSeedAt(screened.with(inner, least));
-      const test = (position: number) =>
-        seed === undefined ? passes(position) : this.#trials.screen(screened.with(inner, position), seed);
-      least = await leastPassing(test, least, above, stride);
-    }
+    const least = await leastPassing(passes, screened[inner] - 1, this.#sizes[inner], stride);
     const isBetter = async (position: number) =>
       (await passes(position)) && (!this.#pricing.canFall || at(position).meanPrice <= at(least).meanPrice);
     return at(await settleAmongNeighbours(isBetter, least));

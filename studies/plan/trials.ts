@@ -62,22 +62,13 @@ export class Trials {
     this.#onRun = onRun;
   }
 
-  /** Whether one seed passes, without which the point cannot. */
-  screen(point: Point, seed = this.#seeds[0]): Promise<boolean> {
-    return this.#passes(point, [seed]);
+  /** Whether the first seed passes, without which the point cannot. */
+  screen(point: Point): Promise<boolean> {
+    return this.#passes(point, 1);
   }
 
   confirm(point: Point): Promise<boolean> {
-    return this.#passes(point, this.#seeds);
-  }
-
-  /** Absent if none that was run there fails by itself. */
-  failingSeedAt(point: Point): number | undefined {
-    return this.summariesAt(point).find((summary) => this.#failsAlone(summary))?.seed;
-  }
-
-  #failsAlone(summary: Summary): boolean {
-    return failuresOf([summary], this.#targets, false).length > 0;
+    return this.#passes(point, this.#seeds.length);
   }
 
   /** The seeds that were tried there, or else the first, each run to its end however badly it goes. */
@@ -116,10 +107,11 @@ export class Trials {
   }
 
   /** One seed that fails settles it, so the hardest goes first and alone. */
-  async #passes(point: Point, wanted: readonly number[]): Promise<boolean> {
+  async #passes(point: Point, count: number): Promise<boolean> {
     const summaries = this.summariesAt(point);
     const targets = this.#targets;
     const giveUpOn = targets.map(({ text }) => text);
+    const wanted = this.#seeds.slice(0, count);
     const hardness = (seed: number) => this.#hardness.get(seed) ?? -1;
     const missing = wanted
       .filter((seed) => !summaries.some((summary) => summary.seed === seed))
@@ -136,7 +128,7 @@ export class Trials {
       const ran = await Promise.all(missing.splice(0, batch).map((seed) => this.#run(point, seed, giveUpOn)));
       summaries.push(...ran);
       summaries.sort((a, b) => a.seed - b.seed);
-      for (const { seed } of ran.filter((summary) => this.#failsAlone(summary)))
+      for (const { seed } of ran.filter((summary) => failuresOf([summary], targets, false).length > 0))
         this.#hardness.set(
           seed,
           Math.max(
