@@ -89,16 +89,12 @@ export class ScoreCache implements ResourceScan {
     const ranks = this.#ranks;
     const firstBlock = first >> BLOCK_SHIFT;
     const lastBlock = last >> BLOCK_SHIFT;
-    for (let step = ranks.top + 1, isFound = false; !isFound; ) {
-      step = ranks.highest(firstBlock, lastBlock, step - 1, 0);
-      for (let word = firstBlock >> BLOCK_SHIFT; word <= lastBlock >> BLOCK_SHIFT; word++)
-        for (
-          let rest = ranks.blocksOn(step, word) & rangeIn(word, firstBlock, lastBlock);
-          rest !== 0;
-          rest &= rest - 1
-        ) {
+    for (let word = firstBlock >> BLOCK_SHIFT; word <= lastBlock >> BLOCK_SHIFT; word++) {
+      const blocks = rangeIn(word, firstBlock, lastBlock);
+      for (let step = ranks.top, floor = Math.max(0, winners.score >> this.#shift); step > floor; step--)
+        for (let rest = ranks.blocksOn(step, word) & blocks; rest !== 0; rest &= rest - 1) {
           const block = firstNodeOf(word, rest);
-          if (this.#offerStep(block, rangeIn(block, first, last), step, 0, winners)) isFound = true;
+          if (this.#offerStep(block, rangeIn(block, first, last), step, 0, winners)) floor = step;
         }
     }
   }
