@@ -1,8 +1,8 @@
 import { matchesSelector } from '../sim/cluster/selectors.ts';
 import { SECOND } from '../sim/model/duration.ts';
-import type { Labels } from '../sim/model/meta.ts';
+import { labelOf } from '../sim/model/meta.ts';
 import { isDnsSubdomain } from '../sim/model/names.ts';
-import { HOSTNAME_LABEL, type Node, type NodePool, POOL_LABEL } from '../sim/model/node.ts';
+import { HOSTNAME_LABEL, kubeletLabels, type Node, type NodePool, POOL_LABEL } from '../sim/model/node.ts';
 import { ValueError } from '../sim/model/value-error.ts';
 import { type Decoder, whole } from './decoder.ts';
 import type { Finding } from './findings.ts';
@@ -12,7 +12,8 @@ import type { Document } from './read/document.ts';
 import { type NodePoolObject, nodePool as schema } from './schemas/kubecast.ts';
 import { creationTime } from './schemas/meta.ts';
 
-type Spec = NodePoolObject['spec'];
+/** A level of a pool's topology, with the last part of its label. */
+type Level = NodePoolObject['spec']['topology'][number] & { word: string };
 
 /** These tell of one node's present state, which its copies do not share. */
 const PASSING_TAINT =
@@ -87,7 +88,9 @@ function nodeLike(nameOrSelector: string, nodes: readonly Node[]): Node {
 function nodePoolOf({ metadata, spec }: NodePoolObject, like?: Node): NodePool {
   const { name } = metadata;
   const { template, topology, hourlyCost, failures, autoscale, spot } = spec;
-  const labels = { ...like?.metadata.labels, ...template?.metadata?.labels, [POOL_LABEL]: name };
+  const stated = { ...like?.metadata.labels, ...template?.metadata?.labels, [POOL_LABEL]: name };
+  const common = { ...kubeletLabels(''), ...stated };
+  const levels = topology.map((level) => ({ ...level, word: level.label.slice(level.label.lastIndexOf('/') + 1) }));
   const annotations = template?.metadata?.annotations;
   const nodeSpec = { ...like?.spec, ...template?.spec };
   const status = { ...like?.status, ...template?.status };
@@ -102,32 +105,24 @@ function nodePoolOf({ metadata, spec }: NodePoolObject, like?: Node): NodePool {
     failures,
     autoscale,
     spot,
-    node: (index) => ({
-      apiVersion: 'v1',
-      kind: 'Node',
-      metadata: { name: `${name}-${index}`, labels: { ...labels, ...placeOf(name, topology, index) }, annotations },
-      spec: nodeSpec,
-      status,
-    }),
+    node(index) {
+      const labels: Record<string, string> = { ...common };
+      const metadata = { name: `${name}-${index}`, labels, annotations };
+      labels[HOSTNAME_LABEL] = labelOf(stated, HOSTNAME_LABEL) ?? metadata.name;
+      addPlace(labels, name, levels, index);
+      return { apiVersion: 'v1', kind: 'Node', metadata, spec: nodeSpec, status };
+    },
   };
 }
 
 /** A group's value spells out the way to it, such as `gpu-a-rack-3`, which makes it unique. */
-function placeOf(pool: string, topology: Spec['topology'], index: number): Labels {
-  const labels: Record<string, string> = {};
+function addPlace(labels: Record<string, string>, pool: string, levels: readonly Level[], index: number): void {
   let way = pool;
   // The node's number within the domain reached so far.
   let rank = index;
-  for (const { label, values, size = 1 } of topology) {
-    if (values) {
-      labels[label] = values[rank % values.length];
-      way += `-${labels[label]}`;
-      rank = Math.floor(rank / values.length);
-    } else {
-      way += `-${label.slice(label.lastIndexOf('/') + 1)}-${Math.floor(rank / size)}`;
-      labels[label] = way;
-      rank %= size;
-    }
+  for (const { label, word, values, size = 1 } of levels) {
+    way += values ? `-${values[rank % values.length]}` : `-${word}-${Math.floor(rank / size)}`;
+    labels[label] = values ? values[rank % values.length] : way;
+    rank = values ? Math.floor(rank / values.length) : rank % size;
   }
-  return labels;
 }

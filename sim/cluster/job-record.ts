@@ -106,7 +106,8 @@ export class JobRecord extends JobTimes {
   /** Reads what its end will, to bring that into the processor's cache. The result means nothing. */
   prefetch(): number {
     const waits = this.#waits;
-    return waits.length > 0 ? waits[0] + waits[waits.length >> 1] + waits[waits.length - 1] : 0;
+    const waited = waits.length > 0 ? waits[0] + waits[waits.length >> 1] + waits[waits.length - 1] : 0;
+    return waited + this.submittedAt + this.heldSince + this.setbacks;
   }
 
   reset(template: WorkTemplate, index: number, sequence: number, now: number): void {

@@ -23,9 +23,10 @@ export enum Load {
 }
 
 /** With the taint of a cordon. */
-export function taintsOfNode({ spec }: Node): Taint[] {
-  const stated = (spec?.taints ?? NO_TAINTS).filter(({ key }) => key !== UNSCHEDULABLE_TAINT.key);
-  return spec?.unschedulable ? [...stated, UNSCHEDULABLE_TAINT] : stated;
+export function taintsOfNode({ spec }: Node): readonly Taint[] {
+  if (!spec?.taints && !spec?.unschedulable) return NO_TAINTS;
+  const stated = (spec.taints ?? NO_TAINTS).filter(({ key }) => key !== UNSCHEDULABLE_TAINT.key);
+  return spec.unschedulable ? [...stated, UNSCHEDULABLE_TAINT] : stated;
 }
 
 /**
@@ -128,8 +129,8 @@ export class NodeTable {
     this.pool[node] = pool;
     this.name[node] = manifest.metadata.name;
     this.#byName.set(manifest.metadata.name, node);
-    const labels = labelsOfNode(manifest);
-    this.set(node, { ...manifest, metadata: { ...manifest.metadata, labels } });
+    const { metadata } = manifest;
+    this.set(node, pool ? manifest : { ...manifest, metadata: { ...metadata, labels: labelsOfNode(manifest) } });
     return node;
   }
 
@@ -143,11 +144,11 @@ export class NodeTable {
     const amounts = this.#resources.vectorOf(list);
     this.coverResources();
     const at = node * this.loadStride;
-    this.allocatable.forEach((column, resource) => {
-      const requested = this.requested(resource, node);
-      column[node] = resource === PODS && list.pods === undefined ? DEFAULT_POD_LIMIT : amountIn(amounts, resource);
-      this.load[at + Load.Free + resource] = column[node] - requested;
-    });
+    for (let resource = 0; resource < this.allocatable.length; resource++) {
+      const amount = resource === PODS && list.pods === undefined ? DEFAULT_POD_LIMIT : amountIn(amounts, resource);
+      this.load[at + Load.Free + resource] = amount - this.requested(resource, node);
+      this.allocatable[resource][node] = amount;
+    }
     this.load[at + Load.Cpu] = amounts[CPU];
     this.load[at + Load.Memory] = amounts[MEMORY];
   }

@@ -1,4 +1,5 @@
 import type { PodTable } from './pod-table.ts';
+import { UNSHARED } from './shape.ts';
 
 /**
  * Brings the rows of pods that are about to exit into the processor's cache, which the pods that take over those rows
@@ -11,22 +12,26 @@ export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number
     const pod = upcoming[next];
     sum ^= Number(record[pod] === undefined) ^ Number(shape[pod] === undefined) ^ Number(owner[pod] === undefined);
     sum ^= nextOnNode[pod] ^ previousOnNode[pod] ^ phase[pod] ^ flags[pod] ^ node[pod] ^ pods.event(pod);
-    if (pods.sequence(pod) < pods.stoppedAt(pod)) sum ^= 1;
+    sum ^= Number(pods.sequence(pod) < pods.stoppedAt(pod));
   }
+  let apart = 0;
+  for (let next = 0; next < count; next++) {
+    const job = record[upcoming[next]];
+    if (job !== undefined) sum ^= job.slot ^ job.priority ^ job.size ^ Number(job.creationHold === undefined);
+    if (job !== undefined || shape[upcoming[next]].id === UNSHARED) apart++;
+  }
+  return apart === 0 ? sum : sum ^ prefetchObjects(pods, upcoming, count);
+}
+
+/** For pods with a job's record or a shape of their own. */
+function prefetchObjects({ record, shape, owner }: PodTable, upcoming: Int32Array, count: number): number {
+  let sum = 0;
+  for (let next = 0; next < count; next++) sum ^= shape[upcoming[next]].requests.length;
   for (let next = 0; next < count; next++) {
     const pod = upcoming[next];
     const job = record[pod];
-    sum ^= previousOnNode[Math.max(0, nextOnNode[pod])] ^ nextOnNode[Math.max(0, previousOnNode[pod])];
-    sum ^= shape[pod].requests.length;
-    if (job !== undefined)
-      sum ^= job.slot ^ job.priority ^ job.size ^ job.setbacks ^ Number(job.creationHold === undefined);
-  }
-  for (let next = 0; next < count; next++) {
-    const pod = upcoming[next];
-    const job = record[pod];
-    if (shape[pod].requests[0] < shape[pod].residentMemory) sum ^= 1;
-    if (job !== undefined && job.submittedAt + (owner[pod].prefetch?.(pod) ?? 0) < job.recordedWait + job.prefetch())
-      sum ^= 1;
+    sum ^= Number(shape[pod].requests[0] < shape[pod].residentMemory);
+    if (job !== undefined) sum ^= Number(job.prefetch() < (owner[pod].prefetch?.(pod) ?? 0));
   }
   return sum;
 }

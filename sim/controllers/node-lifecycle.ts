@@ -60,6 +60,8 @@ export class NodeLifecycle {
   readonly #changed: WorkQueue<number>;
   readonly #judgeZones: Task;
   #isClusterDown = false;
+  /** Zones are counted only once a node may be down, which most runs never see. */
+  #hasEnrolled = false;
 
   constructor(cluster: Cluster) {
     const { engine, nodes } = cluster;
@@ -69,6 +71,8 @@ export class NodeLifecycle {
     const responses = new WorkQueue<number>(engine, Phase.Nodes, (node) => this.#responseChanged(node));
     cluster.watch({
       nodeAdded: (node) => {
+        const { spec, status } = nodes.manifest[node];
+        if (!this.#hasEnrolled && !spec?.taints && !status?.conditions) return;
         this.#changed.add(node);
         // A dump's pods are put back on it first.
         if (!isNodeReady(nodes.manifest[node]))
@@ -140,17 +144,27 @@ export class NodeLifecycle {
   #sync(node: number): void {
     const { nodes, engine } = this.#cluster;
     const isDown = !isNodeReady(nodes.manifest[node]);
+    if (isDown && !this.#hasEnrolled) {
+      this.#hasEnrolled = true;
+      for (const other of nodes.list()) this.#update(other);
+    }
+    if (this.#hasEnrolled) this.#update(node);
+    this.#taintByCondition(node);
+    const isEvicting = nodes.taints[node].some(evicts);
+    // The look that finds a node silent only records that. The next one queues it.
+    if (isDown && !isEvicting) this.#zoneOf(node).enqueue(node, engine.now + MONITOR_PERIOD);
+    if (!isDown && isEvicting && !this.#timers.has(node))
+      this.#lookAt(node, this.#nextLook(), () => this.#stopEvicting(node));
+  }
+
+  #update(node: number): void {
+    const { nodes } = this.#cluster;
+    const isDown = !isNodeReady(nodes.manifest[node]);
     const zone = this.#zoneOf(node);
     const isCounted = labelOf(nodes.labels[node], 'node.kubernetes.io/exclude-disruption') === undefined;
     const old = this.#members[node];
     if (old?.zone !== zone || old.isDown !== isDown || old.isCounted !== isCounted)
       this.#enrol(node, { zone, isDown, isCounted });
-    this.#taintByCondition(node);
-    const isEvicting = nodes.taints[node].some(evicts);
-    // The look that finds a node silent only records that. The next one queues it.
-    if (isDown && !isEvicting) zone.enqueue(node, engine.now + MONITOR_PERIOD);
-    if (!isDown && isEvicting && !this.#timers.has(node))
-      this.#lookAt(node, this.#nextLook(), () => this.#stopEvicting(node));
   }
 
   #taintByCondition(node: number): void {

@@ -30,12 +30,11 @@ export function isNode(manifest: Manifest): manifest is Node {
 
 /** With those that a kubelet would add. */
 export function labelsOfNode({ metadata }: Node): Labels {
-  return {
-    [HOSTNAME_LABEL]: metadata.name,
-    'kubernetes.io/os': 'linux',
-    'kubernetes.io/arch': 'amd64',
-    ...metadata.labels,
-  };
+  return { ...kubeletLabels(metadata.name), ...metadata.labels };
+}
+
+export function kubeletLabels(name: string): Labels {
+  return { [HOSTNAME_LABEL]: name, 'kubernetes.io/os': 'linux', 'kubernetes.io/arch': 'amd64' };
 }
 
 /** A checked NodePool. Times are microseconds. */
@@ -59,6 +58,6 @@ export interface NodePool {
   };
   /** Each node is taken back after `every`, with `notice` to drain. */
   spot?: { every: Distribution; notice: number };
-  /** The pool's node of that number, also beyond `count`. */
+  /** The pool's node of that number, also beyond `count`, with its kubelet's labels. */
   node(index: number): Node;
 }
