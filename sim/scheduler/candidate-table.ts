@@ -40,8 +40,13 @@ export class CandidateTable extends NodeFollower {
     setNode(this.known, node, !candidate?.isBudgeted);
     setNode(this.candidates, node, candidate !== undefined);
     if (candidate) this.#rank(candidate);
-    if (leader === node || (leader !== NO_NODE && candidate && !this.isBetter(leader, node)))
-      this.#leaders[block] = NO_NODE;
+    if (leader === node) this.#leaders[block] = NO_NODE;
+    else if (
+      leader !== NO_NODE &&
+      candidate &&
+      (node < leader ? !this.isBetter(leader, node) : this.isBetter(node, leader))
+    )
+      this.#leaders[block] = node;
   }
 
   forget(node: number): void {
@@ -61,11 +66,15 @@ export class CandidateTable extends NodeFollower {
 
   isBetter(node: number, other: number): boolean {
     const ranks = this.#ranks;
-    for (let criterion = 0; criterion < CRITERIA; criterion++) {
-      const difference = ranks[node * CRITERIA + criterion] - ranks[other * CRITERIA + criterion];
-      if (difference !== 0) return difference < 0;
-    }
-    return false;
+    const one = node * CRITERIA;
+    const two = other * CRITERIA;
+    const lead =
+      ranks[one + VIOLATIONS] - ranks[two + VIOLATIONS] ||
+      ranks[one + TOP_PRIORITY] - ranks[two + TOP_PRIORITY] ||
+      ranks[one + PRIORITY_SUM] - ranks[two + PRIORITY_SUM] ||
+      ranks[one + VICTIMS] - ranks[two + VICTIMS] ||
+      ranks[one + TOP_AGE] - ranks[two + TOP_AGE];
+    return lead < 0;
   }
 
   breaksBudget(node: number): boolean {

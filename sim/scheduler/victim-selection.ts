@@ -2,7 +2,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { Budget, DisruptionBudgets } from '../cluster/disruption-budgets.ts';
 import { NO_POD, type NodeTable } from '../cluster/node-table.ts';
 import type { PodTable } from '../cluster/pod-table.ts';
-import { amountIn } from '../cluster/resources.ts';
+import type { ResourceVector } from '../cluster/resources.ts';
 import type { Attempt } from './attempt.ts';
 import type { Nominations } from './nominations.ts';
 
@@ -30,7 +30,7 @@ export class VictimSelection {
   readonly #budgets: DisruptionBudgets;
   readonly #nominations: Nominations;
   /** By resource: what the node being tried would have left with the preemptor on it. */
-  readonly #spare: number[] = [];
+  #spare = new Float64Array(0);
   /** The node's pods, and those of lower priority. Both lists are reused, and may be longer. */
   readonly #newestFirst: number[] = [];
   readonly #lower: number[] = [];
@@ -124,32 +124,39 @@ export class VictimSelection {
 
   /** Whether there is room once the pods of lower priority are gone. */
   #makeRoom({ pod, demand: { requests, priority } }: Attempt, node: number, count: number): boolean {
-    for (let resource = 0; resource < requests.length; resource++) {
-      let spare = this.#nodes.free(resource, node) - requests[resource];
-      spare -= this.#nominations.kept(node, resource, priority, pod);
-      for (let next = 0; next < count; next++)
-        spare += amountIn(this.#pods.shape[this.#lower[next]].requests, resource);
-      this.#spare[resource] = requests[resource] > 0 ? spare : Infinity;
-      if (this.#spare[resource] < 0) return false;
+    if (this.#spare.length !== requests.length) this.#spare = new Float64Array(requests.length);
+    const spare = this.#spare;
+    for (let resource = 0; resource < spare.length; resource++) {
+      const free = this.#nodes.free(resource, node) - this.#nominations.kept(node, resource, priority, pod);
+      spare[resource] = requests[resource] > 0 ? free - requests[resource] : Infinity;
     }
+    for (let next = 0; next < count; next++) add(spare, this.#pods.shape[this.#lower[next]].requests, 1);
+    for (let resource = 0; resource < spare.length; resource++) if (spare[resource] < 0) return false;
     return true;
   }
 
   #reprieve(attempt: Attempt, node: number, pod: number): boolean {
     const { requests } = this.#pods.shape[pod];
     const spare = this.#spare;
-    const width = Math.min(requests.length, attempt.demand.requests.length);
+    const width = Math.min(requests.length, spare.length);
     for (let resource = 0; resource < width; resource++) if (requests[resource] > spare[resource]) return false;
-    if (attempt.filters.length > 0) {
-      attempt.suppose(pod, node, 1);
-      if (!attempt.fits(node)) {
-        attempt.suppose(pod, node, -1);
-        return false;
-      }
-    }
-    for (let resource = 0; resource < width; resource++) spare[resource] -= requests[resource];
+    if (attempt.filters.length > 0 && !fitsBeside(attempt, node, pod)) return false;
+    add(spare, requests, -1);
     return true;
   }
+}
+
+function add(spare: Float64Array, requests: ResourceVector, sign: number): void {
+  const width = Math.min(requests.length, spare.length);
+  for (let resource = 0; resource < width; resource++) spare[resource] += sign * requests[resource];
+}
+
+/** If the filters pass with this pod back on the node, it is left there. */
+function fitsBeside(attempt: Attempt, node: number, pod: number): boolean {
+  attempt.suppose(pod, node, 1);
+  if (attempt.fits(node)) return true;
+  attempt.suppose(pod, node, -1);
+  return false;
 }
 
 /** If the filters pass without these pods, they are left off the node for `conclude` and the reprieves to put back. */
