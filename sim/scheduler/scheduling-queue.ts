@@ -7,6 +7,7 @@ import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
 import type { PodView } from './custom-plugin.ts';
 import type { FreedNodes } from './freed-nodes.ts';
+import { JobHolds } from './job-holds.ts';
 import { Line } from './line.ts';
 import { podView } from './plugins/custom.ts';
 import { byArrival, type Entry, type GroupKey, type Order, prioritySort, WaitingGroup } from './waiting-group.ts';
@@ -35,6 +36,7 @@ export class SchedulingQueue {
   readonly #groups = new Map<GroupKey, WaitingGroup>();
   /** By pod, for those in a group. */
   readonly #entries: (Entry | undefined)[] = [];
+  readonly #holds: JobHolds;
   readonly #hasCustomOrder: boolean;
   readonly #task: Task;
   /** A newcomer with nobody else in the queue, which needs no entry unless it fails. */
@@ -48,6 +50,7 @@ export class SchedulingQueue {
     task: Task,
   ) {
     this.#cluster = cluster;
+    this.#holds = new JobHolds(cluster, (pod) => this.entryOf(pod)?.group?.clock);
     this.#hasCustomOrder = compare !== undefined;
     this.#order = compare ? (a, b) => (a.view && b.view && compare(a.view, b.view)) || byArrival(a, b) : prioritySort;
     this.#active = new Line(this.#order);
@@ -148,6 +151,7 @@ export class SchedulingQueue {
     if (!entry || !group) return;
     const wasHead = group.head === entry;
     this.#entries[pod] = undefined;
+    this.#holds.remove(pod, group.clock);
     if (group.size === 1) {
       this.room.unpark(group);
       this.#groups.delete(group.key);
@@ -182,10 +186,9 @@ export class SchedulingQueue {
   }
 
   #hold(entry: Entry, { clock }: WaitingGroup): void {
-    const { lifecycle, emit } = this.#cluster;
     while (this.#entries.length <= entry.pod) this.#entries.push(undefined);
     this.#entries[entry.pod] = entry;
-    lifecycle.jobs.hold(entry.pod, clock);
-    emit.podUnschedulable(entry.pod);
+    this.#holds.add(entry.pod, clock);
+    this.#cluster.emit.podUnschedulable(entry.pod);
   }
 }

@@ -217,3 +217,18 @@ describe('why a pod waits', () => {
     expect(run.scheduler.canNeverFit(run.rowOf('p'))).toBe(false);
   });
 });
+
+test("a job's wait follows a pod that still waits once another is placed", () => {
+  const { metadata, spec } = pod('p', { cpu: 4 }, { priorityClassName: 'high' });
+  const template = { metadata: { annotations: metadata.annotations }, spec: { ...spec, restartPolicy: 'Never' } };
+  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'j' }, spec: { parallelism: 2, template } };
+  const late = { ...node('a'), spec: { taints: [{ key: 'closed', effect: 'NoSchedule' }] } };
+  const low = pod('low', { cpu: 4 }, { tolerations: [{ operator: 'Exists' }] });
+  const opening = scenario({ timeline: [{ at: '10s', kubectl: 'taint node a closed-' }] });
+  const { cluster } = start([opening, late, priorityClass('high', 9), low, job]).runTo(600);
+  const waits = cluster.jobs
+    .live()
+    .find(({ name }) => name === 'j')
+    .waits(600 * SECOND);
+  expect([waits[Cause.Preempting], waits[Cause.NoRoom]]).toEqual([30 * SECOND, 560 * SECOND]);
+});
