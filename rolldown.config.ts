@@ -48,6 +48,7 @@ export default defineConfig([
       dir: 'dist/cli',
       format: 'cjs',
       strict: true,
+      comments: false,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name].cjs',
     },
