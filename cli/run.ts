@@ -12,6 +12,7 @@ import { defineCommand } from './command.ts';
 import { ASSERT_FLAG, outFlag, outputFlag, printVerdicts, screenOf } from './output.ts';
 import { withProgress } from './progress.ts';
 import { buildOptionsOf, pathsOf, printWarnings, scenarioFilesAndFlags } from './scenario-flags.ts';
+import { tuneCompiler } from './tune-compiler.ts';
 
 function flags(parser: Argv) {
   return scenarioFilesAndFlags(parser)
@@ -34,6 +35,7 @@ export default defineCommand(flags, async (args) => {
   const plugins = args.plugin && (await (await import('../studies/plugins.ts')).loadPlugins(args.plugin));
   const scenario = await loadScenario(pathsOf(args), { ...buildOptionsOf(args), plugins });
   for (const assertion of assertions) refuseUncheckable(assertion, scenario);
+  tuneCompiler(scenario);
   const prometheus = output === 'prometheus' ? await import('../reports/exports/prometheus.ts') : undefined;
   let metrics: PrometheusMetrics | undefined;
   const observe = (simulation: Simulation) => {
