@@ -25,3 +25,11 @@ test('the compiled code is named after the build of Node that wrote it, so that 
     `program.cjs.${process.version}-${process.platform}-${process.arch}.cache`,
   ]);
 });
+
+test('V8 accepts the compiled code', () => {
+  const [cache] = fs.readdirSync('dist/cli').filter((file) => file.endsWith('.cache'));
+  const check = `new vm.Script(require('node:module').wrap(fs.readFileSync('program.cjs', 'utf8')), {
+    cachedData: fs.readFileSync(process.argv[1]),
+  }).cachedDataRejected`;
+  expect(execFileSync(process.execPath, ['-p', check, cache], { cwd: 'dist/cli', encoding: 'utf8' })).toMatch(/^false/);
+});
