@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseScenario } from '../../scenarios/load.ts';
 import { withDraws } from '../../sim/model/draws.ts';
 import { HOUR, MINUTE, SECOND } from '../../sim/model/duration.ts';
+import { kubeletLabels } from '../../sim/model/node.ts';
 import { summarize } from '../../studies/run.ts';
 import { arrivals, errorsIn, job, node, own, pod, podSpec, yaml } from './input.ts';
 
@@ -21,7 +22,7 @@ describe('NodePool', () => {
     const nodes = nodesOf(own('NodePool', 'gpu', { count: 6, topology, template }));
     expect(nodes[1].metadata).toEqual({
       name: 'gpu-1',
-      labels: { 'kubecast/pool': 'gpu', zone: 'b', 'example.com/rack': 'gpu-b-rack-0' },
+      labels: { ...kubeletLabels('gpu-1'), 'kubecast/pool': 'gpu', zone: 'b', 'example.com/rack': 'gpu-b-rack-0' },
     });
     expect(nodes.map(({ metadata }) => metadata.labels['example.com/rack'].slice(4))).toEqual([
       'a-rack-0',
@@ -41,7 +42,11 @@ describe('NodePool', () => {
     };
     expect(nodesOf(own('NodePool', 'more', { count: 1, like: 'type=big', template }), original)).toEqual([
       {
-        ...node('more-0', { cpu: 8, memory: '8Gi' }, { type: 'big', 'kubecast/pool': 'more' }),
+        ...node(
+          'more-0',
+          { cpu: 8, memory: '8Gi' },
+          { ...kubeletLabels('more-0'), type: 'big', 'kubecast/pool': 'more' },
+        ),
         spec: { taints: [taints[0]] },
       },
     ]);
