@@ -153,7 +153,7 @@ export class Collector {
     const growingQueues = queues.filter(([, part]) => isGrowing(part)).map(([name]) => name);
     return {
       throughput: {
-        jobsPerHour: succeeded.rate() * HOUR || 0,
+        jobsPerHour: succeeded.rate() * HOUR,
         podsPerSecond: sumOf(this.pods.map(({ bound }) => bound.rate())) * SECOND,
       },
       makespan: (lastEndedAt - firstSubmittedAt) / SECOND || 0,

@@ -114,7 +114,8 @@ export class Tally {
   rate(): number {
     const { from, to, endsAtLastArrival } = this.#window;
     this.#catchUp(this.#lastAddedAt);
-    return to > from ? (endsAtLastArrival ? this.#atLastArrival : this.#inWindow) / (to - from) : 0;
+    const amount = endsAtLastArrival ? this.#atLastArrival : this.#inWindow;
+    return to > from && amount !== 0 ? amount / (to - from) : 0;
   }
 
   #catchUp(now: number): void {

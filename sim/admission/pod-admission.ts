@@ -4,6 +4,7 @@ import { hostPortsOf } from '../cluster/host-ports.ts';
 import type { PodTemplate } from '../cluster/pod-template.ts';
 import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
 import type { Draws } from '../model/draws.ts';
+import { hasPodAffinity } from '../model/pod.ts';
 import type { LimitRange } from '../model/policy.ts';
 import { Checks, forbidden, invalid } from './checks.ts';
 import { boundsOn, containerDefaults, type Limits, limitsOf } from './limit-range.ts';
@@ -127,7 +128,7 @@ export class PodAdmission {
       namesNode: Boolean(spec.nodeName),
       hasDeadline: Boolean(spec.activeDeadlineSeconds),
       mayPreempt: spec.preemptionPolicy !== 'Never',
-      hasPodAffinity: Boolean(spec.affinity?.podAffinity ?? spec.affinity?.podAntiAffinity),
+      hasPodAffinity: hasPodAffinity(spec),
       hostPorts: hostPortsOf(spec),
       resources,
       defaults,

@@ -191,7 +191,8 @@ export class ResourceQuotas {
   }
 
   #release(pod: number): void {
-    pay(this.#billFor(this.#cluster.pods.shape[pod])?.whileActive, this.#cluster.pods.shape[pod].draws, -1);
+    const shape = this.#cluster.pods.shape[pod];
+    pay(this.#billFor(shape)?.whileActive, shape.draws, -1);
   }
 
   #countObject(manifest: Manifest, sign: number): void {

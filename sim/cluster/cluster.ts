@@ -112,7 +112,7 @@ export class Cluster {
   /** Creates an object of any kind for a user. A refusal is also reported, and counted if the object is a job. */
   submit(submission: Submission): Refusal | undefined {
     const result = this.#create(submission);
-    return typeof result !== 'number' && result instanceof Refusal ? this.#reject(submission, result) : undefined;
+    return result instanceof Refusal ? this.#reject(submission, result) : undefined;
   }
 
   #reject(submission: Submission, refusal: Refusal): Refusal {

@@ -4,6 +4,7 @@ import { Alarm } from '../engine/alarm.ts';
 import { numberOf } from '../model/draws.ts';
 import type { WorkloadManifest } from '../model/kueue.ts';
 import type { ObjectMeta } from '../model/meta.ts';
+import { objectKey } from '../model/object-key.ts';
 import { NO_INDEX } from '../model/scenario.ts';
 import type { Kueue } from './kueue.ts';
 import type { Workload, WorkloadOwner, WorkloadTemplate } from './workload.ts';
@@ -49,9 +50,9 @@ export class DirectWorkloads {
   /** Its job is in the dump too, and takes it over. */
   #isOwned({ metadata }: WorkloadManifest): boolean {
     const { objects } = this.#kueue.cluster.spec;
-    this.#work ??= new Set(objects.map(({ template: { manifest } }) => keyOf(manifest.kind, manifest.metadata)));
+    this.#work ??= new Set(objects.map(({ template: { manifest } }) => objectKey(manifest.kind, manifest.metadata)));
     return (metadata.ownerReferences ?? []).some(({ kind, name }) =>
-      this.#work?.has(keyOf(kind, { ...metadata, name })),
+      this.#work?.has(objectKey(kind, { ...metadata, name })),
     );
   }
 
@@ -73,10 +74,6 @@ export class DirectWorkloads {
     this.#templates.set(manifest, template);
     return template;
   }
-}
-
-function keyOf(kind: string, { namespace, name }: ObjectMeta): string {
-  return `${kind}/${namespace}/${name}`;
 }
 
 /**

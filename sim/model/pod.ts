@@ -138,3 +138,7 @@ export function isStaticPod(metadata: ObjectMeta): boolean {
   const isOwnedByNode = metadata.ownerReferences?.some(({ kind }) => kind === 'Node') ?? false;
   return isOwnedByNode || annotationOf(metadata, 'kubernetes.io/config.mirror') !== undefined;
 }
+
+export function hasPodAffinity({ affinity }: PodSpec): boolean {
+  return Boolean(affinity?.podAffinity || affinity?.podAntiAffinity);
+}

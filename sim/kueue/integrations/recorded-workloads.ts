@@ -1,6 +1,7 @@
 import type { PodTemplate, PodTemplates } from '../../cluster/pod-template.ts';
 import { isWorkload, type PodSetSpec, type WorkloadManifest } from '../../model/kueue.ts';
 import { annotationOf } from '../../model/meta.ts';
+import { objectKey } from '../../model/object-key.ts';
 import type { ClusterSpec } from '../../model/scenario.ts';
 import { TopologyAnnotation } from '../topology/topology-request.ts';
 import { KueueAnnotation } from './labels.ts';
@@ -19,13 +20,13 @@ export class RecordedWorkloads {
       const { name, namespace, ownerReferences = [] } = manifest.metadata;
       const isOfGroup = annotationOf(manifest.metadata, KueueAnnotation.IsGroupWorkload) === 'true';
       for (const owner of isOfGroup ? [{ kind: POD_GROUP, name }] : ownerReferences)
-        this.#byOwner.set(`${owner.kind}/${namespace}/${owner.name}`, manifest);
+        this.#byOwner.set(objectKey(owner.kind, { namespace, name: owner.name }), manifest);
     }
   }
 
   /** Each is handed out once: a later job of the same name is another job. */
   claim(kind: string, namespace: string, name: string): WorkloadManifest | undefined {
-    const key = `${kind}/${namespace}/${name}`;
+    const key = objectKey(kind, { namespace, name });
     const manifest = this.#byOwner.get(key);
     this.#byOwner.delete(key);
     return manifest;

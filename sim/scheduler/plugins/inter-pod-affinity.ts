@@ -3,7 +3,13 @@ import type { PodQuery } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import { requirementsOf } from '../../cluster/selectors.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
-import type { Affinity, PodAffinity, PodAffinityTerm, PodSpec } from '../../model/pod.ts';
+import {
+  type Affinity,
+  hasPodAffinity,
+  type PodAffinity,
+  type PodAffinityTerm,
+  type PodSpec,
+} from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
 import type { DomainCounter } from '../domain-counter.ts';
 import { DomainLimit, type DomainRule } from '../domain-limit.ts';
@@ -67,8 +73,8 @@ export class InterPodAffinity implements DynamicPlugin {
     });
   }
 
-  concerns({ affinity }: PodSpec): boolean {
-    return !!(affinity?.podAffinity || affinity?.podAntiAffinity);
+  concerns(spec: PodSpec): boolean {
+    return hasPodAffinity(spec);
   }
 
   addFilters(pod: number, _args: PluginArgs, filters: NodeFilter[]): void {
