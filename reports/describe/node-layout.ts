@@ -34,7 +34,7 @@ export function nodeLines(cluster: Cluster, node: number): Line[] {
 function usageLines(cluster: Cluster, node: number): Line[] {
   const { nodes, pods, resources, engine } = cluster;
   const key = (pod: number) => `${pods.namespace(pod)}/${pods.name(pod)}`;
-  const residents = pods.on(nodes, node).sort((a, b) => compareText(key(a), key(b)));
+  const residents = pods.on(node).sort((a, b) => compareText(key(a), key(b)));
   const shown = nodes.allocatable.flatMap((column, resource) =>
     resource < PODS || (resource > PODS && column[node] + nodes.requested(resource, node) > 0) ? resource : [],
   );

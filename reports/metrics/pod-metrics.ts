@@ -49,9 +49,9 @@ export class PodMetrics implements Observer {
   }
 
   nodeRemoved(node: number): void {
-    const { pods, nodes, engine } = this.cluster;
+    const { pods, engine } = this.cluster;
     this.#removedAt.set(node, engine.now);
-    for (const pod of pods.on(nodes, node))
+    for (const pod of pods.on(node))
       if (pods.phase[pod] >= PodPhase.Starting) this.#allocate(pods.shape[pod].requests, -1);
   }
 
@@ -77,7 +77,7 @@ export class PodMetrics implements Observer {
     if (pods.has(pod, PodFlag.RunsElsewhere)) return;
     if (pods.phase[pod] === PodPhase.Succeeded) this.counts.succeeded++;
     else this.counts[this.stateOf(pod)]++;
-    if (!pods.has(pod, PodFlag.OwnsJob) && pods.record[pod] === undefined) this.#diagnosis.lostServicePod(pod);
+    if (!pods.has(pod, PodFlag.OwnsJob) && pods.record(pod) === undefined) this.#diagnosis.lostServicePod(pod);
     this.#close(pod, previousPhase);
     if (previousPhase >= PodPhase.Starting && this.cluster.nodes.exists[pods.node[pod]])
       this.#allocate(pods.shape[pod].requests, -1);
@@ -138,7 +138,7 @@ export class PodMetrics implements Observer {
   #addSchedulingWait(pod: number): void {
     const { pods, engine } = this.cluster;
     const since = pods.schedulableAt(pod);
-    const submittedAt = this.#warmup > 0 ? (pods.record[pod]?.submittedAt ?? since) : since;
+    const submittedAt = this.#warmup > 0 ? (pods.record(pod)?.submittedAt ?? since) : since;
     if (since >= 0 && submittedAt >= this.#warmup) this.schedulingWait.add(engine.now - since);
   }
 

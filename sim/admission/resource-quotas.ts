@@ -214,7 +214,7 @@ export class ResourceQuotas {
   }
 
   #observer(): Observer {
-    const { pods, nodes } = this.#cluster;
+    const { pods } = this.#cluster;
     return {
       podCreated: (pod) => this.#countPod(pod, 1),
       podUpdating: (pod) => this.#countPod(pod, -1),
@@ -225,7 +225,7 @@ export class ResourceQuotas {
       },
       podRemoved: (pod) => this.#countPod(pod, -1),
       nodeResponseChanged: (node) => {
-        for (const pod of pods.on(nodes, node)) this.#writeOffIfStuck(pod);
+        for (const pod of pods.on(node)) this.#writeOffIfStuck(pod);
       },
       objectAdded: ({ manifest }) => this.#countObject(manifest, 1),
       objectUpdated: ({ kind, manifest }, previous) => {

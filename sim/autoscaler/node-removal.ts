@@ -12,8 +12,8 @@ function belongsToNode(pods: PodTable, pod: number): boolean {
 }
 
 /** The pods that must go before the node can. */
-export function tenantsOf({ pods, nodes }: Cluster, node: number): number[] {
-  return pods.on(nodes, node).filter((pod) => !belongsToNode(pods, pod));
+export function tenantsOf({ pods }: Cluster, node: number): number[] {
+  return pods.on(node).filter((pod) => !belongsToNode(pods, pod));
 }
 
 export function setTaint(cluster: Cluster, node: number, key: string, isSet: boolean): void {
@@ -47,8 +47,8 @@ export function evictTenants(
 
 /** The machine is switched off, with whatever is still on it. */
 export function terminate(cluster: Cluster, node: number, disruption: string): void {
-  const { pods, nodes, lifecycle } = cluster;
-  for (const pod of pods.on(nodes, node))
+  const { pods, lifecycle } = cluster;
+  for (const pod of pods.on(node))
     lifecycle.delete(pod, belongsToNode(pods, pod) ? { gracePeriod: 0 } : { gracePeriod: 0, disruption });
   cluster.removeNode(node);
 }

@@ -86,7 +86,7 @@ export class Provisioning {
     const { nodes, pods } = this.#cluster;
     const allocatable = nodes.allocatable.map((column) => column[node]);
     const bin = new Bin(factsOf(nodes, node), allocatable);
-    for (const pod of pods.on(nodes, node)) bin.add(pods.shape[pod], 1);
+    for (const pod of pods.on(node)) bin.add(pods.shape[pod], 1);
     for (const { need, count } of this.#bookings.get(nodes.name[node]) ?? []) bin.add(need.shape, count);
     return bin;
   }

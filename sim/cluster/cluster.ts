@@ -261,7 +261,11 @@ export class Cluster {
   removeNode(node: number): void {
     this.nodes.remove(node);
     this.emit.nodeRemoved(node);
-    this.nodes.reuseIfVacant(node);
+    this.reuseIfVacant(node);
+  }
+
+  reuseIfVacant(node: number): void {
+    if (!this.nodes.exists[node] && this.pods.residents.first(node) === NO_POD) this.nodes.reuse(node);
   }
 
   /** Fails or recovers a node. */

@@ -33,7 +33,7 @@ export function refusalByKubelet(
   if (!selectsNode(spec, nodes.name[node], nodes.labels[node]))
     return failed('NodeAffinity', "node(s) didn't match Pod's node affinity/selector");
   const isTaken = (other: number) => portsConflict(hostPorts, pods.shape[other].admitted.hostPorts);
-  if (hostPorts.length > 0 && pods.on(nodes, node).some(isTaken))
+  if (hostPorts.length > 0 && pods.on(node).some(isTaken))
     return failed('NodePorts', "node(s) didn't have free ports for the requested pod ports");
   const isStatic = isStaticPod(template.metadata);
   if (

@@ -124,7 +124,7 @@ export class Kubelet {
   /** A node is back, and does what fell due while it was away. */
   catchUp(node: number): void {
     const pods = this.#pods;
-    for (const pod of pods.on(this.#cluster.nodes, node)) {
+    for (const pod of pods.on(node)) {
       if (pods.has(pod, PodFlag.Overdue)) this.#stepAt(pod, this.#engine.now);
       else if (!this.#backingOff.has(pod)) this.#lifecycle.setReady(pod, true);
     }

@@ -51,8 +51,6 @@ export class NodeTable {
   isResponding = new Uint8Array(this.capacity);
   hasNoExecuteTaint = new Uint8Array(this.capacity);
   createdAt = new Float64Array(this.capacity);
-  /** The head of the list, through `pods.nextOnNode`, of the pods that hold room on it; newest first. */
-  firstPod = new Int32Array(this.capacity).fill(NO_POD);
   /** By resource, then by node. They cover every resource of every node and pod there has been. */
   readonly allocatable: Float64Array[] = [];
   /** What fitting and scoring read, with each node's `loadStride` numbers side by side. See `Load`. */
@@ -160,8 +158,9 @@ export class NodeTable {
     this.#byName.delete(this.name[node]);
   }
 
-  reuseIfVacant(node: number): void {
-    if (!this.exists[node] && this.firstPod[node] === NO_POD) this.#freeRows.push(node);
+  /** For the row of a removed node whose pods are gone. */
+  reuse(node: number): void {
+    this.#freeRows.push(node);
   }
 
   #grow(): void {
@@ -171,7 +170,6 @@ export class NodeTable {
     this.isResponding = grown(this.isResponding, capacity);
     this.hasNoExecuteTaint = grown(this.hasNoExecuteTaint, capacity);
     this.createdAt = grown(this.createdAt, capacity);
-    this.firstPod = grown(this.firstPod, capacity, NO_POD);
     this.load = grown(this.load, capacity * this.loadStride);
     this.allocatable.forEach((column, resource) => {
       this.allocatable[resource] = grown(column, capacity);

@@ -1,5 +1,6 @@
 import { grown } from '../engine/columns.ts';
 import { NO_SLOT, Roster } from '../engine/roster.ts';
+import { PodLists } from './pod-lists.ts';
 import type { PodOwner } from './pod-owner.ts';
 import type { Selection } from './pod-selection.ts';
 import { NO_POD, type PodTable } from './pod-table.ts';
@@ -25,10 +26,8 @@ export class Peers {
 
 /** A pod's fields. */
 const SLOT = 0;
-const NEXT = 1;
-const PREVIOUS = 2;
-const STANDING = 3;
-const FIELDS = 4;
+const STANDING = 1;
+const FIELDS = 2;
 
 /** Which pods are peers, and how each stands. */
 export class PeerTable {
@@ -37,6 +36,7 @@ export class PeerTable {
   readonly #shares: boolean;
   /** Those that an owner's next pod may join. */
   readonly #open = new Map<PodOwner, Peers>();
+  readonly #lists = new PodLists();
   #rows = new Int32Array(0);
 
   /** Unless it `shares`, each pod is on its own. */
@@ -59,35 +59,26 @@ export class PeerTable {
 
   /** In no order. */
   addPodsOf({ firstPod }: Peers, pods: number[]): number[] {
-    for (let pod = firstPod; pod !== NO_POD; pod = this.#rows[pod * FIELDS + NEXT]) pods.push(pod);
+    for (let pod = firstPod; pod !== NO_POD; pod = this.#lists.next(pod)) pods.push(pod);
     return pods;
   }
 
   /** Whether a pod has no peer but itself. */
   isAlone(pod: number): boolean {
-    return this.#rows[pod * FIELDS + NEXT] === NO_POD && this.#rows[pod * FIELDS + PREVIOUS] === NO_POD;
+    return this.#lists.next(pod) === NO_POD && this.#lists.previous(pod) === NO_POD;
   }
 
   add(pod: number): Peers {
     if (pod * FIELDS >= this.#rows.length) this.#rows = grown(this.#rows, this.#pods.capacity * FIELDS, NO_SLOT);
     const peers = this.#peersFor(pod);
-    const rows = this.#rows;
-    rows[pod * FIELDS + SLOT] = peers.slot;
-    rows[pod * FIELDS + NEXT] = peers.firstPod;
-    rows[pod * FIELDS + PREVIOUS] = NO_POD;
-    if (peers.firstPod !== NO_POD) rows[peers.firstPod * FIELDS + PREVIOUS] = pod;
-    peers.firstPod = pod;
+    this.#rows[pod * FIELDS + SLOT] = peers.slot;
+    peers.firstPod = this.#lists.prepend(peers.firstPod, pod);
     return peers;
   }
 
   remove(pod: number, peers: Peers): void {
-    const rows = this.#rows;
-    const next = rows[pod * FIELDS + NEXT];
-    const previous = rows[pod * FIELDS + PREVIOUS];
-    rows[pod * FIELDS + SLOT] = NO_SLOT;
-    if (next !== NO_POD) rows[next * FIELDS + PREVIOUS] = previous;
-    if (previous !== NO_POD) rows[previous * FIELDS + NEXT] = next;
-    else peers.firstPod = next;
+    this.#rows[pod * FIELDS + SLOT] = NO_SLOT;
+    peers.firstPod = this.#lists.remove(peers.firstPod, pod);
     if (peers.firstPod !== NO_POD) return;
     this.all.free(peers.slot);
     if (this.#open.get(peers.owner) === peers) this.#open.delete(peers.owner);
@@ -95,12 +86,9 @@ export class PeerTable {
 
   /** See prefetch.ts. */
   prefetch(due: Int32Array, count: number): number {
-    const rows = this.#rows;
-    let sum = 0;
+    let sum = this.#lists.prefetch(due, count);
     for (let next = 0; next < count; next++) sum ^= this.of(due[next])?.firstPod ?? 0;
     for (let next = 0; next < count; next++) {
-      const at = due[next] * FIELDS;
-      sum ^= rows[Math.max(0, rows[at + NEXT]) * FIELDS] ^ rows[Math.max(0, rows[at + PREVIOUS]) * FIELDS];
       const selections = this.of(due[next])?.selections;
       if (selections !== undefined && selections.length > 0) sum ^= selections[0].listeners.length;
     }

@@ -32,7 +32,7 @@ export class PodJobs {
 
   /** For a webhook: the pod is this job, which ends when it stops. */
   giveOwn(pod: number, job: JobRecord): void {
-    this.#pods.record[pod] = job;
+    this.#pods.setRecord(pod, job);
     this.#pods.flags[pod] |= PodFlag.OwnsJob;
   }
 
@@ -40,7 +40,7 @@ export class PodJobs {
   join(pod: number, request: PodRequest, submission: Submission | undefined): void {
     const pods = this.#pods;
     const ledger = this.#ledger;
-    const isAlone = submission !== undefined && pods.record[pod] === undefined;
+    const isAlone = submission !== undefined && pods.record(pod) === undefined;
     if (!isAlone || ledger.needsRecords === true || !this.#isToldByRow(pod, request, submission)) {
       this.#joinRecord(pod, request, submission);
       return;
@@ -59,9 +59,9 @@ export class PodJobs {
   }
 
   #joinRecord(pod: number, { template, draws }: PodRequest, submission: Submission | undefined): void {
-    const { record } = this.#pods;
-    if (submission && !record[pod]) this.giveOwn(pod, this.#ledger.openForPod(submission, this.#cluster.spec));
-    const job = record[pod];
+    const pods = this.#pods;
+    if (submission && !pods.record(pod)) this.giveOwn(pod, this.#ledger.openForPod(submission, this.#cluster.spec));
+    const job = pods.record(pod);
     if (job === undefined) return;
     if (template.timing.checkpoint !== 0) job.checkpoint = numberOf(template.timing.checkpoint, draws);
     this.#enlist(pod, job);
@@ -89,7 +89,7 @@ export class PodJobs {
   /** An active pod is about to be deleted or to stop. Its job is left to be refreshed. */
   leave(pod: number, hasSucceeded: boolean): void {
     const pods = this.#pods;
-    const job = hasSucceeded && pods.phase[pod] === PodPhase.Running ? pods.record[pod] : pods.job(pod);
+    const job = hasSucceeded && pods.phase[pod] === PodPhase.Running ? pods.record(pod) : pods.job(pod);
     if (job === undefined) return;
     if (!pods.has(pod, PodFlag.Deleted)) count(job, pods.phase[pod], -1);
     if (!hasSucceeded) return;
@@ -100,7 +100,7 @@ export class PodJobs {
   /** The pod has stopped, and its watchers have heard. */
   close(pod: number): void {
     const pods = this.#pods;
-    const job = pods.record[pod];
+    const job = pods.record(pod);
     if (job === undefined) {
       if (pods.has(pod, PodFlag.Unrecorded)) this.#endUnrecorded(pod);
     } else if (!pods.has(pod, PodFlag.OwnsJob)) this.#ledger.refresh(job);
@@ -147,7 +147,7 @@ export class PodJobs {
     if (!template) return undefined;
     const job = this.#describe(pod, this.#ledger.recordForPod(template), template);
     pods.flags[pod] ^= PodFlag.Unrecorded;
-    pods.record[pod] = job;
+    pods.setRecord(pod, job);
     return job;
   }
 

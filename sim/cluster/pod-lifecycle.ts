@@ -83,7 +83,7 @@ export class PodLifecycle {
     const { timing } = template;
     if (shape.requests.length > cluster.nodes.allocatable.length) cluster.nodes.coverResources();
     const pod = pods.add(shape, request.owner, cluster.nextSequence(), cluster.engine.now);
-    pods.record[pod] = request.job;
+    pods.setRecord(pod, request.job);
     pods.setIndex(pod, request.index);
     pods.setPodSet(pod, request.podSet);
     pods.setPinnedNode(pod, request.pinnedNode);
@@ -137,7 +137,7 @@ export class PodLifecycle {
   place(pod: number, node: number): void {
     const { nodes, emit } = this.#cluster;
     nodes.charge(node, this.#pods.shape[pod], 1);
-    this.#pods.link(pod, nodes, node);
+    this.#pods.residents.add(pod, node);
     this.jobs.enter(pod, PodPhase.Binding);
     emit.podPlaced(pod);
   }
@@ -217,7 +217,7 @@ export class PodLifecycle {
     pods.setStoppedAt(pod, engine.now);
     if (previous !== PodPhase.Pending) {
       nodes.charge(node, pods.shape[pod], -1);
-      pods.unlink(pod, nodes);
+      pods.residents.remove(pod, node);
       emit.podReleased(pod);
     }
     // Watchers can still tell from the Ready flag whether it was ready until now.
@@ -225,10 +225,10 @@ export class PodLifecycle {
     pods.owner[pod].podChanged?.(pod, 'stopped');
     pods.flags[pod] &= ~PodFlag.Ready;
     this.jobs.close(pod);
-    if (previous !== PodPhase.Pending) nodes.reuseIfVacant(node);
+    if (previous !== PodPhase.Pending) this.#cluster.reuseIfVacant(node);
     if (pods.sequence(pod) !== sequence || pods.phase[pod] === PodPhase.Free || this.#removeIfUnseen(pod)) return;
     if (previous > PodPhase.Binding) pods.setDetails(pod, { nodeName: nodes.name[node] });
-    if (pods.has(pod, PodFlag.OwnsJob) && !pods.record[pod]?.isQueued) pods.record[pod] = undefined;
+    if (pods.has(pod, PodFlag.OwnsJob) && !pods.record(pod)?.isQueued) pods.setRecord(pod, undefined);
   }
 
   /** Whether its row is kept once it has stopped. */

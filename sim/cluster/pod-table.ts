@@ -1,9 +1,10 @@
 import { grown } from '../engine/columns.ts';
 import { type Labels, labelOf } from '../model/meta.ts';
 import type { JobRecord } from './job-record.ts';
-import { NO_NODE, NO_POD, type NodeTable } from './node-table.ts';
+import { NO_NODE, NO_POD } from './node-table.ts';
 import type { PodOwner } from './pod-owner.ts';
 import { PodRows } from './pod-rows.ts';
+import { Residents } from './residents.ts';
 import type { Shape } from './shape.ts';
 
 export { NO_POD };
@@ -74,16 +75,15 @@ export class PodTable extends PodRows {
   capacity = 0;
   readonly shape: Shape[] = [];
   readonly owner: PodOwner[] = [];
-  /** Its job's record, if that has been made. `job` makes it. */
-  readonly record: (JobRecord | undefined)[] = [];
   /** Set by `PodJobs`. */
   makeRecord: (pod: number) => JobRecord | undefined = () => undefined;
   phase = new Uint8Array(this.capacity);
   flags = new Uint8Array(this.capacity);
   gates = new Uint8Array(this.capacity);
   node = new Int32Array(this.capacity);
-  nextOnNode = new Int32Array(this.capacity);
-  previousOnNode = new Int32Array(this.capacity);
+  readonly residents = new Residents(this);
+  /** It reaches only as far as a pod has had one. */
+  readonly #records: (JobRecord | undefined)[] = [];
   readonly #details: (PodDetails | undefined)[] = [];
   readonly #freeRows: number[] = [];
 
@@ -94,9 +94,20 @@ export class PodTable extends PodRows {
     return (owner.object && creationTimestamp && name) || (this.details(pod).name ?? owner.podName(pod));
   }
 
+  /** Its job's record, if that has been made. `job` makes it. */
+  record(pod: number): JobRecord | undefined {
+    return pod < this.#records.length ? this.#records[pod] : undefined;
+  }
+
+  setRecord(pod: number, job: JobRecord | undefined): void {
+    const records = this.#records;
+    if (job !== undefined) while (records.length <= pod) records.push(undefined);
+    if (pod < records.length) records[pod] = job;
+  }
+
   /** None for a service's pod. */
   job(pod: number): JobRecord | undefined {
-    return this.has(pod, PodFlag.Unrecorded) ? this.makeRecord(pod) : this.record[pod];
+    return this.has(pod, PodFlag.Unrecorded) ? this.makeRecord(pod) : this.record(pod);
   }
 
   namespace(pod: number): string {
@@ -145,27 +156,10 @@ export class PodTable extends PodRows {
   }
 
   /** The pods that hold room on a node, in the order they were placed. */
-  on(nodes: NodeTable, node: number): number[] {
+  on(node: number): number[] {
     const pods = [];
-    for (let pod = nodes.firstPod[node]; pod !== NO_POD; pod = this.nextOnNode[pod]) pods.push(pod);
+    for (let pod = this.residents.first(node); pod !== NO_POD; pod = this.residents.next(pod)) pods.push(pod);
     return pods.reverse();
-  }
-
-  link(pod: number, nodes: NodeTable, node: number): void {
-    const next = nodes.firstPod[node];
-    this.node[pod] = node;
-    this.nextOnNode[pod] = next;
-    this.previousOnNode[pod] = NO_POD;
-    if (next !== NO_POD) this.previousOnNode[next] = pod;
-    nodes.firstPod[node] = pod;
-  }
-
-  unlink(pod: number, nodes: NodeTable): void {
-    const next = this.nextOnNode[pod];
-    const previous = this.previousOnNode[pod];
-    if (next !== NO_POD) this.previousOnNode[next] = previous;
-    if (previous !== NO_POD) this.nextOnNode[previous] = next;
-    else nodes.firstPod[this.node[pod]] = next;
   }
 
   add(shape: Shape, owner: PodOwner, sequence: number, now: number): number {
@@ -197,8 +191,6 @@ export class PodTable extends PodRows {
     this.flags = grown(this.flags, capacity);
     this.gates = grown(this.gates, capacity);
     this.node = grown(this.node, capacity);
-    this.nextOnNode = grown(this.nextOnNode, capacity);
-    this.previousOnNode = grown(this.previousOnNode, capacity);
     this.resizeRows(capacity);
   }
 }

@@ -1,3 +1,4 @@
+import { touchIntegers, touchObjects } from '../engine/touch.ts';
 import type { PodTable } from './pod-table.ts';
 import { UNSHARED } from './shape.ts';
 
@@ -6,17 +7,16 @@ import { UNSHARED } from './shape.ts';
  * gain from too. Each pass reads what the one before has found the address of.
  */
 export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number): number {
-  const { record, shape, owner, nextOnNode, previousOnNode, phase, flags, node } = pods;
-  let sum = 0;
-  for (let next = 0; next < count; next++) {
-    const pod = upcoming[next];
-    sum ^= Number(record[pod] === undefined) ^ Number(shape[pod] === undefined) ^ Number(owner[pod] === undefined);
-    sum ^= nextOnNode[pod] ^ previousOnNode[pod] ^ phase[pod] ^ flags[pod] ^ node[pod] ^ pods.event(pod);
-    sum ^= Number(pods.sequence(pod) < pods.stoppedAt(pod));
-  }
+  const { shape } = pods;
+  let sum =
+    pods.prefetchRows(upcoming, count) ^
+    touchObjects(shape, upcoming, count) ^
+    touchObjects(pods.owner, upcoming, count) ^
+    touchIntegers(pods.node, upcoming, count) ^
+    pods.residents.prefetch(upcoming, count);
   let apart = 0;
   for (let next = 0; next < count; next++) {
-    const job = record[upcoming[next]];
+    const job = pods.record(upcoming[next]);
     if (job !== undefined) sum ^= job.slot ^ job.priority ^ job.size ^ Number(job.creationHold === undefined);
     if (job !== undefined || shape[upcoming[next]].id === UNSHARED) apart++;
   }
@@ -24,12 +24,13 @@ export function prefetchPods(pods: PodTable, upcoming: Int32Array, count: number
 }
 
 /** For pods with a job's record or a shape of their own. */
-function prefetchObjects({ record, shape, owner }: PodTable, upcoming: Int32Array, count: number): number {
+function prefetchObjects(pods: PodTable, upcoming: Int32Array, count: number): number {
+  const { shape, owner } = pods;
   let sum = 0;
   for (let next = 0; next < count; next++) sum ^= shape[upcoming[next]].requests.length;
   for (let next = 0; next < count; next++) {
     const pod = upcoming[next];
-    const job = record[pod];
+    const job = pods.record(pod);
     sum ^= Number(shape[pod].requests[0] < shape[pod].residentMemory);
     if (job !== undefined) sum ^= Number(job.prefetch() < (owner[pod].prefetch?.(pod) ?? 0));
   }

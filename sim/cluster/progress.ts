@@ -40,7 +40,7 @@ export class Progress {
   /** The pod has started. */
   begin(pod: number): void {
     const { pods, engine } = this.#cluster;
-    const job = pods.record[pod];
+    const job = pods.record(pod);
     if (job === undefined || (!job.isGang && job.checkpoint === 0)) {
       this.#exitAt(pod, engine.now + pods.duration(pod));
       return;
@@ -142,7 +142,7 @@ export class Progress {
   /** The pod is about to stop. What a pod with no end has done so far was not in vain, unless its gang was waiting. */
   close(pod: number, hasSucceeded: boolean): void {
     const { pods } = this.#cluster;
-    const job = hasSucceeded ? pods.record[pod] : pods.job(pod);
+    const job = hasSucceeded ? pods.record(pod) : pods.job(pod);
     if (job === undefined) return;
     const effort = this.#efforts.size > 0 ? this.#efforts.get(pod) : undefined;
     if (effort) {

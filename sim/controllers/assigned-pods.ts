@@ -14,7 +14,7 @@ export class AssignedPods {
 
   on(node: number): number[] {
     const { pods, nodes } = this.#cluster;
-    const bound = pods.on(nodes, node).filter((pod) => pods.phase[pod] !== PodPhase.Binding);
+    const bound = pods.on(node).filter((pod) => pods.phase[pod] !== PodPhase.Binding);
     return [...bound, ...this.finishedOn(nodes.name[node])];
   }
 

@@ -125,8 +125,8 @@ export class NodeLifecycle {
   }
 
   #markPodsNotReady(node: number): void {
-    const { pods, nodes, lifecycle } = this.#cluster;
-    for (const pod of pods.on(nodes, node)) lifecycle.setReady(pod, false);
+    const { pods, lifecycle } = this.#cluster;
+    for (const pod of pods.on(node)) lifecycle.setReady(pod, false);
   }
 
   #report(node: number, state: typeof READY): void {

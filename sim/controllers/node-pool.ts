@@ -25,7 +25,7 @@ export class NodePoolFailures {
     const fail = () => {
       // A node that a step has failed stays down until a step recovers it.
       const isOurs = nodes.isResponding[node] === 1;
-      const holdsFiniteWork = pods.on(nodes, node).some((pod) => pods.duration(pod) !== Infinity);
+      const holdsFiniteWork = pods.on(node).some((pod) => pods.duration(pod) !== Infinity);
       cluster.setResponding(node, false);
       this.#timers.set(node, engine.now + repairTime(), isOurs && holdsFiniteWork ? 'foreground' : 'background', () => {
         if (isOurs) cluster.setResponding(node, true);

@@ -49,15 +49,15 @@ export class PodGarbageCollector {
   }
 
   #removeTerminating(): void {
-    const { pods, nodes } = this.#cluster;
+    const { pods } = this.#cluster;
     for (const node of this.#outOfService)
-      for (const pod of pods.on(nodes, node)) if (pods.has(pod, PodFlag.Deleted)) this.#collect(pod);
+      for (const pod of pods.on(node)) if (pods.has(pod, PodFlag.Deleted)) this.#collect(pod);
   }
 
   #nodeRemoved(node: number): void {
     const { pods, nodes, engine } = this.#cluster;
     this.#outOfService.delete(node);
-    const active = pods.on(nodes, node);
+    const active = pods.on(node);
     const orphans = [...active, ...this.#assigned.finishedOn(nodes.name[node])];
     if (orphans.length === 0) return;
     const sequences = orphans.map((pod) => pods.sequence(pod));

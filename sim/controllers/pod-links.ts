@@ -1,3 +1,4 @@
+import { PodLists } from '../cluster/pod-lists.ts';
 import { NO_POD, type PodTable } from '../cluster/pod-table.ts';
 import { grown } from '../engine/columns.ts';
 
@@ -21,8 +22,7 @@ export enum Mark {
 /** Each controlled object's pods as a list through shared columns, so that a Job needs no collection of its own. */
 export class PodLinks {
   marks = new Uint8Array(0);
-  #next = new Int32Array(0);
-  #previous = new Int32Array(0);
+  readonly #lists = new PodLists();
   readonly #pods: PodTable;
 
   constructor(pods: PodTable) {
@@ -35,38 +35,26 @@ export class PodLinks {
 
   /** The pod becomes the head of the list. */
   prepend(pod: number, head: number): void {
-    if (pod >= this.marks.length) {
-      const { capacity } = this.#pods;
-      this.marks = grown(this.marks, capacity);
-      this.#next = grown(this.#next, capacity);
-      this.#previous = grown(this.#previous, capacity);
-    }
+    if (pod >= this.marks.length) this.marks = grown(this.marks, this.#pods.capacity);
     this.marks[pod] = Mark.Listed;
-    this.#next[pod] = head;
-    this.#previous[pod] = NO_POD;
-    if (head !== NO_POD) this.#previous[head] = pod;
+    this.#lists.prepend(head, pod);
   }
 
   /** Returns the list's head. */
   remove(pod: number, head: number): number {
-    const next = this.#next[pod];
-    const previous = this.#previous[pod];
     this.marks[pod] = 0;
-    if (next !== NO_POD) this.#previous[next] = previous;
-    if (previous === NO_POD) return next;
-    this.#next[previous] = next;
-    return head;
+    return this.#lists.remove(head, pod);
   }
 
   /** See prefetch.ts. */
   prefetch(pod: number): number {
-    return this.marks[pod] ^ this.#next[pod] ^ this.#previous[pod];
+    return this.marks[pod] ^ this.#lists.next(pod);
   }
 
   /** Those with any of the marks, oldest first. */
   list(head: number, mark: number): number[] {
     const pods = [];
-    for (let pod = head; pod !== NO_POD; pod = this.#next[pod]) if (this.marks[pod] & mark) pods.push(pod);
+    for (let pod = head; pod !== NO_POD; pod = this.#lists.next(pod)) if (this.marks[pod] & mark) pods.push(pod);
     return pods.reverse();
   }
 }

@@ -60,8 +60,7 @@ export class Demands {
     const blueprint = this.#blueprintOf(admitted);
     if (!blueprint) return false;
     if (blueprint.checkedAt !== this.#edits.position) {
-      const { dynamicFilters, dynamicScores } = blueprint.rules.profile;
-      blueprint.isInvolved = [...dynamicFilters, ...dynamicScores].some(({ plugin }) => plugin.concerns(admitted.spec));
+      blueprint.isInvolved = blueprint.rules.profile.concerns(admitted.spec);
       blueprint.checkedAt = this.#edits.position;
     }
     return blueprint.isInvolved;

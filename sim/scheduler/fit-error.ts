@@ -67,12 +67,12 @@ function isResolvable(
 
 /** What would still be wrong with all pods of lower priority gone. */
 function obstacleOn(
-  { nodes, pods }: Cluster,
+  { pods }: Cluster,
   attempt: Attempt,
   node: number,
   verdictsOn: (node: number) => FilterVerdict[],
 ): string[] {
-  const lower = pods.on(nodes, node).filter((pod) => pods.priority(pod) < attempt.demand.priority);
+  const lower = pods.on(node).filter((pod) => pods.priority(pod) < attempt.demand.priority);
   if (lower.length === 0) return [NO_VICTIMS];
   for (const pod of lower) attempt.suppose(pod, node, -1);
   const reasons = verdictsOn(node).find(isRefusal)?.reasons ?? [];

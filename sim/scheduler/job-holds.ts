@@ -1,8 +1,8 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { JobRecord } from '../cluster/job-record.ts';
+import { PodLists } from '../cluster/pod-lists.ts';
 import { NO_POD, PodFlag } from '../cluster/pod-table.ts';
 import type { WaitClock } from '../cluster/wait-clock.ts';
-import { grown } from '../engine/columns.ts';
 
 type ClockOf = (pod: number) => WaitClock | undefined;
 
@@ -10,10 +10,9 @@ type ClockOf = (pod: number) => WaitClock | undefined;
 export class JobHolds {
   readonly #cluster: Cluster;
   readonly #clockOf: ClockOf;
+  /** Each job's waiting pods, from the one that failed last. */
   readonly #latest = new Map<JobRecord, number>();
-  /** By pod: the job's waiting pods that failed just before it and just after. */
-  #earlier = new Int32Array(0);
-  #later = new Int32Array(0);
+  readonly #lists = new PodLists();
 
   constructor(cluster: Cluster, clockOf: ClockOf) {
     this.#cluster = cluster;
@@ -21,39 +20,26 @@ export class JobHolds {
   }
 
   add(pod: number, clock: WaitClock | undefined): void {
-    const { pods, lifecycle } = this.#cluster;
-    lifecycle.jobs.hold(pod, clock);
+    this.#cluster.lifecycle.jobs.hold(pod, clock);
     const job = this.#sharedJobOf(pod);
-    if (job === undefined) return;
-    if (pod >= this.#earlier.length) {
-      this.#earlier = grown(this.#earlier, pods.capacity);
-      this.#later = grown(this.#later, pods.capacity);
-    }
-    const earlier = this.#latest.get(job) ?? NO_POD;
-    this.#earlier[pod] = earlier;
-    this.#later[pod] = NO_POD;
-    if (earlier !== NO_POD) this.#later[earlier] = pod;
-    this.#latest.set(job, pod);
+    if (job !== undefined) this.#latest.set(job, this.#lists.prepend(this.#latest.get(job) ?? NO_POD, pod));
   }
 
   /** The pod no longer waits by this clock. */
   remove(pod: number, clock: WaitClock | undefined): void {
     const job = this.#sharedJobOf(pod);
     if (job === undefined) return;
-    const earlier = this.#earlier[pod];
-    const later = this.#later[pod];
-    if (earlier !== NO_POD) this.#later[earlier] = later;
-    if (later !== NO_POD) this.#earlier[later] = earlier;
-    else if (earlier === NO_POD) this.#latest.delete(job);
-    else {
-      this.#latest.set(job, earlier);
+    const latest = this.#lists.remove(this.#latest.get(job) ?? NO_POD, pod);
+    if (latest === NO_POD) this.#latest.delete(job);
+    else if (this.#lists.previous(pod) === NO_POD) {
+      this.#latest.set(job, latest);
       // It may be held for nodes that are on order instead.
-      if (job.schedulingHold === clock) this.#cluster.jobs.holdScheduling(job, this.#clockOf(earlier));
+      if (job.schedulingHold === clock) this.#cluster.jobs.holdScheduling(job, this.#clockOf(latest));
     }
   }
 
   #sharedJobOf(pod: number): JobRecord | undefined {
     const { pods } = this.#cluster;
-    return pods.has(pod, PodFlag.OwnsJob) ? undefined : pods.record[pod];
+    return pods.has(pod, PodFlag.OwnsJob) ? undefined : pods.record(pod);
   }
 }

@@ -82,7 +82,7 @@ export class Level {
   #couldClear(node: number): boolean {
     const { limits, priority } = this.traits;
     const pods = this.#podTable;
-    const lower = pods.on(this.#pooled.nodes, node).filter((pod) => pods.priority(pod) < priority);
+    const lower = pods.on(node).filter((pod) => pods.priority(pod) < priority);
     if (lower.length === 0) return false;
     const counters = [...new Set(limits.map(({ counter }) => counter))];
     const counted = counters.flatMap((counter) => lower.filter((pod) => counter.includes(pod)).map(() => counter));

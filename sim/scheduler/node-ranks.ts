@@ -7,6 +7,10 @@ export const STEPS = 1 << STEP_BITS;
 export class NodeRanks {
   /** No node is on a higher step. */
   top = 0;
+  /** How many nodes are above step 0. */
+  raised = 0;
+  /** By node. */
+  readonly steps: Uint8Array;
   /**
    * For each word of 32 blocks, by step, a bit for each block that has a node there. From `#nodesAt` on, by step, as
    * few are in use at a time, the nodes of each block. It is one array, since each costs the hot loop its checks.
@@ -18,6 +22,7 @@ export class NodeRanks {
 
   constructor(capacity: number) {
     const words = blockOf(blockOf(capacity)) + 1;
+    this.steps = new Uint8Array(capacity);
     this.#blocks = blockOf(capacity);
     this.#nodesAt = words * STEPS;
     this.#table = new Int32Array(this.#nodesAt + this.#blocks * STEPS);
@@ -28,7 +33,8 @@ export class NodeRanks {
   clear(): void {
     this.#table.fill(0).fill(-1, this.#nodesAt, this.#nodesAt + this.#blocks);
     this.#aboveFirst.fill(0);
-    this.top = 0;
+    this.steps.fill(0);
+    this.top = this.raised = 0;
   }
 
   on(step: number, block: number): number {
@@ -46,8 +52,10 @@ export class NodeRanks {
   }
 
   /** Arithmetic stands in for branches, which would be mispredicted. */
-  move(node: number, from: number, to: number): void {
+  move(node: number, to: number): void {
     const table = this.#table;
+    const from = this.steps[node];
+    this.steps[node] = to;
     const block = node >> BLOCK_SHIFT;
     const word = (block >> BLOCK_SHIFT) << STEP_BITS;
     const first = (this.#nodesAt + block) | 0;
@@ -58,7 +66,9 @@ export class NodeRanks {
     table[(first + Math.imul(to, this.#blocks)) | 0] |= 1 << node;
     table[word | to] |= 1 << block;
     if (to > this.top) this.top = to;
-    if (from === 0 || to === 0) setNode(this.#aboveFirst, block, table[first] !== -1);
+    if (Math.imul(from, to) !== 0) return;
+    this.raised += Number(from === 0) - Number(to === 0);
+    setNode(this.#aboveFirst, block, table[first] !== -1);
   }
 
   /** The highest step up to `limit` that has a node of the blocks from `first` to `last`, but `floor` at least. */

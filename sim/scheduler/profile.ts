@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { ResourceVector } from '../cluster/resources.ts';
 import type { Shape } from '../cluster/shape.ts';
+import type { PodSpec } from '../model/pod.ts';
 import type { PluginArgs, SchedulerProfile } from '../model/scheduler-configuration.ts';
 import type { SchedulerPlugin } from './custom-plugin.ts';
 import { DEFAULT_SCHEDULER, enabledPlugins } from './enabled-plugins.ts';
@@ -74,6 +75,11 @@ export class Profile {
 
   argsOf(plugin: string): PluginArgs {
     return this.#stated.pluginConfig?.find(({ name }) => name === plugin)?.args ?? {};
+  }
+
+  /** Whether a dynamic plugin has something to do for a pod of this spec. */
+  concerns(spec: PodSpec): boolean {
+    return [...this.dynamicFilters, ...this.dynamicScores].some(({ plugin }) => plugin.concerns(spec));
   }
 
   /** The requests that a node must have room for. */

@@ -18,11 +18,9 @@ export class ScoreCache implements ResourceScan {
   readonly #nominations: Nominations;
   /** The position of the log when it last caught up. */
   #seen = 0;
-  #scores = new Int32Array(0);
   /** The new scores of the changed nodes. */
   #fresh = new Int32Array(0);
   #ranks = new NodeRanks(0);
-  #feasibleCount = 0;
   /** A step spans more than one point if the weights call for it: this many of a score's last bits do not count. */
   #shift = 0;
 
@@ -53,7 +51,7 @@ export class ScoreCache implements ResourceScan {
   }
 
   get isAllFeasible(): boolean {
-    return this.#feasibleCount === this.#changes.nodes.rows;
+    return this.#ranks.raised === this.#changes.nodes.rows;
   }
 
   feasibleIn(block: number): number {
@@ -74,7 +72,7 @@ export class ScoreCache implements ResourceScan {
     // A sample that runs over the last row goes on from the first.
     const wraps = blockCount > 1 && blocks[blockCount - 1] <= blocks[0];
     const first = wraps ? 0 : blocks[0];
-    const last = wraps ? blockOf(this.#scores.length - 1) : blocks[blockCount - 1];
+    const last = wraps ? blockOf(ranks.steps.length - 1) : blocks[blockCount - 1];
     const floor = Math.max(0, (winners.score - bonus) >> this.#shift);
     for (let step = ranks.top + 1, isFound = false; !isFound; ) {
       step = ranks.highest(first, last, step - 1, floor);
@@ -100,20 +98,17 @@ export class ScoreCache implements ResourceScan {
   }
 
   score(node: number): number {
-    return this.#scores[node];
+    return this.#shift === 0 ? this.#ranks.steps[node] - 1 : this.demand.score(node);
   }
 
   #startOver(): void {
     const { capacity, rows } = this.#changes.nodes;
     const { fitWeight, balanceWeight } = this.demand.profile;
-    if (this.#scores.length !== capacity) {
-      this.#scores = new Int32Array(capacity);
+    if (this.#fresh.length !== capacity) {
       this.#fresh = new Int32Array(capacity);
       this.#ranks = new NodeRanks(capacity);
     } else this.#ranks.clear();
     this.#shift = 32 - Math.clz32((MAX_SCORE * (fitWeight + balanceWeight)) / (STEPS - 1));
-    this.#scores.fill(NO_ROOM);
-    this.#feasibleCount = 0;
     const nodes = new Int32Array(BLOCK_SIZE);
     for (let first = 0; first < rows; first += BLOCK_SIZE) {
       for (let index = 0; index < BLOCK_SIZE; index++) nodes[index] = first + index;
@@ -129,19 +124,13 @@ export class ScoreCache implements ResourceScan {
       for (let index = from; index < to; index++)
         if (!this.#nominations.leavesRoom(nodes[index], demand)) fresh[index - from] = NO_ROOM;
     const { admitted } = demand.rules;
-    const scores = this.#scores;
     const ranks = this.#ranks;
     const shift = this.#shift;
-    let lost = 0;
     for (let index = from; index < to; index++) {
       const node = nodes[index];
-      const score = fresh[index - from] | (((admitted[node >> BLOCK_SHIFT] >> node) & 1) - 1);
-      const old = scores[node];
-      scores[node] = score;
-      lost = (lost + (old >> 31) - (score >> 31)) | 0;
-      ranks.move(node, ((old >> shift) + 1) | 0, ((score >> shift) + 1) | 0);
+      const score = fresh[(index - from) | 0] | (((admitted[node >> BLOCK_SHIFT] >> node) & 1) - 1);
+      ranks.move(node, ((score >> shift) + 1) | 0);
     }
-    this.#feasibleCount -= lost;
   }
 
   /** Offers those of these nodes that are on the step, and returns whether there are any. */
@@ -156,7 +145,7 @@ export class ScoreCache implements ResourceScan {
   #offerEach(block: number, bits: number, bonus: number, winners: Winners): void {
     for (let rest = bits; rest !== 0; rest = withoutFirst(rest)) {
       const node = firstNodeOf(block, rest);
-      winners.offer(block, bitOf(node), this.#scores[node] + bonus);
+      winners.offer(block, bitOf(node), this.score(node) + bonus);
     }
   }
 }

@@ -61,11 +61,11 @@ export class VictimSelection {
 
   /** Lists them in the order they were placed, and returns how many they are. */
   #listBelow(priority: number, node: number): number {
-    const { shape, nextOnNode } = this.#pods;
+    const { shape, residents } = this.#pods;
     const newestFirst = this.#newestFirst;
     let all = 0;
     // The pods are looked at in a pass of their own, so that the cache misses overlap.
-    for (let pod = this.#nodes.firstPod[node]; pod !== NO_POD; pod = nextOnNode[pod]) newestFirst[all++] = pod;
+    for (let pod = residents.first(node); pod !== NO_POD; pod = residents.next(pod)) newestFirst[all++] = pod;
     let count = 0;
     while (all-- > 0) {
       this.#lower[count] = newestFirst[all];

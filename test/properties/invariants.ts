@@ -13,7 +13,7 @@ export function watchInvariants({ cluster, components, engine }) {
   cluster.watch({
     podPlaced(pod) {
       const node = pods.node[pod];
-      const residents = pods.on(nodes, node);
+      const residents = pods.on(node);
       const { spec, hostPorts } = pods.shape[pod].admitted;
       nodes.allocatable.forEach((column, resource) => {
         const requested = sum(residents.map((each) => pods.shape[each].requests[resource] ?? 0));

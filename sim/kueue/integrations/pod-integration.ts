@@ -112,7 +112,7 @@ export class PodIntegration {
   #join(pod: number, membership: Membership, rule: PodRule): PodGroup {
     const { pods } = this.#context.cluster;
     const group = this.#groups.get(membership.key) ?? this.#found(pod, membership, rule);
-    pods.record[pod] ??= group.job;
+    pods.setRecord(pod, pods.record(pod) ?? group.job);
     group.join(pod, membership, rule);
     return group;
   }

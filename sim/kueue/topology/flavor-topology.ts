@@ -150,7 +150,7 @@ export class FlavorTopology {
     const manifest = nodes.manifest[node];
     if (manifest.spec?.unschedulable || !isNodeReady(manifest)) return { leaf, capacity: undefined };
     const capacity = nodes.allocatable.map((column) => column[node]);
-    for (let pod = nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod]) {
+    for (let pod = pods.residents.first(node); pod !== NO_POD; pod = pods.residents.next(pod)) {
       const shape = pods.shape[pod];
       if (!isPlacedByKueue(shape.admitted.template.metadata)) accumulate(capacity, shape.requests, -1);
     }

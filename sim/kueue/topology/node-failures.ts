@@ -80,7 +80,7 @@ export class NodeFailures {
       return;
     }
     const isAlive = (pod: number) => this.#ungater.seatingOf[pod] === seating && !pods.has(pod, PodFlag.Deleted);
-    if (node !== NO_NODE && pods.on(nodes, node).some(isAlive)) return;
+    if (node !== NO_NODE && pods.on(node).some(isAlive)) return;
     if (RELEASE.watchesFailedNodeOnce) this.#watched.delete(node);
     if (unhealthyNode === hostname) return;
     if (unhealthyNode !== undefined) {

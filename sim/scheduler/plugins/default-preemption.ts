@@ -55,10 +55,10 @@ export class DefaultPreemption {
   /** A preemptor whose node is still being cleared, and would then do, does not look for more victims. */
   isAwaitingVictims({ nominatedNode, demand }: Attempt): boolean {
     if (nominatedNode === NO_NODE || !demand.rules.admits(nominatedNode)) return false;
-    const { pods, nodes } = this.#cluster;
+    const { pods } = this.#cluster;
     const isVictim = (pod: number) =>
       pods.priority(pod) < demand.priority && pods.details(pod).disruption === PREEMPTION;
-    return pods.on(nodes, nominatedNode).some(isVictim);
+    return pods.on(nominatedNode).some(isVictim);
   }
 
   /** For an attempt that found no node. `among`, if given, lists the only nodes where preempting could help. */
@@ -79,8 +79,8 @@ export class DefaultPreemption {
   /** Adds to `room` what the node's pods of lower priority hold. */
   addEvictable(room: Float64Array, node: number, priority: number): void {
     if (priority <= this.lowestPriority) return;
-    const { shape, nextOnNode } = this.#cluster.pods;
-    for (let pod = this.#cluster.nodes.firstPod[node]; pod !== NO_POD; pod = nextOnNode[pod]) {
+    const { shape, residents } = this.#cluster.pods;
+    for (let pod = residents.first(node); pod !== NO_POD; pod = residents.next(pod)) {
       const { admitted, requests } = shape[pod];
       if (admitted.priority < priority)
         for (let resource = 0; resource < requests.length; resource++) room[resource] += requests[resource];

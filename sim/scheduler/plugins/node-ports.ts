@@ -26,9 +26,9 @@ class PortsFilter implements NodeFilter {
   }
 
   refusal(node: number): string | undefined {
-    const { nodes, pods } = this.#cluster;
+    const { pods } = this.#cluster;
     let conflicts = this.#supposed.get(node) ?? 0;
-    for (let pod = nodes.firstPod[node]; pod !== NO_POD; pod = pods.nextOnNode[pod])
+    for (let pod = pods.residents.first(node); pod !== NO_POD; pod = pods.residents.next(pod))
       if (this.#conflicts(pod)) conflicts++;
     return conflicts > 0 ? "node(s) didn't have free ports for the requested pod ports" : undefined;
   }

@@ -100,7 +100,7 @@ test('the kept counts give the verdicts that counting every pod would', options,
         .slice(-8)) {
         const others = nodes
           .list()
-          .flatMap((node) => pods.on(nodes, node))
+          .flatMap((node) => pods.on(node))
           .filter((other) => other !== pod);
         for (const { name, filters } of run.scheduler.explain(pod).nodes.slice(-10)) {
           const passes = (plugin) => !filters.some((filter) => filter.plugin === plugin && filter.reasons.length > 0);
