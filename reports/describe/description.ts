@@ -115,7 +115,7 @@ export class Description {
     return [
       ...podLines(cluster, pod, this.inspection.pods.of(pod)),
       ...waits,
-      ...(cluster.pods.gates[pod] === 0 ? [] : this.#workloadLines(subject)),
+      ...(cluster.pods.gates(pod) === 0 ? [] : this.#workloadLines(subject)),
       ...this.#placements.lines(pod),
     ];
   }

@@ -114,7 +114,7 @@ export class Histories {
     const { pods, nodes } = this.#cluster;
     const subjects = this.wantsPod(pod) ? [this.podSubject(pod)] : [];
     if (this.#kinds.has('Node') && pods.boundAt(pod) >= 0) {
-      const node = nodeSubject(nodes.name[pods.node[pod]]);
+      const node = nodeSubject(nodes.name[pods.node(pod)]);
       if (this.wants(node)) subjects.push(node);
     }
     for (let owner = pods.owner[pod].object; owner; owner = owner.owner)

@@ -22,7 +22,7 @@ export class Placements {
     const { pods, nodes, engine } = cluster;
     this.#components = components;
     scheduler.explainPlacements(isWanted, (pod, explanation) => {
-      const chosen = nodes.name[pods.node[pod]];
+      const chosen = nodes.name[pods.node(pod)];
       const lines = [
         ...entry('Placed', `on ${chosen} at ${formatTime(engine.now)}`),
         ...explanationLines(explanation, chosen),
@@ -40,7 +40,7 @@ export class Placements {
       return section(title, entry('Placed', 'by its nodeName, without the scheduler'));
     const explanation = pods.phase[pod] === PodPhase.Pending ? scheduler.explain(pod) : undefined;
     if (!explanation) return [];
-    const whyNot = pods.gates[pod] === 0 ? scheduler.unschedulableMessage(pod) : 'it has scheduling gates';
+    const whyNot = pods.gates(pod) === 0 ? scheduler.unschedulableMessage(pod) : 'it has scheduling gates';
     return section(title, [...entry('Not Placed', whyNot), ...explanationLines(explanation)]);
   }
 
@@ -52,7 +52,7 @@ export class Placements {
       pods.isActive(pod) && pods.has(pod, PodFlag.Deleted) ? 'Terminating' : STATES[pods.phase[pod]],
     );
     const hosts = members.flatMap(
-      (pod) => pods.details(pod).nodeName ?? (pods.boundAt(pod) >= 0 ? nodes.name[pods.node[pod]] : []),
+      (pod) => pods.details(pod).nodeName ?? (pods.boundAt(pod) >= 0 ? nodes.name[pods.node(pod)] : []),
     );
     const waiting = members.find((pod) => pods.phase[pod] === PodPhase.Pending);
     const onNodes = tally(hosts).map(([node, count]) => `${node} (${counted(count, 'pod')})`);

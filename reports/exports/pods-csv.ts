@@ -31,7 +31,7 @@ export class PodsCsv implements Observer {
     if (job) csv.text(job.name);
     else csv.word('');
     csv.word(spec.clusterName);
-    csv.word(pods.boundAt(pod) >= 0 ? nodes.name[pods.node[pod]] : '');
+    csv.word(pods.boundAt(pod) >= 0 ? nodes.name[pods.node(pod)] : '');
     csv.word(this.#metrics.stateOf(pod));
     csv.word(reason);
     csv.millionths(requests[CPU] * 1000);

@@ -123,7 +123,7 @@ class ClusterMetrics implements Observer {
     const { pods } = cluster;
     for (let pod = 0; pod < pods.rows; pod++) {
       if (pods.phase[pod] !== PodPhase.Pending) continue;
-      if (pods.gates[pod] !== 0) pending.gated++;
+      if (pods.gates(pod) !== 0) pending.gated++;
       else if (pods.schedulableAt(pod) >= 0) pending.unschedulable++;
     }
     for (const [queue, count] of Object.entries(pending))

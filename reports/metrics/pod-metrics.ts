@@ -63,7 +63,7 @@ export class PodMetrics implements Observer {
     const { pods, engine } = this.cluster;
     this.bound.count(engine.now);
     this.#addSchedulingWait(pod);
-    if (this.cluster.nodes.exists[pods.node[pod]]) this.#allocate(pods.shape[pod].requests, 1);
+    if (this.cluster.nodes.exists[pods.node(pod)]) this.#allocate(pods.shape[pod].requests, 1);
   }
 
   podEvicted(pod: number, reason: string): void {
@@ -79,7 +79,7 @@ export class PodMetrics implements Observer {
     else this.counts[this.stateOf(pod)]++;
     if (!pods.has(pod, PodFlag.OwnsJob) && pods.record(pod) === undefined) this.#diagnosis.lostServicePod(pod);
     this.#close(pod, previousPhase);
-    if (previousPhase >= PodPhase.Starting && this.cluster.nodes.exists[pods.node[pod]])
+    if (previousPhase >= PodPhase.Starting && this.cluster.nodes.exists[pods.node(pod)])
       this.#allocate(pods.shape[pod].requests, -1);
   }
 
@@ -95,7 +95,7 @@ export class PodMetrics implements Observer {
   /** Now, or when the pod's node was deleted. */
   heldUntil(pod: number): number {
     const { pods, nodes, engine } = this.cluster;
-    const node = pods.node[pod];
+    const node = pods.node(pod);
     return nodes.exists[node] ? engine.now : (this.#removedAt.get(node) ?? engine.now);
   }
 
@@ -155,7 +155,7 @@ export class PodMetrics implements Observer {
   #charge(pod: number): void {
     const { pods, nodes } = this.cluster;
     const { requests } = pods.shape[pod];
-    const node = pods.node[pod];
+    const node = pods.node(pod);
     const held = Math.max(0, this.heldUntil(pod) - Math.max(0, pods.boundAt(pod)));
     const hourlyCost = nodes.pool[node]?.hourlyCost ?? 0;
     const cost = hourlyCost > 0 ? (hourlyCost * this.#shareOf(node, requests) * held) / HOUR : 0;

@@ -111,7 +111,7 @@ export function podObserver(
         pod,
         'Normal',
         'Scheduled',
-        () => `Successfully assigned ${pods.namespace(pod)}/${pods.name(pod)} to ${nodes.name[pods.node[pod]]}`,
+        () => `Successfully assigned ${pods.namespace(pod)}/${pods.name(pod)} to ${nodes.name[pods.node(pod)]}`,
       );
     },
     podStarted: (pod) => notePod(pod, 'Normal', 'Started', () => 'Started its containers'),

@@ -99,13 +99,13 @@ export class PodObjects {
     const { pods, nodes } = this.#components.cluster;
     const isBound = pods.boundAt(pod) >= 0;
     return (
-      pods.details(pod).nodeName ?? (isBound ? nodes.name[pods.node[pod]] : pods.shape[pod].admitted.spec.nodeName)
+      pods.details(pod).nodeName ?? (isBound ? nodes.name[pods.node(pod)] : pods.shape[pod].admitted.spec.nodeName)
     );
   }
 
   #gates(pod: number): PodSpec['schedulingGates'] {
     const { pods } = this.#components.cluster;
-    const gates = pods.gates[pod];
+    const gates = pods.gates(pod);
     if (gates === 0) return undefined;
     const stated = gates & Gate.Stated ? (pods.shape[pod].admitted.spec.schedulingGates ?? []) : [];
     return [...stated, ...KUEUE_GATES.filter(({ gate }) => gates & gate).map(({ name }) => ({ name }))];
@@ -139,7 +139,7 @@ export class PodObjects {
   #unboundConditions(pod: number): Condition[] | undefined {
     const { pods } = this.#components.cluster;
     const waits = (reason: string, message: string) => [{ type: 'PodScheduled', status: 'False', reason, message }];
-    if (pods.gates[pod] !== 0)
+    if (pods.gates(pod) !== 0)
       return waits('SchedulingGated', 'Scheduling is blocked due to non-empty scheduling gates');
     if (pods.phase[pod] !== PodPhase.Pending || !(pods.schedulableAt(pod) >= 0)) return undefined;
     const message = this.#components.scheduler.unschedulableMessage(pod);
@@ -176,7 +176,7 @@ export class PodObjects {
     const startedAt = pods.startedAt(pod) >= 0 ? this.#timestamp(pods.startedAt(pod)) : undefined;
     if (pods.phase[pod] === PodPhase.Running) {
       const isBackingOff =
-        !pods.has(pod, PodFlag.Ready) && pods.details(pod).restarts && cluster.nodes.isResponding[pods.node[pod]];
+        !pods.has(pod, PodFlag.Ready) && pods.details(pod).restarts && cluster.nodes.isResponding[pods.node(pod)];
       return isBackingOff ? { waiting: { reason: 'CrashLoopBackOff' } } : { running: { startedAt } };
     }
     const exitCode = pods.exitCode(pod);

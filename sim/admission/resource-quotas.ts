@@ -203,7 +203,7 @@ export class ResourceQuotas {
   #writeOffIfStuck(pod: number): void {
     const { pods, nodes, engine } = this.#cluster;
     const { deletedAt, gracePeriod = 0 } = pods.details(pod);
-    if (deletedAt === undefined || nodes.isResponding[pods.node[pod]]) return;
+    if (deletedAt === undefined || nodes.isResponding[pods.node(pod)]) return;
     const sequence = pods.sequence(pod);
     const due = Math.max(engine.now, deletedAt + 2 * gracePeriod);
     engine.call(Math.ceil(due / RESYNC_PERIOD) * RESYNC_PERIOD, () => {

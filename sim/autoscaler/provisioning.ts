@@ -162,7 +162,7 @@ export class Provisioning {
       }
       return undefined;
     };
-    const booking = firstAlike(this.#bookings.get(nodes.name[pods.node[pod]])) ?? firstAlike(this.#due);
+    const booking = firstAlike(this.#bookings.get(nodes.name[pods.node(pod)])) ?? firstAlike(this.#due);
     if (booking && --booking.count === 0) this.#cancel(booking);
   }
 }

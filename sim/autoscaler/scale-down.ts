@@ -86,10 +86,10 @@ export class ScaleDown {
       },
       nodeUpdated: (node) => this.#touch(node),
       nodeRemoved: (node) => this.#forget(node),
-      podPlaced: (pod) => this.#touch(pods.node[pod]),
-      podReleased: (pod) => this.#touch(pods.node[pod]),
+      podPlaced: (pod) => this.#touch(pods.node(pod)),
+      podReleased: (pod) => this.#touch(pods.node(pod)),
       podTerminating: (pod) => {
-        if (!nodes.isResponding[pods.node[pod]]) this.#touch(pods.node[pod]);
+        if (!nodes.isResponding[pods.node(pod)]) this.#touch(pods.node(pod));
       },
       podStarted: mayUnstick,
       objectUpdated: mayUnstick,

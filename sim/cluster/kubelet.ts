@@ -40,7 +40,7 @@ export class Kubelet {
       'foreground',
       (upcoming, count) => {
         cluster.emit.podsDue(upcoming, count);
-        return prefetchPods(this.#pods, upcoming, count);
+        return prefetchPods(this.#pods, cluster.nodes, upcoming, count);
       },
     );
     this.progress = new Progress(cluster, (pod, time) => this.#stepAt(pod, time));
@@ -139,7 +139,7 @@ export class Kubelet {
 
   #step(pod: number): void {
     const pods = this.#pods;
-    if (!this.#cluster.nodes.isResponding[pods.node[pod]]) pods.flags[pod] |= PodFlag.Overdue;
+    if (!this.#cluster.nodes.isResponding[pods.node(pod)]) pods.flags[pod] |= PodFlag.Overdue;
     else if (pods.has(pod, PodFlag.Deleted)) this.#lifecycle.stop(pod, KILLED);
     else if (pods.phase[pod] === PodPhase.Starting) {
       this.#lifecycle.markRunning(pod);

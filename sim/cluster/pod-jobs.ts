@@ -54,7 +54,7 @@ export class PodJobs {
       owner.template !== undefined &&
       recordedWait === undefined &&
       template.timing.checkpoint === 0 &&
-      this.#pods.gates[pod] === 0
+      this.#pods.gates(pod) === 0
     );
   }
 

@@ -65,7 +65,7 @@ export class PodLifecycle {
   /** Hands a new pod to its kubelet, or else to the scheduler unless it is gated. */
   dispatch(pod: number): void {
     if (this.#pods.shape[pod].admitted.namesNode === true) this.kubelet.receive(pod);
-    else if (this.#pods.gates[pod] === 0) this.#makeSchedulable(pod);
+    else if (this.#pods.gates(pod) === 0) this.#makeSchedulable(pod);
   }
 
   #admit({ template, draws, owner }: PodRequest): Shape | Refusal {
@@ -87,7 +87,7 @@ export class PodLifecycle {
     pods.setIndex(pod, request.index);
     pods.setPodSet(pod, request.podSet);
     pods.setPinnedNode(pod, request.pinnedNode);
-    pods.gates[pod] = shape.admitted.isGated === true ? Gate.Stated : 0;
+    pods.setGates(pod, shape.admitted.isGated === true ? Gate.Stated : 0);
     pods.setStartup(pod, numberOf(timing.startup, draws));
     pods.setDuration(pod, numberOf(timing.duration, draws));
     pods.setShutdown(pod, numberOf(timing.shutdown, draws));
@@ -104,9 +104,9 @@ export class PodLifecycle {
 
   ungate(pod: number, gate: number): void {
     const pods = this.#pods;
-    if ((pods.gates[pod] & gate) === 0) return;
-    pods.gates[pod] &= ~gate;
-    if (pods.gates[pod] === 0 && pods.phase[pod] === PodPhase.Pending) this.#makeSchedulable(pod);
+    if ((pods.gates(pod) & gate) === 0) return;
+    pods.setGates(pod, pods.gates(pod) & ~gate);
+    if (pods.gates(pod) === 0 && pods.phase[pod] === PodPhase.Pending) this.#makeSchedulable(pod);
   }
 
   #makeSchedulable(pod: number): void {
@@ -208,7 +208,7 @@ export class PodLifecycle {
     const { emit, engine, nodes } = this.#cluster;
     const pods = this.#pods;
     const previous = pods.phase[pod];
-    const node = pods.node[pod];
+    const node = pods.node(pod);
     const sequence = pods.sequence(pod);
     this.kubelet.forget(pod, exitCode === 0);
     this.jobs.leave(pod, exitCode === 0);

@@ -3,7 +3,7 @@ import { touchIntegers } from '../engine/touch.ts';
 /** glibc starts a large buffer 16 bytes into a page, so this far in is the start of a pair of cache lines. */
 const LINE_OFFSET = 112;
 
-// A row is 128 bytes, or two cache lines: ten doubles, and then six integers. The places are written out, as named ones would make these
+// A row is 128 bytes, or two cache lines: ten doubles, and then eight integers. The places are written out, as named ones would make these
 // methods too long for the compiler to inline them all.
 
 /** The numbers of a pod that no scan reads. They lie side by side, so that they are one trip to memory. */
@@ -147,6 +147,24 @@ export class PodRows {
 
   setJobSequence(pod: number, value: number): void {
     this.integers[pod * 32 + 25] = value;
+  }
+
+  /** Where it holds or held room, or `NO_NODE`. */
+  node(pod: number): number {
+    return this.integers[pod * 32 + 26];
+  }
+
+  setNode(pod: number, value: number): void {
+    this.integers[pod * 32 + 26] = value;
+  }
+
+  /** See `Gate`. */
+  gates(pod: number): number {
+    return this.integers[pod * 32 + 27];
+  }
+
+  setGates(pod: number, value: number): void {
+    this.integers[pod * 32 + 27] = value;
   }
 
   /** See prefetch.ts. */

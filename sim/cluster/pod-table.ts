@@ -79,8 +79,6 @@ export class PodTable extends PodRows {
   makeRecord: (pod: number) => JobRecord | undefined = () => undefined;
   phase = new Uint8Array(this.capacity);
   flags = new Uint8Array(this.capacity);
-  gates = new Uint8Array(this.capacity);
-  node = new Int32Array(this.capacity);
   readonly residents = new Residents(this);
   /** It reaches only as far as a pod has had one. */
   readonly #records: (JobRecord | undefined)[] = [];
@@ -170,7 +168,7 @@ export class PodTable extends PodRows {
     this.phase[pod] = PodPhase.Pending;
     this.flags[pod] = 0;
     this.setSequence(pod, sequence);
-    this.node[pod] = NO_NODE;
+    this.setNode(pod, NO_NODE);
     this.setCreatedAt(pod, now);
     this.setSchedulableAt(pod, Number.NaN);
     this.setBoundAt(pod, Number.NaN);
@@ -189,8 +187,6 @@ export class PodTable extends PodRows {
     this.capacity = capacity;
     this.phase = grown(this.phase, capacity);
     this.flags = grown(this.flags, capacity);
-    this.gates = grown(this.gates, capacity);
-    this.node = grown(this.node, capacity);
     this.resizeRows(capacity);
   }
 }

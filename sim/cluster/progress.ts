@@ -124,7 +124,7 @@ export class Progress {
   #lastSaveBy(members: Iterable<number>): number {
     const { pods, engine } = this.#cluster;
     let time = engine.now;
-    for (const pod of members) time = Math.min(time, this.#failedAt.get(pods.node[pod]) ?? time);
+    for (const pod of members) time = Math.min(time, this.#failedAt.get(pods.node(pod)) ?? time);
     return time;
   }
 

@@ -26,7 +26,7 @@ export class Residents {
   }
 
   add(pod: number, node: number): void {
-    this.#pods.node[pod] = node;
+    this.#pods.setNode(pod, node);
     if (this.#isLinked === true) this.#link(pod, node);
     else this.#pods.setPlacement(pod, ++this.#placements);
   }
@@ -50,7 +50,7 @@ export class Residents {
     const pods = this.#pods;
     const placed = [];
     for (let pod = 0; pod < pods.rows; pod++) if (pods.placement(pod) > 0) placed.push(pod);
-    for (const pod of placed.sort((a, b) => pods.placement(a) - pods.placement(b))) this.#link(pod, pods.node[pod]);
+    for (const pod of placed.sort((a, b) => pods.placement(a) - pods.placement(b))) this.#link(pod, pods.node(pod));
     this.#isLinked = true;
   }
 }

@@ -28,7 +28,7 @@ export class AssignedPods {
     const { pods, nodes } = this.#cluster;
     const wasBound = !Number.isNaN(pods.boundAt(pod));
     return (
-      pods.details(pod).nodeName ?? (wasBound ? nodes.name[pods.node[pod]] : pods.shape[pod].admitted.spec.nodeName)
+      pods.details(pod).nodeName ?? (wasBound ? nodes.name[pods.node(pod)] : pods.shape[pod].admitted.spec.nodeName)
     );
   }
 

@@ -72,7 +72,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
       return;
     }
     const { pods, nodes } = this.cluster;
-    if (change === 'bound' && nodes.hasNoExecuteTaint[pods.node[pod]] === 1) links.marks[pod] |= Mark.Doomed;
+    if (change === 'bound' && nodes.hasNoExecuteTaint[pods.node(pod)] === 1) links.marks[pod] |= Mark.Doomed;
     const previous = this.#mark(pod, this.#marksOf(pod));
     if (change === 'stopped' && !(previous & Mark.Dismissed)) this.#watchForLoop(pod);
     this.follow(pod, change, previous);

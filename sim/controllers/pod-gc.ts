@@ -27,7 +27,7 @@ export class PodGarbageCollector {
       nodeRemoved: (node) => this.#nodeRemoved(node),
       podOrphaned: (pod) => this.#collectIfUnclaimed(pod),
       podTerminating: (pod) => {
-        if (this.#outOfService.has(cluster.pods.node[pod])) this.#sweep.set(this.#nextPass());
+        if (this.#outOfService.has(cluster.pods.node(pod))) this.#sweep.set(this.#nextPass());
       },
     });
   }

@@ -17,7 +17,7 @@ function deletionCost(pods: PodTable, pod: number): number {
  * Among pods of about the same age, Kubernetes chooses at random; here the newest goes.
  */
 export function sortForRemoval(pods: PodTable, active: number[], crowding?: ReadonlyMap<number, number>): number[] {
-  const crowd = (pod: number) => crowding?.get(pods.node[pod]) ?? 0;
+  const crowd = (pod: number) => crowding?.get(pods.node(pod)) ?? 0;
   return active.sort(
     (a, b) =>
       maturity(pods, a) - maturity(pods, b) ||

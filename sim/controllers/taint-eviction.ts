@@ -63,7 +63,7 @@ export class TaintEviction {
   #watchPods(): void {
     const { pods } = this.#cluster;
     const changed = (pod: number) => {
-      if (this.#taints.size > 0 && this.#taints.has(pods.node[pod])) this.#pods.add(pod);
+      if (this.#taints.size > 0 && this.#taints.has(pods.node(pod))) this.#pods.add(pod);
     };
     this.#isWatchingPods = true;
     this.#cluster.watch({

@@ -7,6 +7,12 @@ export function touchIntegers(column: Int32Array, rows: Int32Array, count: numbe
   return sum;
 }
 
+export function touchBytes(column: Uint8Array, rows: Int32Array, count: number): number {
+  let sum = 0;
+  for (let next = 0; next < count; next++) sum ^= column[rows[next]];
+  return sum;
+}
+
 export function touchObjects(column: readonly unknown[], rows: Int32Array, count: number): number {
   let absent = 0;
   for (let next = 0; next < count; next++) absent += Number(column[rows[next]] === undefined);

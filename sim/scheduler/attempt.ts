@@ -10,8 +10,8 @@ const NONE: readonly never[] = [];
 
 /** One try at placing one pod: its filters, and their answers with other pods supposed on or off a node. */
 export class Attempt {
-  readonly pod: number;
-  readonly demand: Demand;
+  pod: number;
+  demand: Demand;
   /** Whether the dynamic plugins need asking. */
   readonly isInvolved: boolean;
   filters: readonly NodeFilter[] = NONE;
@@ -108,7 +108,7 @@ export class Attempt {
 
   /** As `suppose`, for the pod itself when it is placed already, and in its scores too. */
   supposeSelf(sign: number): void {
-    const node = this.#cluster.pods.node[this.pod];
+    const node = this.#cluster.pods.node(this.pod);
     const scored = new Set(this.scorers().flatMap(({ counters = NONE }) => counters));
     for (const counter of scored)
       if (!this.counters.includes(counter) && counter.includes(this.pod)) counter.shift(node, sign);

@@ -66,9 +66,13 @@ export class Demands {
     return blueprint.isInvolved;
   }
 
-  #blueprintOf({ id, spec }: AdmittedTemplate): Blueprint | undefined {
+  #blueprintOf(admitted: AdmittedTemplate): Blueprint | undefined {
+    const known = admitted.id < this.#blueprints.length ? this.#blueprints[admitted.id] : undefined;
+    return known ?? this.#compile(admitted);
+  }
+
+  #compile({ id, spec }: AdmittedTemplate): Blueprint | undefined {
     while (this.#blueprints.length <= id) this.#blueprints.push(undefined);
-    if (this.#blueprints[id]) return this.#blueprints[id];
     const profile = this.#profiles.find(({ name }) => name === (spec.schedulerName || DEFAULT_SCHEDULER));
     if (!profile) return undefined;
     this.#blueprints[id] = { rules: this.#rulesFor(profile, { spec, volumes: [] }), isInvolved: false, checkedAt: 0 };

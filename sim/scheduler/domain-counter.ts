@@ -58,7 +58,7 @@ export abstract class DomainCounter {
     const { pods } = this;
     this.#size += change;
     if (change > 0) this.lowestPriority = Math.min(this.lowestPriority, pods.priority(pod));
-    if (this.#isCurrent()) this.shift(pods.node[pod], change);
+    if (this.#isCurrent()) this.shift(pods.node(pod), change);
     if (this.waiters) for (const waiter of this.waiters) waiter.countChanged(this, change);
   }
 
@@ -73,7 +73,7 @@ export abstract class DomainCounter {
     this.#domainsAt = [0, 0];
     this.#version = topology.version;
     this.total = this.#occupied = 0;
-    if (this.#size > 0) for (const pod of this.counted()) this.shift(this.pods.node[pod], 1);
+    if (this.#size > 0) for (const pod of this.counted()) this.shift(this.pods.node(pod), 1);
   }
 
   close(): void {

@@ -25,6 +25,7 @@ export class Framework {
   readonly #cluster: Cluster;
   readonly #selection: PodSelection;
   readonly demands: Demands;
+  #spare: Attempt | undefined = undefined;
 
   constructor(cluster: Cluster, selection: PodSelection, nominations: Nominations, custom: readonly SchedulerPlugin[]) {
     const configuration = cluster.spec.scheduler;
@@ -49,8 +50,8 @@ export class Framework {
     this.demands = new Demands(cluster, this.edits, this.profiles);
   }
 
-  /** `undefined` if no profile has the pod's scheduler name. */
-  attempt(pod: number): Attempt | undefined {
+  /** `undefined` if no profile has the pod's scheduler name. One that `isBrief` lasts only until the next such. */
+  attempt(pod: number, isBrief = false): Attempt | undefined {
     const { pods } = this.#cluster;
     const demand = this.demands.of(pod);
     if (!demand) return undefined;
@@ -58,6 +59,11 @@ export class Framework {
       this.demands.isInvolved(pods.shape[pod].admitted) ||
       this.#selection.of(pod).length > 0 ||
       selectsItsPods(pods.owner[pod].object?.manifest);
-    return new Attempt(this.#cluster, this.nominations, pod, demand, isInvolved);
+    if (isInvolved || !isBrief) return new Attempt(this.#cluster, this.nominations, pod, demand, isInvolved);
+    // Without dynamic plugins, it has no other state.
+    this.#spare ??= new Attempt(this.#cluster, this.nominations, pod, demand, false);
+    this.#spare.pod = pod;
+    this.#spare.demand = demand;
+    return this.#spare;
   }
 }

@@ -28,9 +28,9 @@ export function hasNode(set: Int32Array, node: number): boolean {
   return (set[blockOf(node)] & bitOf(node)) !== 0;
 }
 
+/** V8 lifts no checks out of a loop that calls a function with a branch that was never taken. */
 export function setNode(set: Int32Array, node: number, isIn: boolean): void {
-  if (isIn) set[blockOf(node)] |= bitOf(node);
-  else set[blockOf(node)] &= ~bitOf(node);
+  set[blockOf(node)] = (set[blockOf(node)] & ~bitOf(node)) | (Number(isIn) << node);
 }
 
 export function countBits(bits: number): number {

@@ -75,13 +75,13 @@ export class Scheduler {
       nodeUpdated: (node) => this.#nodeEdited(node),
       nodeRemoved: (node) => this.#nodeEdited(node),
       podSchedulable: (pod) => this.#enqueue(pod),
-      podUpdated: (pod) => (pods.node[pod] === NO_NODE ? this.#requeue(pod) : this.#nodeFreed(pods.node[pod])),
+      podUpdated: (pod) => (pods.node(pod) === NO_NODE ? this.#requeue(pod) : this.#nodeFreed(pods.node(pod))),
       podPlaced: (pod) => {
         const priority = pods.priority(pod);
         if (priority < this.#preemption.lowestPriority) this.#preemption.lowestPriority = priority;
-        this.#nodeTaken(pods.node[pod]);
+        this.#nodeTaken(pods.node(pod));
       },
-      podReleased: (pod) => this.#nodeFreed(pods.node[pod]),
+      podReleased: (pod) => this.#nodeFreed(pods.node(pod)),
       podStopped: (pod, previousPhase) => {
         if (previousPhase === PodPhase.Pending) this.#dequeue(pod);
       },
@@ -148,7 +148,7 @@ export class Scheduler {
   }
 
   #scheduleLone(pod: number): void {
-    const attempt = this.#framework.attempt(pod);
+    const attempt = this.#framework.attempt(pod, true);
     if (attempt === undefined || this.#try(attempt, undefined)) return;
     this.#fail(this.#queue.newEntry(pod), attempt, undefined);
     this.#drain();
@@ -162,7 +162,7 @@ export class Scheduler {
 
   #schedule(entry: Entry): void {
     const queue = this.#queue;
-    const attempt = this.#framework.attempt(entry.pod);
+    const attempt = this.#framework.attempt(entry.pod, true);
     // A pod for another scheduler is never looked at.
     if (!attempt) return;
     let among: readonly number[] | undefined;

@@ -26,7 +26,7 @@ function manifestOf({ pods }: Cluster, pod: number): Pod {
       annotations: Object.fromEntries(Object.entries(annotations).filter(([, value]) => typeof value === 'string')),
       ...(creationTimestamp && { creationTimestamp }),
     },
-    spec: { ...spec, ...(pods.gates[pod] & Gate.Stated && { schedulingGates }) },
+    spec: { ...spec, ...(pods.gates(pod) & Gate.Stated && { schedulingGates }) },
   };
 }
 

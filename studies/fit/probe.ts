@@ -125,7 +125,7 @@ export class Probe {
       podPlaced: (pod) => {
         const fate = byPod.get(pod);
         if (!fate) return;
-        fate.placePod(pod, [spec.clusterName, nodes.name[pods.node[pod]]].filter(Boolean).join('/'));
+        fate.placePod(pod, [spec.clusterName, nodes.name[pods.node(pod)]].filter(Boolean).join('/'));
         // The next pod, or the next admission, may have to wait until this one is ready.
         this.#hope(PATIENCE + (pods.startup(pod) < Infinity ? pods.startup(pod) : 0));
       },

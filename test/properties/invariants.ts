@@ -12,7 +12,7 @@ export function watchInvariants({ cluster, components, engine }) {
   const { pods, nodes } = cluster;
   cluster.watch({
     podPlaced(pod) {
-      const node = pods.node[pod];
+      const node = pods.node(pod);
       const residents = pods.on(node);
       const { spec, hostPorts } = pods.shape[pod].admitted;
       nodes.allocatable.forEach((column, resource) => {
@@ -60,7 +60,7 @@ export function watchInvariants({ cluster, components, engine }) {
 function repels({ pods, nodes }, pod, other) {
   const terms =
     pods.shape[pod].admitted.spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
-  const [here, there] = [pod, other].map((each) => pods.node[each]);
+  const [here, there] = [pod, other].map((each) => pods.node(each));
   return terms.some(
     ({ topologyKey, labelSelector }) =>
       nodes.exists[here] &&

@@ -29,7 +29,7 @@ async function outcomeOf(scenario, { caches, observe } = {}) {
       const { cluster, engine } = simulation;
       const { pods, nodes } = cluster;
       cluster.watch({
-        podBound: (pod) => bindings.push(`${engine.now} ${pods.name(pod)} ${nodes.name[pods.node[pod]]}`),
+        podBound: (pod) => bindings.push(`${engine.now} ${pods.name(pod)} ${nodes.name[pods.node(pod)]}`),
       });
       observe?.(simulation);
     },

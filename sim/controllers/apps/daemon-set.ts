@@ -87,7 +87,7 @@ export class DaemonSetReconciler extends RevisedController<DaemonSet> {
   protected track(pod: number, change: PodChange | 'joined'): void {
     const { pods } = this.cluster;
     if (change === 'joined') {
-      const target = pods.node[pod] === NO_NODE ? pods.pinnedNode(pod) : pods.node[pod];
+      const target = pods.node(pod) === NO_NODE ? pods.pinnedNode(pod) : pods.node(pod);
       if (target !== NO_NODE) this.#nodeOfPod.set(pod, target);
       else this.#stranded.add(pod);
     }

@@ -64,11 +64,11 @@ export class ReplicaSetReconciler extends AppsController<ReplicaSet> {
 
   /** How many of its Deployment's pods each node has. */
   #crowding(): Map<number, number> {
-    const { phase, node } = this.cluster.pods;
+    const { pods } = this.cluster;
     const crowding = new Map<number, number>();
     for (const sibling of this.parent?.replicaSets ?? [])
       for (const pod of sibling.pods(Mark.Active))
-        if (phase[pod] > PodPhase.Binding) crowding.set(node[pod], (crowding.get(node[pod]) ?? 0) + 1);
+        if (pods.phase[pod] > PodPhase.Binding) crowding.set(pods.node(pod), (crowding.get(pods.node(pod)) ?? 0) + 1);
     return crowding;
   }
 

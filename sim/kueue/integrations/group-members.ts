@@ -77,7 +77,7 @@ export class GroupMembers {
     if (!member) return;
     this.#count(member, -1);
     member.phase = this.#pods.phase[pod];
-    const isAbandoned = this.#pods.has(pod, PodFlag.Deleted) && this.#pods.node[pod] === NO_NODE;
+    const isAbandoned = this.#pods.has(pod, PodFlag.Deleted) && this.#pods.node(pod) === NO_NODE;
     member.isRunnable &&= member.phase !== PodPhase.Failed && !isAbandoned;
     member.isReady = member.phase <= PodPhase.Running && this.#pods.has(pod, PodFlag.Ready);
     this.#count(member, 1);

@@ -61,7 +61,7 @@ export class PodIntegration {
     const candidate = parentOf(pods.owner[pod].object);
     const rule = this.rules.of(template, candidate);
     if (rule.queueName === undefined) return;
-    pods.gates[pod] |= Gate.KueueAdmission;
+    pods.setGates(pod, pods.gates(pod) | Gate.KueueAdmission);
     if (rule.isStranded) {
       this.#warnOfStranded(rule, template.namespace);
       return;

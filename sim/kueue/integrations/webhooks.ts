@@ -86,7 +86,7 @@ export class IntegrationWebhooks implements Webhook, PodWebhook {
     const { object } = pods.owner[pod];
     // The twin of a manager's pod has its Workload already.
     if (!object && pods.job(pod)?.clusterName !== undefined) {
-      pods.gates[pod] |= Gate.KueueAdmission;
+      pods.setGates(pod, pods.gates(pod) | Gate.KueueAdmission);
       return;
     }
     if (!this.#pods && !ungater.isInUse) return;

@@ -35,7 +35,7 @@ export class NodeFailures {
     this.#topologies = topologies;
     this.#task = cluster.engine.task(Phase.KueueControllers, () => this.#reviewSuspects());
     const podLeft = (pod: number) => {
-      if (this.#watched.size > 0 && this.#watched.has(cluster.pods.node[pod])) this.#suspect(cluster.pods.node[pod]);
+      if (this.#watched.size > 0 && this.#watched.has(cluster.pods.node(pod))) this.#suspect(cluster.pods.node(pod));
     };
     const nodeChanged = (node: number) => {
       const exists = cluster.nodes.exists[node];

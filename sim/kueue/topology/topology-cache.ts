@@ -191,7 +191,7 @@ export class TopologyCache implements Topologies {
       if (this.#touch(node)) this.#kueue.retryInadmissible();
     };
     const podMoved = (pod: number) => {
-      if (!isPlacedByKueue(pods.shape[pod].admitted.template.metadata)) this.#touch(pods.node[pod]);
+      if (!isPlacedByKueue(pods.shape[pod].admitted.template.metadata)) this.#touch(pods.node(pod));
     };
     this.#cluster.watch({
       nodeAdded: nodeChanged,

@@ -59,7 +59,7 @@ export class Ungater {
       pods.setPinnedNode(pod, seats.leaf.node);
       return;
     }
-    pods.gates[pod] |= Gate.KueueTopology;
+    pods.setGates(pod, pods.gates(pod) | Gate.KueueTopology);
     seating.gated ??= [];
     seating.gated.push({ pod, sequence: pods.sequence(pod), podSet, rank });
     this.#queue.add(seating);

@@ -166,7 +166,7 @@ export class DefaultPreemption {
     const forget = () => this.#tables.clear();
     this.#isWatching = true;
     const podStarted = (pod: number) => {
-      for (const table of this.#tables.values()) table?.forget(pods.node[pod]);
+      for (const table of this.#tables.values()) table?.forget(pods.node(pod));
     };
     this.#cluster.watch({ podStarted });
     objects.of('PodDisruptionBudget').watch({ added: forget, updated: forget });

@@ -66,7 +66,7 @@ export function start(documents, options = {}) {
   const { pods, nodes } = cluster;
   const log = [];
   cluster.watch({
-    podPlaced: (row) => log.push({ pod: pods.name(row), node: nodes.name[pods.node[row]], at: engine.now / SECOND }),
+    podPlaced: (row) => log.push({ pod: pods.name(row), node: nodes.name[pods.node(row)], at: engine.now / SECOND }),
     podPreempting: (victim, by) => log.push({ victim: pods.name(victim), by: pods.name(by), at: engine.now / SECOND }),
   });
   return {

@@ -35,7 +35,7 @@ test('each pod goes to the best node of its explanation, and explaining changes 
     run.scheduler.explainPlacements(
       () => true,
       (pod, explanation) => {
-        const chosen = explanation.nodes.find(({ name }) => name === nodes.name[pods.node[pod]]);
+        const chosen = explanation.nodes.find(({ name }) => name === nodes.name[pods.node(pod)]);
         expect(chosen).toMatchObject({ isFeasible: true, total: explanation.nodes[0].total });
       },
     );
@@ -120,9 +120,9 @@ function countingModel({ pods, nodes }, pod, others, node) {
     matchLabelKeys.every((key) => [undefined, pods.label(row, key)].includes(pods.label(holder, key)));
   const valueOn = (row, { topologyKey }) => nodes.labels[row][topologyKey];
   const isNear = (term, row) =>
-    valueOn(node, term) !== undefined && valueOn(node, term) === valueOn(pods.node[row], term);
+    valueOn(node, term) !== undefined && valueOn(node, term) === valueOn(pods.node(row), term);
   const isMet = (term) => {
-    const found = others.filter((row) => matches(pod, term, row) && valueOn(pods.node[row], term) !== undefined);
+    const found = others.filter((row) => matches(pod, term, row) && valueOn(pods.node(row), term) !== undefined);
     const isFirst = found.length === 0 && matches(pod, term, pod) && valueOn(node, term) !== undefined;
     return isFirst || found.some((row) => isNear(term, row));
   };
@@ -136,9 +136,9 @@ function countingModel({ pods, nodes }, pod, others, node) {
         (row) => valueOn(row, rule) !== undefined && selectsNode(specOf(pod), nodes.name[row], nodes.labels[row]),
       );
     const counted = others.filter(
-      (row) => matches(pod, rule, row) && !pods.has(row, PodFlag.Deleted) && included.includes(pods.node[row]),
+      (row) => matches(pod, rule, row) && !pods.has(row, PodFlag.Deleted) && included.includes(pods.node(row)),
     );
-    const countAt = (row) => counted.filter((other) => valueOn(pods.node[other], rule) === valueOn(row, rule)).length;
+    const countAt = (row) => counted.filter((other) => valueOn(pods.node(other), rule) === valueOn(row, rule)).length;
     const least = included.length > 0 ? Math.min(...included.map(countAt)) : 0;
     return valueOn(node, rule) !== undefined && countAt(node) + Number(matches(pod, rule, pod)) - least <= rule.maxSkew;
   };

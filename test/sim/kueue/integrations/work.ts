@@ -75,7 +75,7 @@ export function racks(cpus, { levels = [RACK, HOST], quota = 1000, ...spec } = {
 export function runningIn({ pods, nodes }, prefix = '') {
   const runs = (row) => pods.phase[row] === PodPhase.Running && !pods.has(row, PodFlag.Deleted);
   const rows = pods.list().filter((row) => runs(row) && pods.name(row).startsWith(prefix));
-  return rows.map((row) => nodes.name[pods.node[row]]).sort();
+  return rows.map((row) => nodes.name[pods.node(row)]).sort();
 }
 
 /** As `start`, with no rate limits. A step is its time and a kubectl command, or is written out. */

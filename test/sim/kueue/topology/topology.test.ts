@@ -188,7 +188,7 @@ test('on random clusters the caches change nothing, and every admitted pod finds
       const run = simulate([withPyTorch, highPriority, cluster, objects], steps, { caches });
       const { pods, nodes } = run.simulation.cluster;
       run.simulation.cluster.watch({
-        podBound: (row) => run.log.push(`${pods.name(row)} ${nodes.name[pods.node[row]]}`),
+        podBound: (row) => run.log.push(`${pods.name(row)} ${nodes.name[pods.node(row)]}`),
       });
       run.runTo(5000);
       return {
