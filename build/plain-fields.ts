@@ -13,7 +13,7 @@ export function plainFields(): Plugin {
     name: 'plain-fields',
     transform(code, file) {
       const name = path.relative('.', file).replaceAll(path.sep, '/');
-      if (!/^(?:sim|reports\/metrics)\//.test(name)) return undefined;
+      if (!/^(?:sim\/|reports\/metrics\/|scenarios\/arrivals)/.test(name)) return undefined;
       const stem = path.basename(name, '.ts').replaceAll('-', '_');
       const classes: number[] = [];
       const edits: Edit[] = [];

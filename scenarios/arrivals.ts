@@ -102,22 +102,32 @@ class ArrivalsCursor implements WorkCursor {
   }
 
   #drawAhead(): void {
-    const { count, until, hourlyRate } = this.#arrivals;
     const ahead = this.#ahead;
     const length = Math.min(MOST_AHEAD, 2 * ahead.length + 1);
     while (ahead.length < length) ahead.push({ time: Number.NaN, template: this.template, draws: this.draws.slice() });
+    this.#drawTimes();
+    this.#drawWork();
+    this.#used = 0;
+  }
+
+  #drawTimes(): void {
+    const { count, until, hourlyRate } = this.#arrivals;
+    const ahead = this.#ahead;
     let { time, index } = this;
-    for (const next of ahead) {
+    for (let next = 0; next < ahead.length; next++) {
       const interval = this.#interval();
       time = hourlyRate === undefined ? time + interval : this.#after(time, interval, hourlyRate);
-      next.time = ++index < count && time <= until ? time : Infinity;
+      ahead[next].time = ++index < count && time <= until ? time : Infinity;
     }
-    for (const next of ahead) {
+  }
+
+  #drawWork(): void {
+    const ahead = this.#ahead;
+    for (let next = 0; next < ahead.length; next++) {
       const choice = this.#templates.length > 1 ? this.#choose() : 0;
-      next.template = this.#templates[choice]();
-      this.#drawers[choice](next.draws);
+      ahead[next].template = this.#templates[choice]();
+      this.#drawers[choice](ahead[next].draws);
     }
-    this.#used = 0;
   }
 
   #choose(): number {

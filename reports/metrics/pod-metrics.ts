@@ -145,9 +145,9 @@ export class PodMetrics implements Observer {
   #allocate(requests: ResourceVector, sign: number): void {
     const { resources } = this.#capacity;
     const { now } = this.cluster.engine;
-    for (let next = 0; next < resources.length; next++) {
+    // They are in order of id, without the count of pods.
+    for (let next = 0, count = requests.length - 1; next < count; next++) {
       const { id, allocated } = resources[next];
-      if (id >= requests.length) return;
       if (requests[id] > 0) allocated.add(sign * requests[id], now);
     }
   }

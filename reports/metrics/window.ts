@@ -70,13 +70,13 @@ export class Gauge {
     if (level === 0 && since > lastArrival) return;
     this.#area += level * (now - since);
     if (now <= from) return;
-    const start = Math.max(since, from);
+    const start = since > from ? since : from;
+    if (level > this.#max) this.#max = level;
     if (start <= lastArrival) {
       this.#areaAtLastArrival = this.#areaInWindow + level * (lastArrival - start);
-      this.#maxAtLastArrival = Math.max(level, this.#max);
+      this.#maxAtLastArrival = this.#max;
     }
     this.#areaInWindow += level * (now - start);
-    if (level > this.#max) this.#max = level;
   }
 }
 

@@ -33,6 +33,8 @@ export class NodeRules extends NodeFollower {
   readonly scorers: readonly StaticScores[];
   /** Those of them that tell any nodes apart. */
   varying: readonly StaticScores[] = [];
+  readonly #filters: readonly Configured<StaticPlugin>[];
+  readonly #scored: readonly StaticScores[];
   /** By resource. */
   readonly #largest: (Largest | undefined)[] = [];
 
@@ -42,6 +44,9 @@ export class NodeRules extends NodeFollower {
     this.profile = profile;
     this.needs = needs;
     this.scorers = profile.staticScores.map((configured) => new StaticScores(configured));
+    const isConcerned = ({ plugin, args }: Configured<StaticPlugin>) => plugin.concerns?.(needs, args) ?? true;
+    this.#filters = profile.staticFilters.filter(isConcerned);
+    this.#scored = this.scorers.filter(({ configured }) => isConcerned(configured));
   }
 
   /** Changes whenever a node is edited. */
@@ -62,8 +67,10 @@ export class NodeRules extends NodeFollower {
   }
 
   suits(node: NodeFacts): boolean {
-    for (const { plugin, args } of this.profile.staticFilters)
+    for (let next = 0; next < this.#filters.length; next++) {
+      const { plugin, args } = this.#filters[next];
       if (plugin.filter?.(this.needs, node, args)) return false;
+    }
     return true;
   }
 
@@ -96,7 +103,8 @@ export class NodeRules extends NodeFollower {
     const isAdmitted = this.nodes.exists[node] === 1 && this.suits(facts);
     this.count += Number(isAdmitted) - Number(hasNode(this.admitted, node));
     setNode(this.admitted, node, isAdmitted);
-    for (const scorer of this.scorers) {
+    for (let next = 0; next < this.#scored.length; next++) {
+      const scorer = this.#scored[next];
       const { plugin, args } = scorer.configured;
       scorer.set(node, (isAdmitted && plugin.score?.(this.needs, facts, args)) || 0, this.nodes.capacity);
     }

@@ -32,6 +32,8 @@ export interface NodeFacts {
 
 /** Looks only at a node's description, so its answers are kept until the node is edited. */
 export interface StaticPlugin {
+  /** If false, it passes every node and scores none, and is not asked. */
+  concerns?(needs: NodeNeeds, args: PluginArgs): boolean;
   /** Why the node will not do. */
   filter?(needs: NodeNeeds, node: NodeFacts, args: PluginArgs): string | undefined;
   /** A raw score, which is scaled so that the sample's highest becomes 100, or 0 if `isPenalty`. */

@@ -3,6 +3,8 @@ import type { NodeAffinity, PodSpec } from '../../model/pod.ts';
 import type { NodeFacts, StaticPlugin } from '../plugin.ts';
 
 export const nodeAffinity: StaticPlugin = {
+  concerns: ({ spec }, { addedAffinity }) => Boolean(spec.nodeSelector ?? spec.affinity?.nodeAffinity ?? addedAffinity),
+
   filter({ spec }, { name, labels }, { addedAffinity }) {
     if (!matchesNodeSelector(addedAffinity?.requiredDuringSchedulingIgnoredDuringExecution, name, labels))
       return "node(s) didn't match scheduler-enforced node affinity";

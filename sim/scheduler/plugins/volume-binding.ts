@@ -7,6 +7,7 @@ import type { PersistentVolume, PersistentVolumeClaim } from '../../model/placem
 import type { StaticPlugin } from '../plugin.ts';
 
 export const volumeBinding: StaticPlugin = {
+  concerns: ({ volumes }) => volumes.length > 0,
   filter: ({ volumes }, { name, labels }) =>
     volumes.every(({ spec }) => matchesNodeSelector(spec?.nodeAffinity?.required, name, labels))
       ? undefined

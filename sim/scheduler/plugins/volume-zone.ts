@@ -12,6 +12,7 @@ const PLACES = [
 
 /** A volume's labels, which may list several zones. Nodes with no such label are taken to share one zone with it. */
 export const volumeZone: StaticPlugin = {
+  concerns: ({ volumes }) => volumes.length > 0,
   filter({ volumes }, { labels }) {
     if (volumes.length === 0 || PLACES.every(([label]) => labelOf(labels, label) === undefined)) return undefined;
     const isReachable = volumes.every(({ metadata }) => reaches(metadata.labels, labels));
