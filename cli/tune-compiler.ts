@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { isPod } from '../sim/model/pod.ts';
 import type { Scenario, WorkSource } from '../sim/model/scenario.ts';
 
+const MORE_INLINING = ['--max-inlined-bytecode-size=600', '--max-inlined-bytecode-size-cumulative=1600'];
 const LESS_INLINING = [
   '--max-inlined-bytecode-size=150',
   '--max-inlined-bytecode-size-cumulative=400',
@@ -10,11 +11,11 @@ const LESS_INLINING = [
 
 /**
  * With controllers, some 600 functions grow hot, and compiling them is up to a third of a run. V8's eager inlining
- * then costs more than it gains. Streams of bare pods keep to a quarter as many, and do gain from it.
+ * then costs more than it gains. Streams of bare pods keep to a quarter as many, and gain from more.
  */
 export function tuneCompiler({ sources, seed }: Scenario): void {
   const beginsWithPod = (source: WorkSource) =>
     source.kind === 'Arrivals' && isPod(source.open(seed).template.manifest);
   const isBare = sources.length > 0 && sources.every(beginsWithPod);
-  if (!isBare) for (const flag of LESS_INLINING) setFlagsFromString(flag);
+  for (const flag of isBare ? MORE_INLINING : LESS_INLINING) setFlagsFromString(flag);
 }
