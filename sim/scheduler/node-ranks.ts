@@ -74,12 +74,17 @@ export class NodeRanks {
   /** The highest step up to `limit` that has a node of the blocks from `first` to `last`, but `floor` at least. */
   highest(first: number, last: number, limit: number, floor: number): number {
     let best = floor;
-    for (let word = first >> BLOCK_SHIFT; word <= last >> BLOCK_SHIFT; word++) {
-      const blocks = rangeIn(word, first, last);
-      let step = limit;
-      while (step > best && (this.blocksOn(step, word) & blocks) === 0) step--;
-      if (step > best) best = step;
-    }
+    for (let word = first >> BLOCK_SHIFT; word <= last >> BLOCK_SHIFT; word++)
+      best = this.highestIn(word, rangeIn(word, first, last), limit, best);
     return best;
+  }
+
+  /** The same for some of a word's blocks. */
+  highestIn(word: number, blocks: number, limit: number, floor: number): number {
+    const table = this.#table;
+    const end = ((word << STEP_BITS) + floor) | 0;
+    for (let at = ((word << STEP_BITS) + limit) | 0; at > end; at = (at - 1) | 0)
+      if ((table[at] & blocks) !== 0) return at & (STEPS - 1);
+    return floor;
   }
 }

@@ -9,7 +9,7 @@ import { MAX_SCORE } from './plugin.ts';
 import type { Winners } from './winners.ts';
 
 /** The highest step is looked for again after 2 to the power of this many changes. */
-const TOP_PERIOD = 6;
+const TOP_PERIOD = 7;
 
 /** One demand's score on every node, and the nodes ranked by it. Step 0 is for those that are not feasible. */
 export class ScoreCache implements ResourceScan {
@@ -89,11 +89,15 @@ export class ScoreCache implements ResourceScan {
     const lastBlock = last >> BLOCK_SHIFT;
     for (let word = firstBlock >> BLOCK_SHIFT; word <= lastBlock >> BLOCK_SHIFT; word++) {
       const blocks = rangeIn(word, firstBlock, lastBlock);
-      for (let step = ranks.top, floor = Math.max(0, winners.score >> this.#shift); step > floor; step--)
-        for (let rest = ranks.blocksOn(step, word) & blocks; rest !== 0; rest &= rest - 1) {
+      const floor = Math.max(0, winners.score >> this.#shift);
+      for (let step = ranks.top + 1, isFound = false; !isFound; ) {
+        step = ranks.highestIn(word, blocks, step - 1, floor);
+        if (step <= floor) break;
+        for (let rest = ranks.blocksOn(step, word) & blocks; rest !== 0; rest = withoutFirst(rest)) {
           const block = firstNodeOf(word, rest);
-          if (this.#offerStep(block, rangeIn(block, first, last), step, 0, winners)) floor = step;
+          if (this.#offerStep(block, rangeIn(block, first, last), step, 0, winners)) isFound = true;
         }
+      }
     }
   }
 
