@@ -95,10 +95,9 @@ class Definitions {
   #selectorFault({ kind, selector = {} }: Target): string | undefined {
     const { timeline } = this.#spec;
     if (timeline.some(({ action }) => action.verb === 'patch')) return undefined;
-    const labelSets = () => (this.#byKind.get('Node') ?? []).filter(isNode).map(labelsOfNode);
     const requirements = requirementsOf(selector);
     if (kind === 'Node' && requirements.length > 0 && this.#addedLabels.length === 0)
-      return labelSets().some((labels) => matchesSelector(selector, labels))
+      return this.#byKind.get('Node')?.some((node) => isNode(node) && matchesSelector(selector, labelsOfNode(node)))
         ? undefined
         : 'no Node of the scenario matches the selector: check it against `kubecast get nodes --show-labels`';
     if (kind === 'Node') return undefined;

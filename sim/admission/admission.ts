@@ -61,8 +61,9 @@ export class Admission implements ApiAdmission {
   checkObject(manifest: Manifest, draws: Draws, previous?: Manifest): Refusal | undefined {
     // What a live cluster holds has been accepted, perhaps under the rules of another release.
     const isDumped = Boolean(manifest.metadata.creationTimestamp);
+    const checks = isDumped ? undefined : previous ? checkManifest(manifest, previous) : this.#checksOf(manifest);
     const faults =
-      (isDumped ? undefined : this.#checksOf(manifest).faults(draws)) ??
+      checks?.faults(draws) ??
       (previous && checkUpdate(manifest, previous).faults(draws));
     if (faults) return invalid(manifest.kind, faults);
     if (isKind(manifest, 'PriorityClass') && manifest.globalDefault) {

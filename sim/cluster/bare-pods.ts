@@ -11,6 +11,7 @@ import type { PodOwner } from './pod-owner.ts';
 /** Makes and names the pods that users submit from one manifest. */
 export class BarePods implements PodOwner {
   readonly object = undefined;
+  openPeers: PodOwner['openPeers'] = undefined;
   readonly template: WorkTemplate;
   readonly #cluster: Cluster;
   readonly #request: PodRequest;

@@ -18,7 +18,7 @@ export class Peers {
   readonly admitted: AdmittedTemplate;
 
   constructor(pods: PodTable, pod: number) {
-    this.sequence = pods.sequence(pod);
+    this.sequence = Math.trunc(pods.sequence(pod));
     this.owner = pods.owner[pod];
     this.admitted = pods.shape[pod].admitted;
   }
@@ -34,8 +34,6 @@ export class PeerTable {
   readonly all = new Roster<Peers>();
   readonly #pods: PodTable;
   readonly #shares: boolean;
-  /** Those that an owner's next pod may join. */
-  readonly #open = new Map<PodOwner, Peers>();
   readonly #lists = new PodLists();
   #rows = new Int32Array(0);
 
@@ -81,7 +79,7 @@ export class PeerTable {
     peers.firstPod = this.#lists.remove(peers.firstPod, pod);
     if (peers.firstPod !== NO_POD) return;
     this.all.free(peers.slot);
-    if (this.#open.get(peers.owner) === peers) this.#open.delete(peers.owner);
+    if (peers.owner.openPeers === peers) peers.owner.openPeers = undefined;
   }
 
   /** See prefetch.ts. */
@@ -100,11 +98,11 @@ export class PeerTable {
     const owner = pods.owner[pod];
     const isLikeOthers = owner.podLabels === undefined || owner.labelsPodsAlike === true;
     const mayShare = this.#shares && isLikeOthers && pods.details(pod).labels === undefined;
-    const open = mayShare ? this.#open.get(owner) : undefined;
+    const open = mayShare ? owner.openPeers : undefined;
     if (open?.admitted === pods.shape[pod].admitted) return open;
     const peers = new Peers(pods, pod);
     peers.slot = this.all.add(peers);
-    if (mayShare) this.#open.set(owner, peers);
+    if (mayShare) owner.openPeers = peers;
     return peers;
   }
 }

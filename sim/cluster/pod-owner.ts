@@ -1,6 +1,7 @@
 import type { WorkTemplate } from '../model/draws.ts';
 import type { Labels } from '../model/meta.ts';
 import type { ApiObject } from './api-object.ts';
+import type { Peers } from './peers.ts';
 
 /**
  * - `terminating`: it was deleted, and is shutting down. A pod that is removed at once skips this.
@@ -15,6 +16,8 @@ export interface PodOwner {
   readonly object: ApiObject | undefined;
   /** What its pods were submitted as, if they are bare and named after it. */
   readonly template?: WorkTemplate;
+  /** For the `PeerTable`: those that its next pod may join. */
+  openPeers?: Peers | undefined;
   /** Called only when somebody asks; `pods.index` and `pods.sequence` are there to make it from. */
   podName(pod: number): string;
   /** What it adds to the template's labels, such as a Job's name. */

@@ -39,6 +39,7 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
   activePods = 0;
   readyPods = 0;
   terminatingPods = 0;
+  openPeers: PodOwner['openPeers'] = undefined;
   /** The `Cause` for which this sync has not created all that it should. */
   protected obstacle: number | undefined = undefined;
   #newestPod = NO_POD;

@@ -7,3 +7,9 @@ export function grown<Type extends Column>(column: Type, length: number, fill = 
   if (fill !== 0) longer.fill(fill, column.length);
   return longer;
 }
+
+/** Stores into a list that may be too short. A gap or a store past the end would slow down all that reads it. */
+export function setAt<Item>(items: (Item | undefined)[], index: number, item: Item): void {
+  while (items.length <= index) items.push(undefined);
+  items[index] = item;
+}

@@ -93,15 +93,15 @@ export class CandidateTable extends NodeFollower {
     this.forget(node);
   }
 
-  #rank({ node, victims, violations }: Candidate): void {
+  #rank({ node, pods: victims, count, violations }: Candidate): void {
     const pods = this.#pods;
     const at = node * CRITERIA;
     let sum = 0;
-    for (const victim of victims) sum += pods.priority(victim) + PRIORITY_OFFSET;
+    for (let next = 0; next < count; next++) sum += pods.priority(victims[next]) + PRIORITY_OFFSET;
     this.#ranks[at + VIOLATIONS] = violations;
     this.#ranks[at + TOP_PRIORITY] = pods.priority(victims[0]);
     this.#ranks[at + PRIORITY_SUM] = sum;
-    this.#ranks[at + VICTIMS] = victims.length;
+    this.#ranks[at + VICTIMS] = count;
     this.#ranks[at + TOP_AGE] = -startOf(pods, victims[0]);
   }
 }

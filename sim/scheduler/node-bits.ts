@@ -34,9 +34,9 @@ export function setNode(set: Int32Array, node: number, isIn: boolean): void {
 }
 
 export function countBits(bits: number): number {
-  const pairs = (bits - ((bits >>> 1) & 0x55555555)) | 0;
+  const pairs = ((bits | 0) - ((bits >>> 1) & 0x55555555)) | 0;
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
 }
 
 /** Clears the lowest `count` of the bits that are set. */

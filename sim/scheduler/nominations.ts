@@ -2,6 +2,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
 import { amountIn } from '../cluster/resources.ts';
 import { grown } from '../engine/columns.ts';
+import { without } from '../engine/remove-from.ts';
 import type { Demand } from './demand.ts';
 import { BLOCK_SHIFT, bitOf, blockOf, setNode } from './node-bits.ts';
 
@@ -90,7 +91,7 @@ export class Nominations {
     const all = this.#podsOn[node];
     this.#count--;
     this.#nodeOf[pod] = NO_NODE;
-    this.#podsOn[node] = all.length === 1 ? NOBODY : all.filter((other) => other !== pod);
+    this.#podsOn[node] = all.length === 1 ? NOBODY : without(all, pod);
     setNode(this.#nodes, node, all.length > 1);
     this.#changed(node, true);
   }

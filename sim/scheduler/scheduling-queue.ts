@@ -2,7 +2,9 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
 import { PodPhase } from '../cluster/pod-table.ts';
 import { UNSHARED } from '../cluster/shape.ts';
+import { setAt } from '../engine/columns.ts';
 import type { Task } from '../engine/engine.ts';
+import { Roster } from '../engine/roster.ts';
 import type { Attempt } from './attempt.ts';
 import type { ChangeLog } from './change-log.ts';
 import type { PodView } from './custom-plugin.ts';
@@ -33,7 +35,9 @@ export class SchedulingQueue {
   readonly #order: Order;
   /** Newcomers, and the heads of woken groups. */
   readonly #active: Line<Entry>;
-  readonly #groups = new Map<GroupKey, WaitingGroup>();
+  readonly #groups = new Roster<WaitingGroup>();
+  /** Those that others can join, which leaves out nominees. */
+  readonly #byKey = new Map<GroupKey, WaitingGroup>();
   /** By pod, for those in a group. */
   readonly #entries: (Entry | undefined)[] = [];
   readonly #holds: JobHolds;
@@ -68,12 +72,12 @@ export class SchedulingQueue {
 
   /** The pods that have failed, in queue order. */
   waiting(): number[] {
-    const entries = [...this.#groups.values()].flatMap((group) => group.entries());
+    const entries = this.#groups.inOrder().flatMap((group) => group.entries());
     return entries.sort(this.#order).map(({ pod }) => pod);
   }
 
   waitingOnVolumes(): number[] {
-    const groups = [...this.#groups.values()].filter(({ hasVolumes }) => hasVolumes);
+    const groups = this.#groups.inOrder().filter(({ hasVolumes }) => hasVolumes);
     return groups.flatMap((group) => group.entries().map(({ pod }) => pod));
   }
 
@@ -100,7 +104,8 @@ export class SchedulingQueue {
       pod,
       priority: pods.priority(pod),
       since: pods.schedulableAt(pod),
-      sequence: pods.sequence(pod),
+      // As it comes from a column of doubles, it would be stored in a box of its own.
+      sequence: Math.trunc(pods.sequence(pod)),
       view: this.#hasCustomOrder ? podView(this.#cluster, pod) : undefined,
       group: undefined,
       isSpent: false,
@@ -118,7 +123,7 @@ export class SchedulingQueue {
 
   /** Puts a newcomer behind others of its kind, if any wait. */
   join(entry: Entry, attempt: Attempt): boolean {
-    const group = this.#groups.size === 0 ? undefined : this.#groups.get(groupKeyOf(this.#cluster, attempt));
+    const group = this.#byKey.size === 0 ? undefined : this.#byKey.get(groupKeyOf(this.#cluster, attempt));
     if (!group) return false;
     group.add(entry);
     this.#changed(group, 1, group.head === entry);
@@ -138,7 +143,8 @@ export class SchedulingQueue {
     const moved = entry.isSpent ? { ...entry, isSpent: false } : entry;
     if (this.join(moved, attempt)) return;
     const group = new WaitingGroup(key, attempt.demand, moved, this.#order);
-    this.#groups.set(key, group);
+    group.slot = this.#groups.add(group);
+    if (typeof key !== 'number') this.#byKey.set(key, group);
     this.room.park(group, attempt);
     this.#hold(moved, group);
   }
@@ -154,7 +160,8 @@ export class SchedulingQueue {
     this.#holds.remove(pod, group.clock);
     if (group.size === 1) {
       this.room.unpark(group);
-      this.#groups.delete(group.key);
+      this.#groups.free(group.slot);
+      if (typeof group.key !== 'number') this.#byKey.delete(group.key);
     }
     group.remove(entry);
     if (group.size > 0) this.#changed(group, -1, wasHead);
@@ -186,8 +193,7 @@ export class SchedulingQueue {
   }
 
   #hold(entry: Entry, { clock }: WaitingGroup): void {
-    while (this.#entries.length <= entry.pod) this.#entries.push(undefined);
-    this.#entries[entry.pod] = entry;
+    setAt(this.#entries, entry.pod, entry);
     this.#holds.add(entry.pod, clock);
     this.#cluster.emit.podUnschedulable(entry.pod);
   }

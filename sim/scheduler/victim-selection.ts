@@ -1,6 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Budget, DisruptionBudgets } from '../cluster/disruption-budgets.ts';
-import { NO_POD, type NodeTable } from '../cluster/node-table.ts';
+import { NO_NODE, NO_POD, type NodeTable } from '../cluster/node-table.ts';
 import type { PodTable } from '../cluster/pod-table.ts';
 import type { ResourceVector } from '../cluster/resources.ts';
 import type { Attempt } from './attempt.ts';
@@ -9,13 +9,19 @@ import type { Nominations } from './nominations.ts';
 /** Later than any time, and yet finite, so that two such starts tie. */
 const NOT_STARTED = 2 ** 53;
 
-export interface Candidate {
-  readonly node: number;
-  /** Most important first. */
-  readonly victims: readonly number[];
-  readonly violations: number;
+/** It lasts until the next is worked out, as a search looks at many. */
+export class Candidate {
+  node = NO_NODE;
+  /** The first `count` are the victims, most important first. */
+  readonly pods: number[] = [];
+  count = 0;
+  violations = 0;
   /** Whether a budget had a say, so that it can change while the node does not. */
-  readonly isBudgeted: boolean;
+  isBudgeted = false;
+
+  get victims(): number[] {
+    return this.pods.slice(0, this.count);
+  }
 }
 
 export function startOf(pods: PodTable, pod: number): number {
@@ -31,12 +37,13 @@ export class VictimSelection {
   readonly #nominations: Nominations;
   /** By resource: what the node being tried would have left with the preemptor on it. */
   #spare = new Float64Array(0);
-  /** The node's pods, and those of lower priority. Both lists are reused, and may be longer. */
-  readonly #newestFirst: number[] = [];
-  readonly #lower: number[] = [];
-  /** For `sort`, by place in its list. */
+  readonly #candidate = new Candidate();
+  /** The node's pods, newest first, with their priorities and starts. The lists are reused, and may be longer. */
+  readonly #residents: number[] = [];
   readonly #priorities: number[] = [];
   readonly #starts: number[] = [];
+  /** Places in those lists. */
+  readonly #ranking: number[] = [];
 
   constructor({ nodes, pods }: Cluster, budgets: DisruptionBudgets, nominations: Nominations) {
     this.#pods = pods;
@@ -47,56 +54,51 @@ export class VictimSelection {
 
   /** Takes all pods of lower priority off the node, then puts back each that leaves room, most important first. */
   select(attempt: Attempt, node: number): Candidate | undefined {
+    const lower = this.#candidate.pods;
     const count = this.#listBelow(attempt.demand.priority, node);
     if (count === 0 || !this.#makeRoom(attempt, node, count)) return undefined;
-    const lower = this.#lower;
     if (attempt.filters.length > 0 && !clearFilters(attempt, node, lower.slice(0, count))) return undefined;
-    this.#sort(lower, count);
     if (!this.#budgets.isEmpty) return this.#selectWithBudgets(attempt, node, lower.slice(0, count));
     let victims = 0;
     for (let next = 0; next < count; next++)
       if (!this.#reprieve(attempt, node, lower[next])) lower[victims++] = lower[next];
-    return conclude(attempt, node, lower.slice(0, victims), 0, false);
+    return this.#conclude(attempt, node, victims, 0, false);
   }
 
-  /** Lists them in the order they were placed, and returns how many they are. */
-  #listBelow(priority: number, node: number): number {
-    const { shape, residents } = this.#pods;
-    const newestFirst = this.#newestFirst;
-    let all = 0;
-    // The pods are looked at in a pass of their own, so that the cache misses overlap.
-    for (let pod = residents.first(node); pod !== NO_POD; pod = residents.next(pod)) newestFirst[all++] = pod;
+  /** Lists them in the candidate, by higher priority and then earlier start, and returns how many they are. */
+  #listBelow(limit: number, node: number): number {
+    const priorities = this.#priorities;
+    const ranking = this.#ranking;
     let count = 0;
-    while (all-- > 0) {
-      this.#lower[count] = newestFirst[all];
-      count += Number(shape[newestFirst[all]].admitted.priority < priority);
+    // In the order they were placed they are nearly sorted, so inserting is quickest.
+    for (let next = this.#readResidents(node) - 1; next >= 0; next--) {
+      if (priorities[next] >= limit) continue;
+      let at = count++;
+      for (; at > 0 && this.#outranks(next, ranking[at - 1]); at--) ranking[at] = ranking[at - 1];
+      ranking[at] = next;
+    }
+    for (let at = 0; at < count; at++) this.#candidate.pods[at] = this.#residents[ranking[at]];
+    return count;
+  }
+
+  /** One pass that decides nothing, so that the cache misses overlap. Returns how many they are. */
+  #readResidents(node: number): number {
+    const pods = this.#pods;
+    const { residents } = pods;
+    let count = 0;
+    for (let pod = residents.first(node); pod !== NO_POD; pod = residents.next(pod), count++) {
+      this.#residents[count] = pod;
+      this.#priorities[count] = pods.priority(pod);
+      this.#starts[count] = startOf(pods, pod);
     }
     return count;
   }
 
-  /** Higher priority first, then the earlier start. They are nearly in that order, so inserting is quickest. */
-  #sort(list: number[], count: number): void {
-    const pods = this.#pods;
-    const priorities = this.#priorities;
-    const starts = this.#starts;
-    // Read in one pass, so that the cache misses overlap.
-    for (let index = 0; index < count; index++) starts[index] = startOf(pods, list[index]);
-    for (let next = 0; next < count; next++) {
-      const pod = list[next];
-      const priority = pods.priority(pod);
-      const start = starts[next];
-      let at = next;
-      for (; at > 0; at--) {
-        const lead = priority - priorities[at - 1] || starts[at - 1] - start;
-        if ((lead || pods.sequence(list[at - 1]) - pods.sequence(pod)) < 0) break;
-        list[at] = list[at - 1];
-        priorities[at] = priorities[at - 1];
-        starts[at] = starts[at - 1];
-      }
-      list[at] = pod;
-      priorities[at] = priority;
-      starts[at] = start;
-    }
+  #outranks(one: number, other: number): boolean {
+    const lead = this.#priorities[one] - this.#priorities[other];
+    if (lead !== 0) return lead > 0;
+    if (this.#starts[one] !== this.#starts[other]) return this.#starts[one] < this.#starts[other];
+    return this.#pods.sequence(this.#residents[one]) < this.#pods.sequence(this.#residents[other]);
   }
 
   /** Pods that would overdraw a budget, if all before them went too, get the first chance to stay. */
@@ -106,8 +108,19 @@ export class VictimSelection {
     const isVictim = (pod: number) => !this.#reprieve(attempt, node, pod);
     const violating = guarded.filter(isVictim);
     const victims = [...violating, ...lower.filter((pod) => !guarded.includes(pod) && isVictim(pod))];
-    this.#sort(victims, victims.length);
-    return conclude(attempt, node, victims, violating.length, left.size > 0);
+    let count = 0;
+    for (const pod of lower) if (victims.includes(pod)) this.#candidate.pods[count++] = pod;
+    return this.#conclude(attempt, node, count, violating.length, left.size > 0);
+  }
+
+  #conclude(attempt: Attempt, node: number, count: number, violations: number, isBudgeted: boolean): Candidate | undefined {
+    const candidate = this.#candidate;
+    candidate.node = node;
+    candidate.count = count;
+    candidate.violations = violations;
+    candidate.isBudgeted = isBudgeted;
+    if (attempt.filters.length > 0) for (const pod of candidate.victims) attempt.suppose(pod, node, 1);
+    return count > 0 ? candidate : undefined;
   }
 
   #overdraws(pod: number, left: Map<Budget, number>): boolean {
@@ -130,7 +143,7 @@ export class VictimSelection {
       const free = this.#nodes.free(resource, node) - this.#nominations.kept(node, resource, priority, pod);
       spare[resource] = requests[resource] > 0 ? free - requests[resource] : Infinity;
     }
-    for (let next = 0; next < count; next++) add(spare, this.#pods.shape[this.#lower[next]].requests, 1);
+    for (let next = 0; next < count; next++) add(spare, this.#pods.shape[this.#candidate.pods[next]].requests, 1);
     for (let resource = 0; resource < spare.length; resource++) if (spare[resource] < 0) return false;
     return true;
   }
@@ -159,21 +172,10 @@ function fitsBeside(attempt: Attempt, node: number, pod: number): boolean {
   return false;
 }
 
-/** If the filters pass without these pods, they are left off the node for `conclude` and the reprieves to put back. */
+/** If the filters pass without these pods, they are left off the node for `#conclude` and the reprieves to put back. */
 function clearFilters(attempt: Attempt, node: number, lower: readonly number[]): boolean {
   for (const pod of lower) attempt.suppose(pod, node, -1);
   if (attempt.fits(node)) return true;
   for (const pod of lower) attempt.suppose(pod, node, 1);
   return false;
-}
-
-function conclude(
-  attempt: Attempt,
-  node: number,
-  victims: number[],
-  violations: number,
-  isBudgeted: boolean,
-): Candidate | undefined {
-  if (attempt.filters.length > 0) for (const pod of victims) attempt.suppose(pod, node, 1);
-  return victims.length > 0 ? { node, victims, violations, isBudgeted } : undefined;
 }

@@ -1,6 +1,7 @@
 import { NO_NODE } from '../cluster/node-table.ts';
 import type { Shape } from '../cluster/shape.ts';
 import type { WaitClock } from '../cluster/wait-clock.ts';
+import { NO_SLOT } from '../engine/roster.ts';
 import type { PodView } from './custom-plugin.ts';
 import type { Demand } from './demand.ts';
 import type { Level } from './level.ts';
@@ -45,12 +46,16 @@ export class WaitingGroup implements Requester {
   level: Level | undefined = undefined;
   /** The one that it is pinned or nominated to. */
   node = NO_NODE;
+  nextAtNode: WaitingGroup | undefined = undefined;
+  slot = NO_SLOT;
+  readonly sequence: number;
   leaf = NO_ROW;
   readonly #order: Order;
   #rest: Line<Entry> | undefined = undefined;
 
   constructor(key: GroupKey, { requests, rules }: Demand, head: Entry, order: Order) {
     this.key = key;
+    this.sequence = head.sequence;
     this.request = requests;
     this.hasVolumes = rules.needs.volumes.length > 0;
     this.head = head;

@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
+import { setAt } from '../engine/columns.ts';
 import type { Task } from '../engine/engine.ts';
 import { removeFrom } from '../engine/remove-from.ts';
 import type { Attempt } from './attempt.ts';
@@ -20,7 +21,6 @@ import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts'
 const CROWD = 8;
 /** Up to this many sums of free room outlast their levels, since a short queue comes and goes all the time. */
 const MOST_IDLE_POOLS = 64;
-const NOBODY: readonly WaitingGroup[] = [];
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -40,8 +40,8 @@ export class WaitingRoom {
     undefined,
     undefined,
   ];
-  /** Groups by the node that they are pinned or nominated to. A list is replaced when it changes. */
-  readonly #byNode: (readonly WaitingGroup[])[] = [];
+  /** By node, the first of the groups that are pinned or nominated to it. */
+  readonly #byNode: (WaitingGroup | undefined)[] = [];
   /** Groups that failed on the nodes freed so far, and are out of their trees until more are or none is left. */
   #passedOver: WaitingGroup[] = [];
 
@@ -121,7 +121,7 @@ export class WaitingRoom {
   }
 
   nodeFreed(node: number): void {
-    if (node < this.#byNode.length) for (const group of this.#byNode[node]) this.#wake(group);
+    for (let group = this.#firstAt(node); group; group = this.#firstAt(node)) this.#wake(group);
     if (this.#levels.length === 0) return;
     this.#freed.add(node);
     this.#readmit();
@@ -166,15 +166,21 @@ export class WaitingRoom {
     else group.clock.set(this.#causeOf(attempt), now);
   }
 
+  #firstAt(node: number): WaitingGroup | undefined {
+    return node < this.#byNode.length ? this.#byNode[node] : undefined;
+  }
+
   #joinNode(group: WaitingGroup): void {
-    const byNode = this.#byNode;
-    while (byNode.length <= group.node) byNode.push(NOBODY);
-    byNode[group.node] = byNode[group.node].length === 0 ? [group] : [...byNode[group.node], group];
+    group.nextAtNode = this.#firstAt(group.node);
+    setAt(this.#byNode, group.node, group);
   }
 
   #leaveNode(group: WaitingGroup): void {
-    const all = this.#byNode[group.node];
-    this.#byNode[group.node] = all.length === 1 ? NOBODY : all.filter((other) => other !== group);
+    let before = this.#byNode[group.node];
+    while (before && before.nextAtNode !== group) before = before === group ? undefined : before.nextAtNode;
+    if (before) before.nextAtNode = group.nextAtNode;
+    else this.#byNode[group.node] = group.nextAtNode;
+    group.nextAtNode = undefined;
   }
 
   #readmit(): void {

@@ -13,11 +13,13 @@ import {
   checkRuntimeClass,
 } from './policies.ts';
 
-/** A Pod's spec is checked later, once it has its defaults. */
-export function checkManifest(manifest: Manifest): Checks {
+/** A Pod's spec is checked later, once it has its defaults. Metadata that an update leaves alone has been checked. */
+export function checkManifest(manifest: Manifest, previous?: Manifest): Checks {
   const checks = new Checks();
-  checkSubdomain(checks, 'metadata.name', manifest.metadata.name);
-  checkLabels(checks, 'metadata.labels', manifest.metadata.labels);
+  if (manifest.metadata !== previous?.metadata) {
+    checkSubdomain(checks, 'metadata.name', manifest.metadata.name);
+    checkLabels(checks, 'metadata.labels', manifest.metadata.labels);
+  }
   if (isKind(manifest, 'Job')) checkJob(checks, manifest);
   if (isKind(manifest, 'CronJob')) checkCronJob(checks, manifest);
   if (isKind(manifest, 'Deployment')) checkDeployment(checks, manifest);
