@@ -2,13 +2,10 @@ export const NO_SLOT = -1;
 
 /** A collection whose members remember their slots, which spares the hashing of a `Set` as many come and go. */
 export class Roster<Member extends { readonly sequence: number }> {
+  size = 0;
   readonly #members: (Member | undefined)[] = [];
   readonly #freeSlots: number[] = [];
   #ordered: readonly Member[] | undefined = undefined;
-
-  get size(): number {
-    return this.#members.length - this.#freeSlots.length;
-  }
 
   /** Slots are reused, so this may be a later member. */
   at(slot: number): Member | undefined {
@@ -19,6 +16,7 @@ export class Roster<Member extends { readonly sequence: number }> {
   add(member: Member): number {
     const slot = this.#freeSlots.pop() ?? this.#members.length;
     this.#members[slot] = member;
+    this.size++;
     this.#ordered = undefined;
     return slot;
   }
@@ -27,6 +25,7 @@ export class Roster<Member extends { readonly sequence: number }> {
   free(slot: number): void {
     this.#members[slot] = undefined;
     this.#freeSlots.push(slot);
+    this.size--;
     this.#ordered = undefined;
   }
 

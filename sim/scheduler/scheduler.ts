@@ -13,10 +13,9 @@ import { FreedNodes } from './freed-nodes.ts';
 import { Inspector } from './inspector.ts';
 import { NodeSearch } from './node-search.ts';
 import { Nominations } from './nominations.ts';
-import { DefaultPreemption, PREEMPTION } from './plugins/default-preemption.ts';
+import { type Choice, DefaultPreemption, PREEMPTION } from './plugins/default-preemption.ts';
 import { ResourceScans } from './resource-scans.ts';
 import { SchedulingQueue } from './scheduling-queue.ts';
-import type { Candidate } from './victim-selection.ts';
 import type { Entry } from './waiting-group.ts';
 
 /** Kinds whose changes can alter the rules that waiting pods were judged by. */
@@ -205,7 +204,7 @@ export class Scheduler {
     if (candidate) this.#preempt(entry.pod, candidate);
   }
 
-  #preempt(preemptor: number, { node, victims }: Candidate): void {
+  #preempt(preemptor: number, { node, victims }: Choice): void {
     const cluster = this.#cluster;
     const { pods, nodes, lifecycle } = cluster;
     for (const other of this.#nominations.on(node)) {

@@ -10,10 +10,16 @@ import type { Demand } from '../demand.ts';
 import { blockOf, countBits, dropBits, firstNodeOf, withoutFirst } from '../node-bits.ts';
 import { NodeSample } from '../node-sample.ts';
 import type { Nominations } from '../nominations.ts';
-import { type Candidate, VictimSelection } from '../victim-selection.ts';
+import { VictimSelection } from '../victim-selection.ts';
 
 export const PREEMPTION = 'PreemptionByScheduler';
 const MOST_TABLES = 16;
+
+export interface Choice {
+  readonly node: number;
+  /** Most important first. */
+  readonly victims: readonly number[];
+}
 
 /** Whether the node would hold these requests if it were empty. */
 export function couldHold({ allocatable }: NodeTable, node: number, requests: ResourceVector): boolean {
@@ -62,7 +68,7 @@ export class DefaultPreemption {
   }
 
   /** For an attempt that found no node. `among`, if given, lists the only nodes where preempting could help. */
-  choose(attempt: Attempt, among: readonly number[] | undefined): Candidate | undefined {
+  choose(attempt: Attempt, among: readonly number[] | undefined): Choice | undefined {
     const { demand } = attempt;
     if (demand.priority <= this.lowestPriority || !attempt.mayPreempt) return undefined;
     if (!this.#isWatching) this.#watch();
@@ -73,7 +79,8 @@ export class DefaultPreemption {
     const best = this.#bestNode(attempt, potential, table);
     if (best === NO_NODE) return undefined;
     this.#offset = this.#random();
-    return this.#selection.select(attempt, best);
+    const victims = this.#selection.select(attempt, best)?.victims;
+    return victims && { node: best, victims };
   }
 
   /** Adds to `room` what the node's pods of lower priority hold. */

@@ -68,7 +68,7 @@ export class InterPodAffinity implements DynamicPlugin {
     this.#holders = new TermHolders(context.counters, (pod) => this.#terms.of(pod)?.held ?? NONE);
     cluster.watch({
       podCreated: (pod) => {
-        if (this.#pods.shape[pod].admitted.hasPodAffinity === true) this.#adopt(pod);
+        if (this.#hasTerms(pod)) this.#adopt(pod);
       },
     });
   }
@@ -78,7 +78,7 @@ export class InterPodAffinity implements DynamicPlugin {
   }
 
   addFilters(pod: number, _args: PluginArgs, filters: NodeFilter[]): void {
-    const terms = this.#terms.of(pod);
+    const terms = this.#hasTerms(pod) ? this.#terms.of(pod) : undefined;
     if (terms) {
       for (const counter of terms.needed) filters.push(affinityLimit(counter, pod, terms));
       for (const counter of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
@@ -97,6 +97,10 @@ export class InterPodAffinity implements DynamicPlugin {
     for (const { effect, counter } of this.#holders.facing(pod))
       if (effect !== 'shuns') pulls.push({ counter, weight: effect === 'needs' ? hardPodAffinityWeight : effect });
     return pulls.length > 0 ? new AffinityScorer(pulls) : undefined;
+  }
+
+  #hasTerms(pod: number): boolean {
+    return this.#pods.shape[pod].admitted.hasPodAffinity === true;
   }
 
   /** The API server fixes the values of `matchLabelKeys` when the pod is created. */
@@ -125,8 +129,8 @@ export class InterPodAffinity implements DynamicPlugin {
   #watch(): void {
     this.#isWatching = true;
     this.#context.cluster.watch({
-      podPlaced: (pod) => this.#holders.podPlaced(pod),
-      podReleased: (pod) => this.#holders.podReleased(pod),
+      podPlaced: (pod) => this.#hasTerms(pod) && this.#holders.podPlaced(pod),
+      podReleased: (pod) => this.#hasTerms(pod) && this.#holders.podReleased(pod),
     });
   }
 
