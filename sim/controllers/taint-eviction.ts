@@ -2,7 +2,6 @@ import { type Cluster, Phase } from '../cluster/cluster.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
 import { PodFlag } from '../cluster/pod-table.ts';
 import { tolerates } from '../cluster/tolerations.ts';
-import { Alarm } from '../engine/alarm.ts';
 import { WorkQueue } from '../engine/work-queue.ts';
 import { SECOND } from '../model/duration.ts';
 import type { Taint } from '../model/node.ts';
@@ -29,7 +28,9 @@ export class TaintEviction {
   readonly #assigned: AssignedPods;
   /** The NoExecute taints of the nodes that have any. */
   readonly #taints = new Map<number, Taint[]>();
-  readonly #timers = new Map<number, Alarm>();
+  /** By pod. */
+  readonly #timers = new Map<number, { event: number; time: number }>();
+  readonly #handlers: { active: number; stopped: number };
   readonly #pods: WorkQueue<number>;
   #isWatchingPods = false;
 
@@ -37,6 +38,11 @@ export class TaintEviction {
     this.#cluster = cluster;
     this.#assigned = assigned;
     this.#pods = new WorkQueue(cluster.engine, Phase.Nodes, (pod) => this.#syncPod(pod));
+    const evict = (pod: number) => {
+      this.#timers.delete(pod);
+      cluster.lifecycle.delete(pod, { disruption: 'DeletionByTaintManager' });
+    };
+    this.#handlers = { active: cluster.engine.handler(evict), stopped: cluster.engine.handler(evict, 'housekeeping') };
     const nodes = new WorkQueue<number>(cluster.engine, Phase.Nodes, (node) => this.#syncNode(node));
     cluster.watch({
       nodeAdded: (node) => {
@@ -52,7 +58,8 @@ export class TaintEviction {
 
   #syncNode(node: number): void {
     const taints = this.#cluster.nodes.taints[node].filter(({ effect }) => effect === 'NoExecute');
-    if (isSame(taints, this.#taints.get(node))) return;
+    const known = this.#taints.get(node) ?? [];
+    if (taints.length === known.length && isSame(taints, known)) return;
     if (taints.length > 0) this.#taints.set(node, taints);
     else this.#taints.delete(node);
     if (!this.#isWatchingPods) this.#watchPods();
@@ -94,16 +101,11 @@ export class TaintEviction {
   }
 
   #evictAt(pod: number, time: number): void {
-    const { pods, engine, lifecycle } = this.#cluster;
-    this.#timers.get(pod)?.cancel();
-    this.#timers.delete(pod);
-    if (time === Infinity) return;
-    const evict = () => {
-      this.#timers.delete(pod);
-      lifecycle.delete(pod, { disruption: 'DeletionByTaintManager' });
-    };
-    const timer = new Alarm(engine, evict, pods.isActive(pod) ? 'foreground' : 'housekeeping');
-    this.#timers.set(pod, timer);
-    timer.set(time);
+    const { pods, engine } = this.#cluster;
+    const timer = this.#timers.get(pod);
+    if (timer) engine.cancel(timer.event);
+    const handler = pods.isActive(pod) ? this.#handlers.active : this.#handlers.stopped;
+    if (time === Infinity) this.#timers.delete(pod);
+    else this.#timers.set(pod, { event: engine.schedule(Math.max(time, engine.now), handler, pod), time });
   }
 }

@@ -2,7 +2,7 @@ import { NO_NODE } from '../cluster/node-table.ts';
 import type { PodTable } from '../cluster/pod-table.ts';
 import { type ChangeLog, NodeFollower } from './change-log.ts';
 import { bitOf, blockOf, firstNodeOf, setNode, withoutFirst } from './node-bits.ts';
-import { type Candidate, startOf } from './victim-selection.ts';
+import type { Candidate } from './victim-selection.ts';
 
 /** Raises each priority above 0, so that more victims always make a larger sum. */
 const PRIORITY_OFFSET = 2 ** 31;
@@ -93,7 +93,7 @@ export class CandidateTable extends NodeFollower {
     this.forget(node);
   }
 
-  #rank({ node, pods: victims, count, violations }: Candidate): void {
+  #rank({ node, pods: victims, count, violations, topStart }: Candidate): void {
     const pods = this.#pods;
     const at = node * CRITERIA;
     let sum = 0;
@@ -102,6 +102,6 @@ export class CandidateTable extends NodeFollower {
     this.#ranks[at + TOP_PRIORITY] = pods.priority(victims[0]);
     this.#ranks[at + PRIORITY_SUM] = sum;
     this.#ranks[at + VICTIMS] = count;
-    this.#ranks[at + TOP_AGE] = -startOf(pods, victims[0]);
+    this.#ranks[at + TOP_AGE] = -topStart;
   }
 }

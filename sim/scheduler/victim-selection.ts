@@ -5,9 +5,7 @@ import type { PodTable } from '../cluster/pod-table.ts';
 import type { ResourceVector } from '../cluster/resources.ts';
 import type { Attempt } from './attempt.ts';
 import type { Nominations } from './nominations.ts';
-
-/** Later than any time, and yet finite, so that two such starts tie. */
-const NOT_STARTED = 2 ** 53;
+import { StartTimes } from './start-times.ts';
 
 /** It lasts until the next is worked out, as a search looks at many. */
 export class Candidate {
@@ -15,6 +13,8 @@ export class Candidate {
   /** The first `count` are the victims, most important first. */
   readonly pods: number[] = [];
   count = 0;
+  /** When the first started. */
+  topStart = Number.NaN;
   violations = 0;
   /** Whether a budget had a say, so that it can change while the node does not. */
   isBudgeted = false;
@@ -22,11 +22,6 @@ export class Candidate {
   get victims(): number[] {
     return this.pods.slice(0, this.count);
   }
-}
-
-export function startOf(pods: PodTable, pod: number): number {
-  const start = pods.startedAt(pod);
-  return Number.isNaN(start) ? NOT_STARTED : start;
 }
 
 /** Works out whom a pod would have to evict from one node. */
@@ -37,6 +32,7 @@ export class VictimSelection {
   readonly #nominations: Nominations;
   /** By resource: what the node being tried would have left with the preemptor on it. */
   #spare = new Float64Array(0);
+  readonly #startTimes: StartTimes;
   readonly #candidate = new Candidate();
   /** The node's pods, newest first, with their priorities and starts. The lists are reused, and may be longer. */
   readonly #residents: number[] = [];
@@ -45,9 +41,10 @@ export class VictimSelection {
   /** Places in those lists. */
   readonly #ranking: number[] = [];
 
-  constructor({ nodes, pods }: Cluster, budgets: DisruptionBudgets, nominations: Nominations) {
-    this.#pods = pods;
-    this.#nodes = nodes;
+  constructor(cluster: Cluster, budgets: DisruptionBudgets, nominations: Nominations) {
+    this.#pods = cluster.pods;
+    this.#nodes = cluster.nodes;
+    this.#startTimes = new StartTimes(cluster);
     this.#budgets = budgets;
     this.#nominations = nominations;
   }
@@ -89,7 +86,7 @@ export class VictimSelection {
     for (let pod = residents.first(node); pod !== NO_POD; pod = residents.next(pod), count++) {
       this.#residents[count] = pod;
       this.#priorities[count] = pods.priority(pod);
-      this.#starts[count] = startOf(pods, pod);
+      this.#starts[count] = this.#startTimes.of(pod);
     }
     return count;
   }
@@ -117,6 +114,7 @@ export class VictimSelection {
     const candidate = this.#candidate;
     candidate.node = node;
     candidate.count = count;
+    candidate.topStart = this.#startTimes.of(candidate.pods[0]);
     candidate.violations = violations;
     candidate.isBudgeted = isBudgeted;
     if (attempt.filters.length > 0) for (const pod of candidate.victims) attempt.suppose(pod, node, 1);

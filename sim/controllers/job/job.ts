@@ -177,8 +177,20 @@ export class JobReconciler extends BatchController<Job> {
 
   #followEnd(pod: number, change: PodChange, previous: number): void {
     if (change === 'stopped' && this.#restarts > 0) this.#restarts -= this.cluster.pods.details(pod).restarts ?? 0;
-    this.requestSync();
-    if (previous & Mark.Settled || (change === 'terminating' && this.#plan.waitsForTermination)) return;
+    const succeeded = this.#succeeded;
+    if (!(previous & Mark.Settled || (change === 'terminating' && this.#plan.waitsForTermination)))
+      this.#settle(pod, change, previous);
+    if (this.#succeeded === succeeded || !this.#onlyWaits()) this.requestSync();
+  }
+
+  /** Whether a sync would find nothing to do but wait for its other pods. */
+  #onlyWaits(): boolean {
+    const isPlain = this.follower === undefined && this.#indexes === undefined && !this.record.isGang;
+    const isUndisturbed = this.obstacle === undefined && this.verdict === undefined && this.propagation === undefined;
+    return isPlain && isUndisturbed && this.activePods > 0 && this.activePods === this.wanted;
+  }
+
+  #settle(pod: number, change: PodChange, previous: number): void {
     this.loop.links.marks[pod] |= Mark.Settled;
     if (previous & Mark.Dismissed || change === 'removed') this.#indexes?.vacate(this.cluster.pods.index(pod));
     else if (this.cluster.pods.phase[pod] === PodPhase.Succeeded) this.#countSuccess(pod);

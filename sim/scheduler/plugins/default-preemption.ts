@@ -10,7 +10,7 @@ import type { Demand } from '../demand.ts';
 import { blockOf, countBits, dropBits, firstNodeOf, withoutFirst } from '../node-bits.ts';
 import { NodeSample } from '../node-sample.ts';
 import type { Nominations } from '../nominations.ts';
-import { VictimSelection } from '../victim-selection.ts';
+import { type Candidate, VictimSelection } from '../victim-selection.ts';
 
 export const PREEMPTION = 'PreemptionByScheduler';
 const MOST_TABLES = 16;
@@ -33,7 +33,10 @@ export class DefaultPreemption {
   lowestPriority = Infinity;
   readonly #cluster: Cluster;
   readonly #changes: ChangeLog;
-  readonly #selection: VictimSelection;
+  readonly #budgets: DisruptionBudgets;
+  readonly #nominations: Nominations;
+  /** Made on first use, as it follows every pod from then on. */
+  #selection: VictimSelection | undefined = undefined;
   readonly #random: Random;
   /** Where the next search starts, as a share of the nodes. Only a success draws anew, so failures leave no trace. */
   #offset: number;
@@ -47,13 +50,13 @@ export class DefaultPreemption {
   #potentialAsOf = 0;
   /** The same, among a few. */
   readonly #fewPotential = new NodeSample();
-  #isWatching = false;
 
   constructor(cluster: Cluster, changes: ChangeLog, budgets: DisruptionBudgets, nominations: Nominations) {
     this.#cluster = cluster;
     this.#changes = changes;
     this.#scratch = new CandidateTable(changes, cluster.pods);
-    this.#selection = new VictimSelection(cluster, budgets, nominations);
+    this.#budgets = budgets;
+    this.#nominations = nominations;
     this.#random = cluster.engine.random(`preemption/${cluster.spec.clusterName}`);
     this.#offset = this.#random();
   }
@@ -71,7 +74,6 @@ export class DefaultPreemption {
   choose(attempt: Attempt, among: readonly number[] | undefined): Choice | undefined {
     const { demand } = attempt;
     if (demand.priority <= this.lowestPriority || !attempt.mayPreempt) return undefined;
-    if (!this.#isWatching) this.#watch();
     const few = attempt.pinnedNode === NO_NODE ? among : [attempt.pinnedNode];
     const potential = few ? this.#potentialAmong(few, demand) : this.#potentialNodes(demand);
     if (potential.found === 0) return undefined;
@@ -79,7 +81,7 @@ export class DefaultPreemption {
     const best = this.#bestNode(attempt, potential, table);
     if (best === NO_NODE) return undefined;
     this.#offset = this.#random();
-    const victims = this.#selection.select(attempt, best)?.victims;
+    const victims = this.#select(attempt, best)?.victims;
     return victims && { node: best, victims };
   }
 
@@ -129,9 +131,14 @@ export class DefaultPreemption {
     const unknown = table === this.#scratch ? bits : bits & ~table.known[block];
     for (let rest = unknown; rest !== 0; rest = withoutFirst(rest)) {
       const node = firstNodeOf(block, rest);
-      table.set(node, this.#selection.select(attempt, node));
+      table.set(node, this.#select(attempt, node));
     }
     return bits & table.candidates[block];
+  }
+
+  #select(attempt: Attempt, node: number): Candidate | undefined {
+    this.#selection ??= this.#watch();
+    return this.#selection.select(attempt, node);
   }
 
   #potentialNodes(demand: Demand): NodeSample {
@@ -168,14 +175,14 @@ export class DefaultPreemption {
   }
 
   /** What else the choice of victims rests on: when pods started, and which budgets cover them. */
-  #watch(): void {
+  #watch(): VictimSelection {
     const { pods, objects } = this.#cluster;
     const forget = () => this.#tables.clear();
-    this.#isWatching = true;
     const podStarted = (pod: number) => {
       for (const table of this.#tables.values()) table?.forget(pods.node(pod));
     };
     this.#cluster.watch({ podStarted });
     objects.of('PodDisruptionBudget').watch({ added: forget, updated: forget });
+    return new VictimSelection(this.#cluster, this.#budgets, this.#nominations);
   }
 }
