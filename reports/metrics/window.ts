@@ -70,7 +70,7 @@ export class Gauge {
     if (level === 0 && since > lastArrival) return;
     this.#area += level * (now - since);
     if (now <= from) return;
-    const start = since > from ? since : from;
+    const start = Math.max(since, from);
     if (level > this.#max) this.#max = level;
     if (start <= lastArrival) {
       this.#areaAtLastArrival = this.#areaInWindow + level * (lastArrival - start);

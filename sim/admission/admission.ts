@@ -62,9 +62,7 @@ export class Admission implements ApiAdmission {
     // What a live cluster holds has been accepted, perhaps under the rules of another release.
     const isDumped = Boolean(manifest.metadata.creationTimestamp);
     const checks = isDumped ? undefined : previous ? checkManifest(manifest, previous) : this.#checksOf(manifest);
-    const faults =
-      checks?.faults(draws) ??
-      (previous && checkUpdate(manifest, previous).faults(draws));
+    const faults = checks?.faults(draws) ?? (previous && checkUpdate(manifest, previous).faults(draws));
     if (faults) return invalid(manifest.kind, faults);
     if (isKind(manifest, 'PriorityClass') && manifest.globalDefault) {
       const { name = manifest.metadata.name } = this.pods.classes.globalDefault() ?? {};

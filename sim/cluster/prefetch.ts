@@ -1,5 +1,5 @@
-import type { NodeTable } from './node-table.ts';
 import { touchBytes, touchObjects } from '../engine/touch.ts';
+import type { NodeTable } from './node-table.ts';
 import type { PodTable } from './pod-table.ts';
 import { UNSHARED } from './shape.ts';
 

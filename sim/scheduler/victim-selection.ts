@@ -110,7 +110,13 @@ export class VictimSelection {
     return this.#conclude(attempt, node, count, violating.length, left.size > 0);
   }
 
-  #conclude(attempt: Attempt, node: number, count: number, violations: number, isBudgeted: boolean): Candidate | undefined {
+  #conclude(
+    attempt: Attempt,
+    node: number,
+    count: number,
+    violations: number,
+    isBudgeted: boolean,
+  ): Candidate | undefined {
     const candidate = this.#candidate;
     candidate.node = node;
     candidate.count = count;
