@@ -12,7 +12,7 @@ import { defineCommand } from './command.ts';
 import { ASSERT_FLAG, outFlag, outputFlag, printVerdicts, screenOf } from './output.ts';
 import { withProgress } from './progress.ts';
 import { buildOptionsOf, pathsOf, printWarnings, scenarioFilesAndFlags } from './scenario-flags.ts';
-import { tuneCompiler } from './tune-compiler.ts';
+import { deferCompiling, tuneCompiler } from './tune-compiler.ts';
 
 function flags(parser: Argv) {
   return scenarioFilesAndFlags(parser)
@@ -36,13 +36,17 @@ export default defineCommand(flags, async (args) => {
   const scenario = await loadScenario(pathsOf(args), { ...buildOptionsOf(args), plugins });
   for (const assertion of assertions) refuseUncheckable(assertion, scenario);
   tuneCompiler(scenario);
+  const resumeCompiling = deferCompiling();
   const prometheus = output === 'prometheus' ? await import('../reports/exports/prometheus.ts') : undefined;
   let metrics: PrometheusMetrics | undefined;
   const observe = (simulation: Simulation) => {
     metrics = prometheus && new prometheus.PrometheusMetrics(simulation);
   };
   const summary = await withProgress(({ signal, show }) => {
-    const onProgress = (progress: RunProgress) => show(progress.share, describe(progress));
+    const onProgress = (progress: RunProgress) => {
+      resumeCompiling();
+      show(progress.share, describe(progress));
+    };
     return run(scenario, { out, detail, plugins, signal, observe, onProgress });
   });
   if (!summary) return;

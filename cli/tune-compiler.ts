@@ -8,8 +8,8 @@ const LESS_INLINING = [
   '--max-inlined-bytecode-size-cumulative=400',
   '--no-turbo-loop-peeling',
 ];
-/** Node 20 compiles each small function by itself at once, though its callers soon take it in. Later ones lack the flag. */
-const NO_EARLY_COMPILING = process.versions.v8.startsWith('11.3.') ? ['--max-bytecode-size-for-early-opt=0'] : [];
+/** Node 20 has only a slow optimizing compiler. Later releases have a quick one too, and lack its flags. */
+const IS_NODE_20 = process.versions.v8.startsWith('11.3.');
 
 /**
  * With controllers, some 600 functions grow hot, and compiling them is up to a third of a run. V8's eager inlining
@@ -19,5 +19,14 @@ export function tuneCompiler({ sources, seed }: Scenario): void {
   const beginsWithPod = (source: WorkSource) =>
     source.kind === 'Arrivals' && isPod(source.open(seed).template.manifest);
   const isBare = sources.length > 0 && sources.every(beginsWithPod);
-  for (const flag of [...(isBare ? MORE_INLINING : LESS_INLINING), ...NO_EARLY_COMPILING]) setFlagsFromString(flag);
+  for (const flag of isBare ? MORE_INLINING : LESS_INLINING) setFlagsFromString(flag);
+}
+
+/** Code that runs once for each node would be compiled just as it ends. Returns what to call when the nodes are there. */
+export function deferCompiling(): () => void {
+  if (!IS_NODE_20) return () => {};
+  // For good, as a small function is soon compiled with its callers.
+  setFlagsFromString('--max-bytecode-size-for-early-opt=0');
+  setFlagsFromString('--ticks-before-optimization=50');
+  return () => setFlagsFromString('--ticks-before-optimization=3');
 }

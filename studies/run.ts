@@ -24,7 +24,7 @@ export interface RunOptions extends Pick<SimulationOptions, 'seed' | 'plugins' |
   out?: string | undefined;
   /** Also writes pods.csv, events.csv and trace.json into `out`. Default: false. */
   detail?: boolean | undefined;
-  /** Called several times a second. */
+  /** Called after the first few steps, and then several times a second. */
   onProgress?: ((progress: RunProgress) => void) | undefined;
   /** Stops the run, which then rejects with the signal's reason and writes nothing. */
   signal?: AbortSignal | undefined;
@@ -61,7 +61,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
   const files = out === undefined ? out : new (await import('../reports/run-files.ts')).RunFiles(out, collector);
   try {
     files?.open(detail);
-    for (let pausedAt = performance.now(); !simulation.endedBecause; ) {
+    for (let pausedAt = -Infinity; !simulation.endedBecause; ) {
       if (simulation.advance(files?.timeline.nextAt ?? Infinity, STEPS_AT_A_TIME)) files?.timeline.sample();
       if (performance.now() - pausedAt < MILLISECONDS_BETWEEN_PAUSES) continue;
       onProgress?.(progressOf(collector));
