@@ -8,18 +8,19 @@ const LESS_INLINING = [
   '--max-inlined-bytecode-size-cumulative=400',
   '--no-turbo-loop-peeling',
 ];
+const LONG_STREAM = 500_000;
 /** Node 20 has only a slow optimizing compiler. Later releases have a quick one too, and lack its flags. */
 const IS_NODE_20 = process.versions.v8.startsWith('11.3.');
 
 /**
  * With controllers, some 600 functions grow hot, and compiling them is up to a third of a run. V8's eager inlining
- * then costs more than it gains. Streams of bare pods keep to a quarter as many, and gain from more.
+ * then costs more than it gains. Streams of bare pods keep to a quarter as many, and long ones gain from more.
  */
 export function tuneCompiler({ sources, seed }: Scenario): void {
   const beginsWithPod = (source: WorkSource) =>
     source.kind === 'Arrivals' && isPod(source.open(seed).template.manifest);
-  const isBare = sources.length > 0 && sources.every(beginsWithPod);
-  for (const flag of isBare ? MORE_INLINING : LESS_INLINING) setFlagsFromString(flag);
+  const count = sources.reduce((sum, source) => sum + (source.count ?? Infinity), 0);
+  for (const flag of count >= LONG_STREAM && sources.every(beginsWithPod) ? MORE_INLINING : LESS_INLINING) setFlagsFromString(flag);
 }
 
 /** Code that runs once for each node would be compiled just as it ends. Returns what to call when the nodes are there. */

@@ -2,6 +2,7 @@ import { touchIntegers } from '../engine/touch.ts';
 
 /** glibc starts a large buffer 16 bytes into a page, so this far in is the start of a pair of cache lines. */
 const LINE_OFFSET = 112;
+const MOST_RESERVED = 64 * 2 ** 20;
 
 // A row is 128 bytes, or two cache lines: ten doubles, and then eight integers. The places are written out, as named ones would make these
 // methods too long for the compiler to inline them all.
@@ -173,7 +174,10 @@ export class PodRows {
   }
 
   protected resizeRows(capacity: number): void {
-    const buffer = new ArrayBuffer(LINE_OFFSET + capacity * 128);
+    const bytes = capacity * 128;
+    if (bytes <= this.doubles.byteLength) return;
+    // Pages that are never touched cost nothing, and each copy does.
+    const buffer = new ArrayBuffer(LINE_OFFSET + Math.max(bytes, Math.min(4 * bytes, MOST_RESERVED)));
     const doubles = new Float64Array(buffer, LINE_OFFSET);
     doubles.set(this.doubles);
     this.doubles = doubles;
