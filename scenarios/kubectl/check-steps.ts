@@ -24,6 +24,11 @@ function* labelPairsIn(value: unknown, field = ''): Generator<string> {
     for (const [key, child] of Object.entries(value)) yield* labelPairsIn(child, key);
 }
 
+function* pooledNodes({ nodePools }: ClusterSpec): Generator<Node> {
+  for (const pool of nodePools)
+    for (let index = 0; index < Math.max(pool.count, pool.autoscale?.max ?? 0); index++) yield pool.node(index);
+}
+
 /** All that a scenario may ever hold. What a Trace, a patch or an autoscaler could bring gets the benefit of the doubt. */
 class Definitions {
   readonly #spec: ClusterSpec;
@@ -32,29 +37,46 @@ class Definitions {
   readonly #byName = new Map<string, Manifest>();
   /** `namespace/name` of each namespaced object and source. */
   readonly #owners = new Set<string>();
+  /** Those that have not been added yet. */
+  readonly #pooled: Generator<Node>;
   readonly #addedLabels: Labels[];
   #labelPairs: Set<string> | undefined;
 
   constructor(spec: ClusterSpec, written: Iterable<Manifest>) {
     const actions = spec.timeline.map(({ action }) => action);
-    const pooled = spec.nodePools.flatMap((pool) =>
-      Array.from({ length: Math.max(pool.count, pool.autoscale?.max ?? 0) }, (_, index): Node => pool.node(index)),
-    );
     this.#spec = spec;
+    this.#pooled = pooledNodes(spec);
     this.#manifests = [...written, ...actions.flatMap((action) => ('manifests' in action ? action.manifests : []))];
     this.#addedLabels = actions.flatMap((action) => (action.verb === 'label' ? [action.set] : []));
-    for (const manifest of [...this.#manifests, ...pooled]) {
-      const { kind, metadata } = manifest;
-      if (!this.#byKind.has(kind)) this.#byKind.set(kind, []);
-      this.#byKind.get(kind)?.push(manifest);
-      this.#byName.set(objectKey(kind, metadata), manifest);
-      if (metadata.namespace && kind !== 'Pod') this.#owners.add(`${metadata.namespace}/${metadata.name}`);
-    }
+    for (const manifest of this.#manifests) this.#add(manifest);
     for (const { namespace, name } of spec.sources) this.#owners.add(`${namespace}/${name}`);
+  }
+
+  #add(manifest: Manifest): void {
+    const { kind, metadata } = manifest;
+    if (!this.#byKind.has(kind)) this.#byKind.set(kind, []);
+    this.#byKind.get(kind)?.push(manifest);
+    this.#byName.set(objectKey(kind, metadata), manifest);
+    if (metadata.namespace && kind !== 'Pod') this.#owners.add(`${metadata.namespace}/${metadata.name}`);
+  }
+
+  /** Adds the pools' nodes up to the first that will do, as they may be many. */
+  #hasNode(isWanted: (node: Node) => boolean): boolean {
+    if (this.#byKind.get('Node')?.some((node) => isNode(node) && isWanted(node))) return true;
+    for (let next = this.#pooled.next(); !next.done; next = this.#pooled.next()) {
+      this.#add(next.value);
+      if (isWanted(next.value)) return true;
+    }
+    return false;
+  }
+
+  #addNodes(kind: string): void {
+    if (kind === 'Node') for (const node of this.#pooled) this.#add(node);
   }
 
   /** One manifest that the target may stand for. */
   sample({ kind, namespace, name, selector = {} }: Target): Manifest | undefined {
+    this.#addNodes(kind);
     const named = this.#byName.get(objectKey(kind, { namespace, name }));
     return named ?? this.#byKind.get(kind)?.find(({ metadata }) => matchesSelector(selector, metadata.labels ?? {}));
   }
@@ -66,6 +88,7 @@ class Definitions {
   }
 
   #nameFault({ kind, namespace }: Target, name: string): string | undefined {
+    this.#addNodes(kind);
     if (this.#byName.has(objectKey(kind, { namespace, name })) || this.#mayBeMade(kind, namespace, name))
       return undefined;
     const others = (this.#byKind.get(kind) ?? []).map(({ metadata }) => metadata);
@@ -97,7 +120,7 @@ class Definitions {
     if (timeline.some(({ action }) => action.verb === 'patch')) return undefined;
     const requirements = requirementsOf(selector);
     if (kind === 'Node' && requirements.length > 0 && this.#addedLabels.length === 0)
-      return this.#byKind.get('Node')?.some((node) => isNode(node) && matchesSelector(selector, labelsOfNode(node)))
+      return this.#hasNode((node) => matchesSelector(selector, labelsOfNode(node)))
         ? undefined
         : 'no Node of the scenario matches the selector: check it against `kubecast get nodes --show-labels`';
     if (kind === 'Node') return undefined;

@@ -65,6 +65,8 @@ export class PodSelection {
   readonly #index: LabelIndex;
   /** By the peers' slots. */
   readonly #members = new SlotSets<Selection>();
+  /** A term acquires its query twice in a row. */
+  #newest: Selection | undefined = undefined;
   #count = 0;
   #isWatching = false;
 
@@ -101,17 +103,23 @@ export class PodSelection {
   /** Equal queries share a selection, which lasts until each has been released. */
   acquire(query: PodQuery): Selection {
     if (!this.#isWatching) this.#watch();
-    const key = keyOf(query);
-    let selection = this.#selections.get(key);
-    if (!selection) {
-      const bucket = this.#index.bucketFor(query);
-      selection = new Selection(this.#count++, key, query, bucket);
-      this.#selections.set(key, selection);
-      if (bucket.selections) bucket.selections.push(selection);
-      else bucket.selections = [selection];
-      for (const peers of this.#peersAt(this.#index.slotsIn(bucket))) this.#admitIfMatched(peers, selection);
-    }
+    const newest = this.#newest;
+    const selection = newest?.query === query && newest.users > 0 ? newest : this.#selectionFor(query);
     selection.users++;
+    return selection;
+  }
+
+  #selectionFor(query: PodQuery): Selection {
+    const key = keyOf(query);
+    const known = this.#selections.get(key);
+    if (known) return known;
+    const bucket = this.#index.bucketFor(query);
+    const selection = new Selection(this.#count++, key, query, bucket);
+    this.#newest = selection;
+    this.#selections.set(key, selection);
+    if (bucket.selections) bucket.selections.push(selection);
+    else bucket.selections = [selection];
+    for (const peers of this.#peersAt(this.#index.slotsIn(bucket))) this.#admitIfMatched(peers, selection);
     return selection;
   }
 

@@ -34,3 +34,9 @@ export class ResourceIndex {
 export function amountIn(vector: ResourceVector, resource: number): number {
   return resource < vector.length ? vector[resource] : 0;
 }
+
+/** Adds (1) or takes away (-1) amounts, as far as `sum` reaches. */
+export function addAmounts(sum: Float64Array, amounts: ResourceVector, sign: number): void {
+  const width = Math.min(amounts.length, sum.length);
+  for (let resource = 0; resource < width; resource++) sum[resource] += sign * amounts[resource];
+}

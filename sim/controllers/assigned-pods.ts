@@ -42,7 +42,7 @@ export class AssignedPods {
       finished.set(name, (finished.get(name) ?? new Set<number>()).add(pod));
     };
     const remove = (pod: number) => {
-      const name = this.#nodeNames.get(pod);
+      const name = this.#nodeNames.size > 0 ? this.#nodeNames.get(pod) : undefined;
       if (name === undefined) return;
       this.#nodeNames.delete(pod);
       finished.get(name)?.delete(pod);

@@ -98,8 +98,8 @@ export class FreedNodes {
     if (this.#room.length < allocatable.length) this.#room = new Float64Array(allocatable.length);
     const room = this.#room;
     for (let resource = 0; resource < allocatable.length; resource++)
-      room[resource] =
-        load[node * loadStride + Load.Free + resource] - this.#nominations.kept(node, resource, priority);
+      room[resource] = load[node * loadStride + Load.Free + resource];
+    this.#nominations.withhold(room, node, priority);
     if (mayPreempt) this.#preemption.addEvictable(room, node, priority);
     return room;
   }

@@ -1,6 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { NO_NODE, NO_POD } from '../cluster/node-table.ts';
-import { amountIn } from '../cluster/resources.ts';
+import { addAmounts } from '../cluster/resources.ts';
 import { grown } from '../engine/columns.ts';
 import { without } from '../engine/remove-from.ts';
 import type { Demand } from './demand.ts';
@@ -18,6 +18,7 @@ export class Nominations {
   readonly #podsOn: (readonly number[])[] = [];
   #nodes = new Int32Array(0);
   #count = 0;
+  #spare = new Float64Array(0);
 
   constructor(cluster: Cluster, changed: (node: number, isFreed: boolean) => void) {
     this.#cluster = cluster;
@@ -42,14 +43,13 @@ export class Nominations {
     return (this.inBlock(blockOf(node)) & bitOf(node)) === 0 ? NOBODY : this.#podsOn[node];
   }
 
-  /** How much of a resource is kept from a pod of this priority, by nominees other than `asker`. */
-  kept(node: number, resource: number, priority: number, asker = NO_POD): number {
-    if ((this.inBlock(blockOf(node)) & bitOf(node)) === 0) return 0;
-    const { pods } = this.#cluster;
-    let amount = 0;
-    for (const pod of this.on(node))
-      if (pod !== asker && pods.priority(pod) >= priority) amount += amountIn(pods.shape[pod].requests, resource);
-    return amount;
+  /** Takes from the room, by resource, what nominees other than `asker` keep from a pod of this priority. */
+  withhold(room: Float64Array, node: number, priority: number, asker = NO_POD): void {
+    const nominees = this.on(node);
+    for (let next = 0; next < nominees.length; next++) {
+      const { admitted, requests } = this.#cluster.pods.shape[nominees[next]];
+      if (nominees[next] !== asker && admitted.priority >= priority) addAmounts(room, requests, -1);
+    }
   }
 
   /** Whether the requests fit beside the node's pods and nominees. */
@@ -63,11 +63,11 @@ export class Nominations {
   }
 
   #hasRoomBesideNominees(node: number, { requests, priority }: Demand): boolean {
-    const { nodes } = this.#cluster;
-    for (let id = 0; id < requests.length; id++) {
-      const free = nodes.free(id, node);
-      if (requests[id] > 0 && requests[id] > free - this.kept(node, id, priority)) return false;
-    }
+    if (this.#spare.length < requests.length) this.#spare = new Float64Array(requests.length);
+    const spare = this.#spare;
+    for (let id = 0; id < requests.length; id++) spare[id] = this.#cluster.nodes.free(id, node);
+    this.withhold(spare, node, priority);
+    for (let id = 0; id < requests.length; id++) if (requests[id] > 0 && requests[id] > spare[id]) return false;
     return true;
   }
 

@@ -8,7 +8,7 @@ import type { Profile } from './profile.ts';
 import { ScoreCache } from './score-cache.ts';
 
 const MOST_CACHES = 64;
-/** So many demands get a cache at their first search, as most runs have few. */
+/** So many demands get a cache at their first search, as most runs have few, and keep it while there are no others. */
 const FIRST_CACHES = 8;
 /** Scoring a changed node costs about as much as bounding 2 to the power of this many. */
 const BOUNDS_PER_SCORE = 2;
@@ -24,6 +24,8 @@ export class ResourceScans {
   readonly #nominations: Nominations;
   readonly #usesCaches: boolean;
   readonly #caches: ScoreCache[] = [];
+  /** How many have searched. */
+  #demands = 0;
   readonly #bounded = new Map<Profile, BoundedScan>();
 
   constructor(changes: ChangeLog, nominations: Nominations, usesCaches: boolean) {
@@ -36,13 +38,15 @@ export class ResourceScans {
   for(demand: Demand, nodesToFind: number): ResourceScan {
     if (this.#usesCaches === false) return new ExactScan(demand, this.#nominations);
     const { position } = this.#changes;
+    if (demand.lastSearch === 0) this.#demands++;
     const allowed = Math.max(LEAST_GAP_ALLOWED, nodesToFind >> BOUNDS_PER_SCORE);
     const gap = Math.min(position - demand.lastSearch, FIRST_GAP * allowed);
     if (demand.lastSearch === 0)
       demand.searchGap = this.#caches.length < FIRST_CACHES && demand.shape.id !== UNSHARED ? 0 : FIRST_GAP * allowed;
     else demand.searchGap += (gap - demand.searchGap) >> GAP_MEMORY;
     demand.lastSearch = position;
-    return demand.searchGap <= allowed ? this.#cacheFor(demand) : this.#boundedFor(demand);
+    const isOneOfFew = this.#demands <= FIRST_CACHES && demand.cacheSlot >= 0;
+    return isOneOfFew || demand.searchGap <= allowed ? this.#cacheFor(demand) : this.#boundedFor(demand);
   }
 
   #cacheFor(demand: Demand): ScoreCache {

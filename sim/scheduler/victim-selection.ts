@@ -2,7 +2,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { Budget, DisruptionBudgets } from '../cluster/disruption-budgets.ts';
 import { NO_NODE, NO_POD, type NodeTable } from '../cluster/node-table.ts';
 import type { PodTable } from '../cluster/pod-table.ts';
-import type { ResourceVector } from '../cluster/resources.ts';
+import { addAmounts } from '../cluster/resources.ts';
 import type { Attempt } from './attempt.ts';
 import type { Nominations } from './nominations.ts';
 import { StartTimes } from './start-times.ts';
@@ -143,11 +143,11 @@ export class VictimSelection {
   #makeRoom({ pod, demand: { requests, priority } }: Attempt, node: number, count: number): boolean {
     if (this.#spare.length !== requests.length) this.#spare = new Float64Array(requests.length);
     const spare = this.#spare;
-    for (let resource = 0; resource < spare.length; resource++) {
-      const free = this.#nodes.free(resource, node) - this.#nominations.kept(node, resource, priority, pod);
-      spare[resource] = requests[resource] > 0 ? free - requests[resource] : Infinity;
-    }
-    for (let next = 0; next < count; next++) add(spare, this.#pods.shape[this.#candidate.pods[next]].requests, 1);
+    for (let resource = 0; resource < spare.length; resource++)
+      spare[resource] = requests[resource] > 0 ? this.#nodes.free(resource, node) - requests[resource] : Infinity;
+    this.#nominations.withhold(spare, node, priority, pod);
+    for (let next = 0; next < count; next++)
+      addAmounts(spare, this.#pods.shape[this.#candidate.pods[next]].requests, 1);
     for (let resource = 0; resource < spare.length; resource++) if (spare[resource] < 0) return false;
     return true;
   }
@@ -158,14 +158,9 @@ export class VictimSelection {
     const width = Math.min(requests.length, spare.length);
     for (let resource = 0; resource < width; resource++) if (requests[resource] > spare[resource]) return false;
     if (attempt.filters.length > 0 && !fitsBeside(attempt, node, pod)) return false;
-    add(spare, requests, -1);
+    addAmounts(spare, requests, -1);
     return true;
   }
-}
-
-function add(spare: Float64Array, requests: ResourceVector, sign: number): void {
-  const width = Math.min(requests.length, spare.length);
-  for (let resource = 0; resource < width; resource++) spare[resource] += sign * requests[resource];
 }
 
 /** If the filters pass with this pod back on the node, it is left there. */

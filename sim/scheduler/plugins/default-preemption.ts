@@ -1,7 +1,7 @@
 import type { Cluster } from '../../cluster/cluster.ts';
 import type { DisruptionBudgets } from '../../cluster/disruption-budgets.ts';
 import { NO_NODE, NO_POD, type NodeTable } from '../../cluster/node-table.ts';
-import type { ResourceVector } from '../../cluster/resources.ts';
+import { addAmounts, type ResourceVector } from '../../cluster/resources.ts';
 import type { Random } from '../../engine/random.ts';
 import type { Attempt } from '../attempt.ts';
 import { CandidateTable } from '../candidate-table.ts';
@@ -91,8 +91,7 @@ export class DefaultPreemption {
     const { shape, residents } = this.#cluster.pods;
     for (let pod = residents.first(node); pod !== NO_POD; pod = residents.next(pod)) {
       const { admitted, requests } = shape[pod];
-      if (admitted.priority < priority)
-        for (let resource = 0; resource < requests.length; resource++) room[resource] += requests[resource];
+      if (admitted.priority < priority) addAmounts(room, requests, 1);
     }
   }
 
