@@ -9,7 +9,7 @@ const FEW = 32;
 /** The nodes that gained room since the parked groups were last offered any: no other node can take one of those. */
 export class FreedNodes {
   readonly #nodes: NodeTable;
-  readonly #nominations: Nominations;
+  readonly nominations: Nominations;
   readonly #preemption: DefaultPreemption;
   readonly #list: number[] = [];
   readonly #isListed: boolean[] = [];
@@ -21,7 +21,7 @@ export class FreedNodes {
 
   constructor(nodes: NodeTable, nominations: Nominations, preemption: DefaultPreemption) {
     this.#nodes = nodes;
-    this.#nominations = nominations;
+    this.nominations = nominations;
     this.#preemption = preemption;
   }
 
@@ -99,7 +99,7 @@ export class FreedNodes {
     const room = this.#room;
     for (let resource = 0; resource < allocatable.length; resource++)
       room[resource] = load[node * loadStride + Load.Free + resource];
-    this.#nominations.withhold(room, node, priority);
+    this.nominations.withhold(room, node, priority);
     if (mayPreempt) this.#preemption.addEvictable(room, node, priority);
     return room;
   }

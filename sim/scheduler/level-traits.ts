@@ -32,12 +32,12 @@ export interface LevelTraits {
   readonly isPlain: boolean;
 }
 
-export function traitsOf(attempt: Attempt, isInCrowd: boolean): LevelTraits {
+/** Each of the attempt's limits is either its group's `own` to watch, or one of the level's `limits`. */
+export function traitsOf(attempt: Attempt, own: readonly DomainLimit[], limits: readonly DomainLimit[]): LevelTraits {
   const { rules, priority, requests } = attempt.demand;
   const { isPlain } = attempt;
   const mayPreempt = mayFindVictims(attempt);
-  const fences = isInCrowd || attempt.limits.length === 0 ? NONE : firmLimits(attempt).flatMap(fenceOf);
-  const limits = isInCrowd ? attempt.limits : NONE;
+  const fences = own.length === 0 ? NONE : firmLimits(attempt, own).flatMap(fenceOf);
   const resources = [];
   let oversize = -1;
   let key = `${rules.id} ${priority} ${mayPreempt} ${isPlain}`;
@@ -57,8 +57,8 @@ export function mayFindVictims({ mayPreempt, nominatedNode }: Attempt): boolean 
   return mayPreempt && nominatedNode === NO_NODE;
 }
 
-/** The limits that preempting cannot get round. */
-export function firmLimits({ limits, mayPreempt, demand }: Attempt): DomainLimit[] {
+/** Those that preempting cannot get round. */
+export function firmLimits({ mayPreempt, demand }: Attempt, limits: readonly DomainLimit[]): DomainLimit[] {
   return limits.filter((limit) => !mayPreempt || limit.isFirmFor(demand.priority));
 }
 

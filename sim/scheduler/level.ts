@@ -3,6 +3,7 @@ import type { NodeTable } from '../cluster/node-table.ts';
 import type { PodTable } from '../cluster/pod-table.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
 import type { LevelTraits } from './level-traits.ts';
+import type { Nominations } from './nominations.ts';
 import type { PooledRoom } from './pooled-room.ts';
 import { RequestTree } from './request-tree.ts';
 import { Rooms } from './rooms.ts';
@@ -20,13 +21,21 @@ export class Level {
   /** How many of the nodes that were freed since then they take in. */
   roomsAdded = 0;
   readonly #pooled: PooledRoom;
+  readonly #nominations: Nominations;
   readonly #podTable: PodTable;
   /** The sum of its pods' requests, for each of its resources. */
   readonly #wanted: Float64Array;
   /** Whether preempting could lower a count of its limits. */
   #mayClear = false;
 
-  constructor(traits: LevelTraits, pooled: PooledRoom, order: Order, { pods, engine }: Cluster) {
+  constructor(
+    traits: LevelTraits,
+    pooled: PooledRoom,
+    order: Order,
+    { pods, engine }: Cluster,
+    nominations: Nominations,
+  ) {
+    this.#nominations = nominations;
     this.traits = traits;
     this.tree = new RequestTree(traits.resources, order === prioritySort ? undefined : (a, b) => order(a.head, b.head));
     this.rooms = new Rooms(traits.resources);
@@ -66,7 +75,7 @@ export class Level {
     if (!rules.admits(node)) return false;
     if (fences.length + this.traits.limits.length === 0) return true;
     for (const { domains, closed } of fences) if (closed.includes(domains.of[node])) return false;
-    return this.#isWithinLimits(node) || (this.#mayClear && this.#couldClear(node));
+    return this.#passes(node) || (this.#mayClear && this.#couldClear(node));
   }
 
   #updateLimits(): void {
@@ -78,20 +87,33 @@ export class Level {
     return true;
   }
 
-  /** Whether the limits would hold without the node's pods of lower priority. */
+  /** As in an attempt, the limits must hold both with the node's nominees and without. */
+  #passes(node: number): boolean {
+    if (!this.#isWithinLimits(node)) return false;
+    return this.#nominations.on(node).length === 0 || this.#passesWithNominees(node);
+  }
+
+  #passesWithNominees(node: number): boolean {
+    const nominees = this.#nominations.on(node).filter((pod) => this.#podTable.priority(pod) >= this.traits.priority);
+    return this.#supposing(nominees, node, 1, () => this.#isWithinLimits(node));
+  }
+
+  /** Whether they would without the node's pods of lower priority. */
   #couldClear(node: number): boolean {
-    const { limits, priority } = this.traits;
-    const pods = this.#podTable;
-    const lower = pods.on(node).filter((pod) => pods.priority(pod) < priority);
-    if (lower.length === 0) return false;
-    const counters = [...new Set(limits.map(({ counter }) => counter))];
-    const counted = counters.flatMap((counter) => lower.filter((pod) => counter.includes(pod)).map(() => counter));
-    for (const counter of counted) counter.shift(node, -1);
+    const lower = this.#podTable.on(node).filter((pod) => this.#podTable.priority(pod) < this.traits.priority);
+    return lower.length > 0 && this.#supposing(lower, node, -1, () => this.#passes(node));
+  }
+
+  /** Asks with these pods put on the node (1) or taken off it (-1). */
+  #supposing(pods: readonly number[], node: number, sign: number, ask: () => boolean): boolean {
+    const counters = [...new Set(this.traits.limits.map(({ counter }) => counter))];
+    const counted = counters.flatMap((counter) => pods.filter((pod) => counter.includes(pod)).map(() => counter));
+    for (const counter of counted) counter.shift(node, sign);
     this.#updateLimits();
-    const isClear = this.#isWithinLimits(node);
-    for (const counter of counted) counter.shift(node, 1);
+    const answer = ask();
+    for (const counter of counted) counter.shift(node, -sign);
     this.#updateLimits();
-    return isClear;
+    return answer;
   }
 
   /** Its pods that would fit into the free room put together wait for fragments, and the rest for the scarcest resource. */

@@ -17,10 +17,11 @@ import { PooledRoom } from './pooled-room.ts';
 import { NO_ROW } from './request-tree.ts';
 import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts';
 
-/** With this many groups on each of its counters, waking them one by one would be quadratic. */
+/** With this many groups on a counter, waking them one by one would be quadratic. */
 const CROWD = 8;
 /** Up to this many sums of free room outlast their levels, since a short queue comes and goes all the time. */
 const MOST_IDLE_POOLS = 64;
+const NO_LIMITS: readonly DomainLimit[] = [];
 
 /** Keeps each parked group where the change that could help it will find it, and says why it waits. */
 export class WaitingRoom {
@@ -155,10 +156,11 @@ export class WaitingRoom {
     group.isParked = true;
     group.node = pinnedNode === NO_NODE ? nominatedNode : pinnedNode;
     if (group.node !== NO_NODE) this.#joinNode(group);
-    const isInCrowd = group.node === NO_NODE && limits.length > 0 && limits.every(isCrowded);
-    if (isInCrowd || (pinnedNode === NO_NODE && !this.#isShutOut(attempt)))
-      this.#enter(group, this.#traitsOf(attempt, isInCrowd));
-    if (!isInCrowd) this.#groupWatches.add(group, limits, group.level !== undefined);
+    const shared = group.node === NO_NODE && limits.length > 0 ? limits.filter(isCrowded) : NO_LIMITS;
+    const own = shared.length > 0 ? limits.filter((limit) => !isCrowded(limit)) : limits;
+    if (pinnedNode === NO_NODE && !this.#isShutOut(attempt, own))
+      this.#enter(group, limits.length > 0 ? traitsOf(attempt, own, shared) : this.#traitsOf(attempt));
+    this.#groupWatches.add(group, own, group.level !== undefined);
     if (attempt.isPlain) group.clock = group.level?.clock;
     else group.clock ??= new WaitClock(Cause.Held, now);
     if (!group.clock) return;
@@ -194,7 +196,7 @@ export class WaitingRoom {
     let level = this.#levelsByKey.get(key);
     if (!level) {
       const pooled = this.#pooled.get(traits.rules) ?? new PooledRoom(this.#changes, traits.rules);
-      level = new Level(traits, pooled, this.#order, this.#cluster);
+      level = new Level(traits, pooled, this.#order, this.#cluster, this.#freed.nominations);
       this.#pooled.set(traits.rules, pooled);
       this.#levelsByKey.set(key, level);
       this.#levelWatches.add(level, traits.limits, true);
@@ -205,21 +207,21 @@ export class WaitingRoom {
     level.count(group, group.size);
   }
 
-  #traitsOf(attempt: Attempt, isInCrowd = false): LevelTraits {
+  /** For an attempt without limits. */
+  #traitsOf(attempt: Attempt): LevelTraits {
     const { demand } = attempt;
-    if (attempt.limits.length > 0) return traitsOf(attempt, isInCrowd);
     const { version } = demand.rules;
     const last = this.#lastTraits[Number(attempt.isPlain)];
     if (last?.demand === demand && last.version === version && last.traits.mayPreempt === mayFindVictims(attempt))
       return last.traits;
-    const traits = traitsOf(attempt, false);
+    const traits = traitsOf(attempt, NO_LIMITS, NO_LIMITS);
     this.#lastTraits[Number(attempt.isPlain)] = { demand, version, traits };
     return traits;
   }
 
-  /** Whether its limits refuse every node, so that no room would help. */
-  #isShutOut(attempt: Attempt): boolean {
-    const limits = firmLimits(attempt);
+  /** Whether these limits refuse every node, so that no room would help. */
+  #isShutOut(attempt: Attempt, own: readonly DomainLimit[]): boolean {
+    const limits = own.length > 0 ? firmLimits(attempt, own) : NO_LIMITS;
     if (limits.length === 0) return false;
     for (let node = 0; node < this.#cluster.nodes.rows; node++)
       if (attempt.demand.rules.admits(node) && limits.every((limit) => limit.refusal(node) === undefined)) return false;

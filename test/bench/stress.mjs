@@ -64,6 +64,7 @@ function deployment(name, replicas, isApart) {
   return object('apps/v1', 'Deployment', name, { replicas, selector, template });
 }
 
+const URGENT = { ...object('scheduling.k8s.io/v1', 'PriorityClass', 'urgent'), value: 1000 };
 const QUEUED = { 'kueue.x-k8s.io/queue-name': 'main' };
 const flavor = object(KUEUE, 'ResourceFlavor', 'default', {});
 
@@ -168,6 +169,26 @@ function variedTopology(nodes, interval, count, cpu) {
   ];
 }
 
+/** Urgent Jobs at twice what the nodes can take. Each keeps its own pods apart, and all are spread together. */
+function crowdedPreemptors() {
+  const labels = { app: 'work' };
+  const term = { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: labels } };
+  const urgent = job(3, 'exponential(10m)', 'uniform(2, 16)');
+  const { metadata, spec } = urgent.spec.template;
+  const apart = [{ ...term, matchLabelKeys: ['batch.kubernetes.io/job-name'] }];
+  metadata.labels = labels;
+  spec.priorityClassName = 'urgent';
+  spec.affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: apart } };
+  spec.topologySpreadConstraints = [{ ...term, maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' }];
+  return [
+    scenario(),
+    pool(400),
+    URGENT,
+    arrivals('filler', '0s', 3000, [pod('exponential(1h)', 4, '1Gi')]),
+    arrivals('urgent', 'exponential(600ms)', 3000, [urgent]),
+  ];
+}
+
 export const STRESS = {
   'five-nodes': running(() => [pool(5), arrivals('jobs', 'exponential(1m)', 100, [job(2, 'exponential(10m)', 4)])]),
   'steady-x10': {
@@ -189,12 +210,13 @@ export const STRESS = {
   preemption: running(() => [
     scenario(),
     pool(2000),
-    { ...object('scheduling.k8s.io/v1', 'PriorityClass', 'urgent'), value: 1000 },
+    URGENT,
     arrivals('filler', 'exponential(500ms)', 15_000, [job(10, 'exponential(30m)', 4)]),
     arrivals('urgent', 'exponential(100ms)', 100_000, [
       pod('exponential(5m)', 8, '8Gi', { priorityClassName: 'urgent' }),
     ]),
   ]),
+  'crowded-preemptors': running(crowdedPreemptors),
   'cohort-tree': running(() => cohortTree(64, () => ['4m', 200])),
   'saturated-tree': running(() => cohortTree(32, uneven(50))),
   'strict-tree': running(() => cohortTree(32, uneven(25), { queueingStrategy: 'StrictFIFO' })),

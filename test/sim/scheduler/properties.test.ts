@@ -5,13 +5,13 @@ import { NO_NODE } from '../../../sim/cluster/node-table.ts';
 import { PodFlag } from '../../../sim/cluster/pod-table.ts';
 import { selectsNode } from '../../../sim/cluster/selectors.ts';
 import { start } from './builders.ts';
-import { randomCluster } from './random-cluster.ts';
+import { crowdedCluster, randomCluster } from './random-cluster.ts';
 
 const SCALE = Number(process.env.KUBECAST_PROPERTY_SCALE ?? 1);
 const END = 200;
-const forClusters = (runs, nodeCounts, check) =>
+const forClusters = (runs, nodeCounts, check, make = randomCluster) =>
   fc.assert(
-    fc.property(fc.nat(), fc.constantFrom(...nodeCounts), (seed, count) => check(randomCluster(seed, count))),
+    fc.property(fc.nat(), fc.constantFrom(...nodeCounts), (seed, count) => check(make(seed, count))),
     {
       numRuns: runs * SCALE,
       seed: SCALE,
@@ -46,38 +46,44 @@ test('each pod goes to the best node of its explanation, and explaining changes 
 });
 
 test('no pod is left waiting while it fits or could preempt, or is overtaken while it fits', options, () => {
-  forClusters(12, [6, 12], (documents) => {
-    const run = start(documents);
-    const { scheduler, cluster } = run;
-    const { pods, nodes, engine } = cluster;
-    const homesOf = (pod) => nodes.list().filter((node) => scheduler.fits(pod, node));
-    const precedes = (a, b) => (pods.priority(b) - pods.priority(a) || pods.sequence(a) - pods.sequence(b)) < 0;
-    let waiting = [];
-    const audit = engine.task(Phase.Last, () => {
-      waiting = pods.list().filter((pod) => scheduler.unschedulableMessage(pod));
-      expect(waiting.filter((pod) => homesOf(pod).length > 0)).toEqual([]);
-      expect(waiting.filter((pod) => scheduler.nominatedNode(pod) === NO_NODE && couldPreempt(run, pod))).toEqual([]);
-    });
-    const request = () => audit.request();
-    cluster.watch({
-      podCreated: request,
-      podStopped: request,
-      podTerminating: request,
-      podUpdated: request,
-      nodeUpdated: request,
-      nodeAdded: request,
-    });
-    scheduler.explainPlacements(
-      (pod) => {
-        const ahead = scheduler.unschedulablePods().filter((other) => precedes(other, pod));
-        expect(ahead.filter((other) => homesOf(other).length > 0)).toEqual([]);
-        return false;
-      },
-      () => {},
-    );
-    expect(run.runTo(END).log.length).toBeGreaterThan(0);
-  });
+  forClusters(12, [6, 12], auditWaiting);
 });
+
+test('nor is one of a crowd that shares some of its rules', options, () => {
+  forClusters(4, [5, 9], auditWaiting, crowdedCluster);
+});
+
+function auditWaiting(documents) {
+  const run = start(documents);
+  const { scheduler, cluster } = run;
+  const { pods, nodes, engine } = cluster;
+  const homesOf = (pod) => nodes.list().filter((node) => scheduler.fits(pod, node));
+  const precedes = (a, b) => (pods.priority(b) - pods.priority(a) || pods.sequence(a) - pods.sequence(b)) < 0;
+  let waiting = [];
+  const audit = engine.task(Phase.Last, () => {
+    waiting = pods.list().filter((pod) => scheduler.unschedulableMessage(pod));
+    expect(waiting.filter((pod) => homesOf(pod).length > 0)).toEqual([]);
+    expect(waiting.filter((pod) => scheduler.nominatedNode(pod) === NO_NODE && couldPreempt(run, pod))).toEqual([]);
+  });
+  const request = () => audit.request();
+  cluster.watch({
+    podCreated: request,
+    podStopped: request,
+    podTerminating: request,
+    podUpdated: request,
+    nodeUpdated: request,
+    nodeAdded: request,
+  });
+  scheduler.explainPlacements(
+    (pod) => {
+      const ahead = scheduler.unschedulablePods().filter((other) => precedes(other, pod));
+      expect(ahead.filter((other) => homesOf(other).length > 0)).toEqual([]);
+      return false;
+    },
+    () => {},
+  );
+  expect(run.runTo(END).log.length).toBeGreaterThan(0);
+}
 
 /** A node that the message gives no obstacle for is a candidate. */
 function couldPreempt({ scheduler, cluster }, pod) {

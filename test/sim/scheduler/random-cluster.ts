@@ -98,3 +98,38 @@ export function randomCluster(seed, nodeCount) {
     ),
   ];
 }
+
+/** Far more Jobs than fit, which may preempt. Each keeps its own pods apart, and all are spread together. */
+export function crowdedCluster(seed, nodeCount) {
+  const random = seedrandom(`${seed}`);
+  const pick = (...choices) => choices[Math.floor(random() * choices.length)];
+  const labelSelector = { matchLabels: { app: 'blue' } };
+  const own = { topologyKey: pick(HOST, HOST, ZONE), labelSelector, matchLabelKeys: ['batch.kubernetes.io/job-name'] };
+  const common = { duration: 'exponential(30s)', restartPolicy: 'Never', terminationGracePeriodSeconds: pick(0, 10) };
+  const filler = podTemplate({ cpu: 1 }, { ...common, labels: { app: pick('blue', 'red') } });
+  const template = podTemplate(
+    { cpu: 'uniform(100m, 3)' },
+    {
+      ...common,
+      labels: { app: 'blue' },
+      priorityClassName: 'high',
+      affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [own] } },
+      topologySpreadConstraints: [
+        { topologyKey: pick(HOST, ZONE), labelSelector, maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' },
+      ],
+    },
+  );
+  const job = object('batch/v1', 'Job', 'work', { spec: { parallelism: 2, completions: 2, template } });
+  return [
+    scenario({ controlPlane: 'instant', seed }),
+    pool('small', nodeCount),
+    priorityClass('high', 100),
+    arrivals(
+      'filler',
+      6 * nodeCount,
+      'exponential(100ms)',
+      object('v1', 'Pod', 'filler', { spec: filler.spec }, filler.metadata),
+    ),
+    arrivals('jobs', 30, 'exponential(500ms)', job),
+  ];
+}
