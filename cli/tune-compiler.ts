@@ -20,8 +20,8 @@ export function tuneCompiler({ sources, seed }: Scenario): void {
   const beginsWithPod = (source: WorkSource) =>
     source.kind === 'Arrivals' && isPod(source.open(seed).template.manifest);
   const count = sources.reduce((sum, source) => sum + (source.count ?? Infinity), 0);
-  for (const flag of count >= LONG_STREAM && sources.every(beginsWithPod) ? MORE_INLINING : LESS_INLINING)
-    setFlagsFromString(flag);
+  const isLongAndBare = count >= LONG_STREAM && sources.every(beginsWithPod);
+  for (const flag of isLongAndBare ? MORE_INLINING : LESS_INLINING) setFlagsFromString(flag);
 }
 
 /** Code that runs once for each node would be compiled just as it ends. Returns what to call when the nodes are there. */

@@ -1,13 +1,13 @@
 import { touchIntegers } from '../engine/touch.ts';
 
-/** glibc starts a large buffer 16 bytes into a page, so this far in is the start of a pair of cache lines. */
+/** glibc starts a large buffer 16 bytes into a page, so that a pair of cache lines starts this far in. Elsewhere it is harmless. */
 const LINE_OFFSET = 112;
 const MOST_RESERVED = 64 * 2 ** 20;
 
-// A row is 128 bytes, or two cache lines: ten doubles, and then eight integers. The places are written out, as named ones would make these
-// methods too long for the compiler to inline them all.
+// A row is 128 bytes, or two cache lines: ten doubles, and then eight integers. The places are written out, as named
+// ones would make these methods too long for the compiler to inline them all.
 
-/** The numbers of a pod that no scan reads. They lie side by side, so that they are one trip to memory. */
+/** The numbers of a pod that no scan over all pods reads. They lie side by side, so that they are one trip to memory. */
 export class PodRows {
   private doubles = new Float64Array(0);
   private integers = new Int32Array(0);
