@@ -27,8 +27,12 @@ export function tuneCompiler({ sources, seed }: Scenario): void {
 /** Code that runs once for each node would be compiled just as it ends. Returns what to call when the nodes are there. */
 export function deferCompiling(): () => void {
   if (!IS_NODE_20) return () => {};
-  // For good, as a small function is soon compiled with its callers.
+  // This one stays, as a small function is soon compiled with its callers.
   setFlagsFromString('--max-bytecode-size-for-early-opt=0');
   setFlagsFromString('--ticks-before-optimization=50');
-  return () => setFlagsFromString('--ticks-before-optimization=3');
+  let isDeferred = true;
+  return () => {
+    if (isDeferred) setFlagsFromString('--ticks-before-optimization=3');
+    isDeferred = false;
+  };
 }

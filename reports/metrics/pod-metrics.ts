@@ -145,7 +145,7 @@ export class PodMetrics implements Observer {
   #allocate(requests: ResourceVector, sign: number): void {
     const { resources } = this.#capacity;
     const { now } = this.cluster.engine;
-    // They are in order of id, without the count of pods.
+    // They are in order of id, without the count of pods, which every request has.
     for (let next = 0, count = requests.length - 1; next < count; next++) {
       const { id, allocated } = resources[next];
       if (requests[id] > 0) allocated.add(sign * requests[id], now);

@@ -70,13 +70,13 @@ class Definitions {
     return false;
   }
 
-  #addNodes(kind: string): void {
-    if (kind === 'Node') for (const node of this.#pooled) this.#add(node);
+  #addAllNodes(): void {
+    for (const node of this.#pooled) this.#add(node);
   }
 
   /** One manifest that the target may stand for. */
   sample({ kind, namespace, name, selector = {} }: Target): Manifest | undefined {
-    this.#addNodes(kind);
+    if (kind === 'Node') this.#addAllNodes();
     const named = this.#byName.get(objectKey(kind, { namespace, name }));
     return named ?? this.#byKind.get(kind)?.find(({ metadata }) => matchesSelector(selector, metadata.labels ?? {}));
   }
@@ -88,7 +88,7 @@ class Definitions {
   }
 
   #nameFault({ kind, namespace }: Target, name: string): string | undefined {
-    this.#addNodes(kind);
+    if (kind === 'Node') this.#addAllNodes();
     if (this.#byName.has(objectKey(kind, { namespace, name })) || this.#mayBeMade(kind, namespace, name))
       return undefined;
     const others = (this.#byKind.get(kind) ?? []).map(({ metadata }) => metadata);

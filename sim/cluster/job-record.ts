@@ -1,7 +1,7 @@
 import type { WorkTemplate } from '../model/draws.ts';
 import { nameOf } from './api-object.ts';
 import { JobTimes, type TimeSlabs } from './job-times.ts';
-import { addWait, Cause, type Hold, type Reading, type Waits } from './wait-clock.ts';
+import { addWait, addWaits, Cause, type Hold, type Reading, type Waits } from './wait-clock.ts';
 
 export type Outcome = 'succeeded' | 'failed' | 'rejected';
 
@@ -172,7 +172,7 @@ export class JobRecord extends JobTimes {
       return waits;
     }
     const waits = held.clock.since(held, now);
-    for (let cause = 0; cause < before.length; cause++) addWait(waits, cause, before[cause]);
+    addWaits(waits, before);
     return waits;
   }
 }

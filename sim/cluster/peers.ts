@@ -18,6 +18,7 @@ export class Peers {
   readonly admitted: AdmittedTemplate;
 
   constructor(pods: PodTable, pod: number) {
+    // As it comes from a column of doubles, it would be stored in a box of its own.
     this.sequence = Math.trunc(pods.sequence(pod));
     this.owner = pods.owner[pod];
     this.admitted = pods.shape[pod].admitted;

@@ -1,3 +1,4 @@
+import { setAt } from '../engine/columns.ts';
 import { numberOf, type WorkTemplate } from '../model/draws.ts';
 import type { Submission } from '../model/scenario.ts';
 import type { Cluster } from './cluster.ts';
@@ -129,8 +130,7 @@ export class PodJobs {
   hold(pod: number, clock: WaitClock | undefined): void {
     const readings = this.#readings;
     if (this.#staysUnrecorded(pod)) {
-      while (readings.length <= pod) readings.push(undefined);
-      readings[pod] = clock?.reading(this.#cluster.engine.now);
+      setAt(readings, pod, clock?.reading(this.#cluster.engine.now));
       return;
     }
     const job = this.#pods.job(pod);

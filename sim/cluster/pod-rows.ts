@@ -2,7 +2,8 @@ import { touchIntegers } from '../engine/touch.ts';
 
 /** glibc starts a large buffer 16 bytes into a page, so that a pair of cache lines starts this far in. Elsewhere it is harmless. */
 const LINE_OFFSET = 112;
-const MOST_RESERVED = 64 * 2 ** 20;
+/** Up to this size, the buffer grows ahead of the table. */
+const MOST_RESERVED_BYTES = 64 * 2 ** 20;
 
 // A row is 128 bytes, or two cache lines: ten doubles, and then eight integers. The places are written out, as named
 // ones would make these methods too long for the compiler to inline them all.
@@ -177,7 +178,7 @@ export class PodRows {
     const bytes = capacity * 128;
     if (bytes <= this.doubles.byteLength) return;
     // Pages that are never touched cost nothing, and each copy does.
-    const buffer = new ArrayBuffer(LINE_OFFSET + Math.max(bytes, Math.min(4 * bytes, MOST_RESERVED)));
+    const buffer = new ArrayBuffer(LINE_OFFSET + Math.max(bytes, Math.min(4 * bytes, MOST_RESERVED_BYTES)));
     const doubles = new Float64Array(buffer, LINE_OFFSET);
     doubles.set(this.doubles);
     this.doubles = doubles;

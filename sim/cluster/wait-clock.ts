@@ -33,6 +33,10 @@ export function addWait(waits: Waits, cause: number, time: number): void {
   waits[cause] += time;
 }
 
+export function addWaits(waits: Waits, more: Readonly<Waits>): void {
+  for (let cause = 0; cause < more.length; cause++) addWait(waits, cause, more[cause]);
+}
+
 /** Where a clock stood at one instant. */
 export interface Reading {
   readonly clock: WaitClock;
@@ -44,7 +48,9 @@ export interface Reading {
  * many wait. A job reads it when it joins and when it leaves.
  */
 export class WaitClock {
-  cause: number;
+  #cause: number;
+  /** How the clock that it follows stood at `#since`. */
+  #leader: Reading | undefined = undefined;
   /** The share of the time that goes to `Fragments` instead. */
   #fragmentShare = 0;
   #since: number;
@@ -53,15 +59,31 @@ export class WaitClock {
   #readAt = Number.NaN;
 
   constructor(cause: number, now: number) {
-    this.cause = cause;
+    this.#cause = cause;
     this.#since = now;
   }
 
+  get cause(): number {
+    return this.#leader?.clock.cause ?? this.#cause;
+  }
+
   set(cause: number, now: number, fragmentShare = 0): void {
-    if (cause === this.cause && fragmentShare === this.#fragmentShare) return;
-    if (now > this.#since) this.#addRecent(this.#totals, now);
-    this.cause = cause;
+    if (cause === this.#cause && fragmentShare === this.#fragmentShare && this.#leader === undefined) return;
+    this.#settle(now);
+    this.#cause = cause;
     this.#fragmentShare = fragmentShare;
+    this.#leader = undefined;
+  }
+
+  /** Times what the other does, until it is `set` again. */
+  follow(other: WaitClock, now: number): void {
+    if (this.#leader?.clock === other) return;
+    this.#settle(now);
+    this.#leader = other.reading(now);
+  }
+
+  #settle(now: number): void {
+    if (now > this.#since) this.#addRecent(this.#totals, now);
     this.#since = now;
   }
 
@@ -86,9 +108,13 @@ export class WaitClock {
   }
 
   #addRecent(waits: Waits, now: number): void {
+    if (this.#leader !== undefined) {
+      addWaits(waits, this.#leader.clock.since(this.#leader, now));
+      return;
+    }
     const time = now - this.#since;
     const inFragments = Math.round(time * this.#fragmentShare);
-    addWait(waits, this.cause, time - inFragments);
+    addWait(waits, this.#cause, time - inFragments);
     if (inFragments > 0) addWait(waits, Cause.Fragments, inFragments);
   }
 }

@@ -28,7 +28,7 @@ export class TaintEviction {
   readonly #assigned: AssignedPods;
   /** The NoExecute taints of the nodes that have any. */
   readonly #taints = new Map<number, Taint[]>();
-  /** By pod. */
+  /** By pod. Not `Alarm`s, as an outage sets thousands at once. */
   readonly #timers = new Map<number, { event: number; time: number }>();
   readonly #handlers: { active: number; stopped: number };
   readonly #pods: WorkQueue<number>;
@@ -58,8 +58,7 @@ export class TaintEviction {
 
   #syncNode(node: number): void {
     const taints = this.#cluster.nodes.taints[node].filter(({ effect }) => effect === 'NoExecute');
-    const known = this.#taints.get(node) ?? [];
-    if (taints.length === known.length && isSame(taints, known)) return;
+    if (isSame(taints, this.#taints.get(node))) return;
     if (taints.length > 0) this.#taints.set(node, taints);
     else this.#taints.delete(node);
     if (!this.#isWatchingPods) this.#watchPods();

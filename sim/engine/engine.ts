@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue';
+import { setAt } from './columns.ts';
 import type { Bucket } from './event-ladder.ts';
 import { CANCELLED, EventQueue, NO_EVENT } from './event-queue.ts';
 import { type Random, randomStream } from './random.ts';
@@ -108,8 +109,7 @@ export class Engine {
     const event = this.schedule(time, this.#callbackHandlers[urgency], 0);
     if (event === NO_EVENT) return event;
     this.#events.setArgument(event, event);
-    while (this.#callbacks.length < event) this.#callbacks.push(undefined);
-    this.#callbacks[event] = callback;
+    setAt(this.#callbacks, event, callback);
     return event;
   }
 

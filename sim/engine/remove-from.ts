@@ -3,7 +3,7 @@ export function removeFrom<Item>(items: Item[] | undefined, item: Item): void {
   if (index >= 0) items?.splice(index, 1);
 }
 
-/** A function with the closure in it would allocate for that at every call. */
+/** For hot callers, which would allocate at every call if they had this closure in them. */
 export function without<Item>(items: readonly Item[], item: Item): Item[] {
   return items.filter((other) => other !== item);
 }

@@ -1,3 +1,4 @@
+import { setAt } from '../engine/columns.ts';
 import type { ResourceGroup } from '../model/kueue.ts';
 import { amountOf, parseQuantity, type Quantity } from '../model/quantity.ts';
 import type { Branch } from './branch.ts';
@@ -58,8 +59,7 @@ export class QuotaNode {
     if (known) return known;
     const quota = new Quota(flavor, resource, id, this.quotas.length);
     this.quotas.push(quota);
-    while (this.#byId.length < id) this.#byId.push(undefined);
-    this.#byId[id] = quota;
+    setAt(this.#byId, id, quota);
     return quota;
   }
 

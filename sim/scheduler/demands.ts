@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import { type AdmittedTemplate, type Shape, UNSHARED } from '../cluster/shape.ts';
+import { setAt } from '../engine/columns.ts';
 import type { ChangeLog } from './change-log.ts';
 import { Demand } from './demand.ts';
 import { DEFAULT_SCHEDULER } from './enabled-plugins.ts';
@@ -46,9 +47,9 @@ export class Demands {
     if (volumes?.length)
       return this.#intern(this.#rulesFor(rules.profile, { spec: shape.admitted.spec, volumes }), shape);
     if (shape.id === UNSHARED) return new Demand(rules, shape);
-    while (this.#byShape.length <= shape.id) this.#byShape.push(undefined);
-    this.#byShape[shape.id] ??= this.#intern(rules, shape);
-    return this.#byShape[shape.id];
+    const demand = known ?? this.#intern(rules, shape);
+    setAt(this.#byShape, shape.id, demand);
+    return demand;
   }
 
   rulesOf(admitted: AdmittedTemplate): NodeRules | undefined {
@@ -72,10 +73,13 @@ export class Demands {
   }
 
   #compile({ id, spec }: AdmittedTemplate): Blueprint | undefined {
-    while (this.#blueprints.length <= id) this.#blueprints.push(undefined);
     const profile = this.#profiles.find(({ name }) => name === (spec.schedulerName || DEFAULT_SCHEDULER));
     if (!profile) return undefined;
-    this.#blueprints[id] = { rules: this.#rulesFor(profile, { spec, volumes: [] }), isInvolved: false, checkedAt: 0 };
+    setAt(this.#blueprints, id, {
+      rules: this.#rulesFor(profile, { spec, volumes: [] }),
+      isInvolved: false,
+      checkedAt: 0,
+    });
     return this.#blueprints[id];
   }
 

@@ -9,7 +9,7 @@ const FEW = 32;
 /** The nodes that gained room since the parked groups were last offered any: no other node can take one of those. */
 export class FreedNodes {
   readonly #nodes: NodeTable;
-  readonly nominations: Nominations;
+  readonly #nominations: Nominations;
   readonly #preemption: DefaultPreemption;
   readonly #list: number[] = [];
   readonly #isListed: boolean[] = [];
@@ -21,7 +21,7 @@ export class FreedNodes {
 
   constructor(nodes: NodeTable, nominations: Nominations, preemption: DefaultPreemption) {
     this.#nodes = nodes;
-    this.nominations = nominations;
+    this.#nominations = nominations;
     this.#preemption = preemption;
   }
 
@@ -86,10 +86,12 @@ export class FreedNodes {
   }
 
   #offer(level: Level, nodes: readonly number[], first: number): void {
-    level.open();
+    const { fences, tree } = level;
+    const request = level.traits.limits.length > 0 ? tree.first?.request : undefined;
+    fences.open();
     for (let next = first; next < nodes.length; next++)
-      if (level.isOpen(nodes[next])) level.rooms.add(this.#roomOn(nodes[next], level));
-    level.close();
+      if (fences.admits(nodes[next], request)) level.rooms.add(this.#roomOn(nodes[next], level));
+    fences.close();
   }
 
   /** The result lasts until the next call. */
@@ -99,7 +101,7 @@ export class FreedNodes {
     const room = this.#room;
     for (let resource = 0; resource < allocatable.length; resource++)
       room[resource] = load[node * loadStride + Load.Free + resource];
-    this.nominations.withhold(room, node, priority);
+    this.#nominations.withhold(room, node, priority);
     if (mayPreempt) this.#preemption.addEvictable(room, node, priority);
     return room;
   }

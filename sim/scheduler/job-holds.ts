@@ -29,9 +29,10 @@ export class JobHolds {
   remove(pod: number, clock: WaitClock | undefined): void {
     const job = this.#sharedJobOf(pod);
     if (job === undefined) return;
+    const wasLatest = this.#lists.previous(pod) === NO_POD;
     const latest = this.#lists.remove(this.#latest.get(job) ?? NO_POD, pod);
     if (latest === NO_POD) this.#latest.delete(job);
-    else if (this.#lists.previous(pod) === NO_POD) {
+    else if (wasLatest) {
       this.#latest.set(job, latest);
       // It may be held for nodes that are on order instead.
       if (job.schedulingHold === clock) this.#cluster.jobs.holdScheduling(job, this.#clockOf(latest));

@@ -1,7 +1,7 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { NodeTable } from '../cluster/node-table.ts';
-import type { PodTable } from '../cluster/pod-table.ts';
 import { Cause, WaitClock } from '../cluster/wait-clock.ts';
+import { LevelFences } from './level-fences.ts';
 import type { LevelTraits } from './level-traits.ts';
 import type { Nominations } from './nominations.ts';
 import type { PooledRoom } from './pooled-room.ts';
@@ -14,19 +14,18 @@ export class Level {
   readonly traits: LevelTraits;
   readonly tree: RequestTree<WaitingGroup>;
   readonly clock: WaitClock;
+  readonly fences: LevelFences;
   pods = 0;
+  /** Whether its limits may have yielded since it last looked at all nodes. */
+  hasNewCounts = true;
   /** What the freed nodes offer, and when that was worked out. */
   readonly rooms: Rooms;
   roomsVersion = -1;
   /** How many of the nodes that were freed since then they take in. */
   roomsAdded = 0;
   readonly #pooled: PooledRoom;
-  readonly #nominations: Nominations;
-  readonly #podTable: PodTable;
   /** The sum of its pods' requests, for each of its resources. */
   readonly #wanted: Float64Array;
-  /** Whether preempting could lower a count of its limits. */
-  #mayClear = false;
 
   constructor(
     traits: LevelTraits,
@@ -35,12 +34,11 @@ export class Level {
     { pods, engine }: Cluster,
     nominations: Nominations,
   ) {
-    this.#nominations = nominations;
     this.traits = traits;
     this.tree = new RequestTree(traits.resources, order === prioritySort ? undefined : (a, b) => order(a.head, b.head));
     this.rooms = new Rooms(traits.resources);
     this.clock = new WaitClock(Cause.Held, engine.now);
-    this.#podTable = pods;
+    this.fences = new LevelFences(traits, pods, nominations);
     this.#pooled = pooled;
     this.#wanted = new Float64Array(traits.resources.length);
   }
@@ -51,69 +49,21 @@ export class Level {
     for (let index = 0; index < resources.length; index++) this.#wanted[index] += pods * request[resources[index]];
   }
 
-  /** `isOpen` answers between this and `close`. */
-  open(): void {
-    this.traits.rules.sync();
-    if (this.traits.fences.length + this.traits.limits.length > 0) this.#openDomains();
+  /** Keeps its own clock up to date, for the groups that go by it. */
+  updateCause(now: number): void {
+    const { isPlain, limits } = this.traits;
+    if (limits.length > 0 && this.hasNewCounts) this.#findBarrier();
+    if (this.fences.barrier) this.clock.set(this.fences.barrier.rule.cause, now);
+    else if (isPlain || limits.length > 0) this.charge(this.clock, now);
   }
 
-  #openDomains(): void {
-    const { fences, limits, mayPreempt, priority } = this.traits;
-    for (const { domains } of fences) domains.sync();
-    for (const { counter } of limits) counter.open();
-    this.#updateLimits();
-    this.#mayClear = mayPreempt && limits.some(({ counter }) => counter.lowestPriority < priority);
-  }
-
-  close(): void {
-    if (this.traits.limits.length > 0) for (const { counter } of this.traits.limits) counter.close();
-  }
-
-  /** Whether its groups may use the node, room aside. */
-  isOpen(node: number): boolean {
-    const { rules, fences } = this.traits;
-    if (!rules.admits(node)) return false;
-    if (fences.length + this.traits.limits.length === 0) return true;
-    for (const { domains, closed } of fences) if (closed.includes(domains.of[node])) return false;
-    return this.#passes(node) || (this.#mayClear && this.#couldClear(node));
-  }
-
-  #updateLimits(): void {
-    for (const limit of this.traits.limits) limit.update();
-  }
-
-  #isWithinLimits(node: number): boolean {
-    for (const limit of this.traits.limits) if (limit.refusal(node) !== undefined) return false;
-    return true;
-  }
-
-  /** As in an attempt, the limits must hold both with the node's nominees and without. */
-  #passes(node: number): boolean {
-    if (!this.#isWithinLimits(node)) return false;
-    return this.#nominations.on(node).length === 0 || this.#passesWithNominees(node);
-  }
-
-  #passesWithNominees(node: number): boolean {
-    const nominees = this.#nominations.on(node).filter((pod) => this.#podTable.priority(pod) >= this.traits.priority);
-    return this.#supposing(nominees, node, 1, () => this.#isWithinLimits(node));
-  }
-
-  /** Whether they would without the node's pods of lower priority. */
-  #couldClear(node: number): boolean {
-    const lower = this.#podTable.on(node).filter((pod) => this.#podTable.priority(pod) < this.traits.priority);
-    return lower.length > 0 && this.#supposing(lower, node, -1, () => this.#passes(node));
-  }
-
-  /** Asks with these pods put on the node (1) or taken off it (-1). */
-  #supposing(pods: readonly number[], node: number, sign: number, ask: () => boolean): boolean {
-    const counters = [...new Set(this.traits.limits.map(({ counter }) => counter))];
-    const counted = counters.flatMap((counter) => pods.filter((pod) => counter.includes(pod)).map(() => counter));
-    for (const counter of counted) counter.shift(node, sign);
-    this.#updateLimits();
-    const answer = ask();
-    for (const counter of counted) counter.shift(node, -sign);
-    this.#updateLimits();
-    return answer;
+  #findBarrier(): void {
+    const { first } = this.tree;
+    if (!first) return;
+    this.hasNewCounts = false;
+    this.fences.open();
+    this.fences.findBarrier(first.request);
+    this.fences.close();
   }
 
   /** Its pods that would fit into the free room put together wait for fragments, and the rest for the scarcest resource. */

@@ -28,7 +28,7 @@ export function hasNode(set: Int32Array, node: number): boolean {
   return (set[blockOf(node)] & bitOf(node)) !== 0;
 }
 
-/** V8 lifts no checks out of a loop that calls a function with a branch that was never taken. */
+/** Without a branch: one that has never been taken makes V8 compile the callers again when it is. */
 export function setNode(set: Int32Array, node: number, isIn: boolean): void {
   set[blockOf(node)] = (set[blockOf(node)] & ~bitOf(node)) | (Number(isIn) << node);
 }

@@ -25,7 +25,7 @@ export class ResourceScans {
   readonly #usesCaches: boolean;
   readonly #caches: ScoreCache[] = [];
   /** How many have searched. */
-  #demands = 0;
+  #demandCount = 0;
   readonly #bounded = new Map<Profile, BoundedScan>();
 
   constructor(changes: ChangeLog, nominations: Nominations, usesCaches: boolean) {
@@ -38,14 +38,14 @@ export class ResourceScans {
   for(demand: Demand, nodesToFind: number): ResourceScan {
     if (this.#usesCaches === false) return new ExactScan(demand, this.#nominations);
     const { position } = this.#changes;
-    if (demand.lastSearch === 0) this.#demands++;
+    if (demand.lastSearch === 0) this.#demandCount++;
     const allowed = Math.max(LEAST_GAP_ALLOWED, nodesToFind >> BOUNDS_PER_SCORE);
     const gap = Math.min(position - demand.lastSearch, FIRST_GAP * allowed);
     if (demand.lastSearch === 0)
       demand.searchGap = this.#caches.length < FIRST_CACHES && demand.shape.id !== UNSHARED ? 0 : FIRST_GAP * allowed;
     else demand.searchGap += (gap - demand.searchGap) >> GAP_MEMORY;
     demand.lastSearch = position;
-    const isOneOfFew = this.#demands <= FIRST_CACHES && demand.cacheSlot >= 0;
+    const isOneOfFew = this.#demandCount <= FIRST_CACHES && demand.cacheSlot >= 0;
     return isOneOfFew || demand.searchGap <= allowed ? this.#cacheFor(demand) : this.#boundedFor(demand);
   }
 

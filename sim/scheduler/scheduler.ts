@@ -61,7 +61,7 @@ export class Scheduler {
     );
     this.#preemption = new DefaultPreemption(cluster, changes, budgets, nominations);
     this.#freed = new FreedNodes(cluster.nodes, nominations, this.#preemption);
-    this.#queue = new SchedulingQueue(cluster, changes, this.#freed, this.#framework.compare, this.#task);
+    this.#queue = new SchedulingQueue(cluster, changes, this.#freed, nominations, this.#framework.compare, this.#task);
     this.#binder = new Binder(cluster);
     this.inspector = new Inspector(cluster, this.#framework, this.#search, this.#queue, changes);
     this.#watch();
@@ -193,15 +193,15 @@ export class Scheduler {
     const isNew = !entry.group;
     const keepsNomination =
       attempt.nominatedNode !== NO_NODE && (entry.group?.isParked || this.#preemption.isAwaitingVictims(attempt));
-    const candidate = keepsNomination ? undefined : this.#preemption.choose(attempt, among);
+    const choice = keepsNomination ? undefined : this.#preemption.choose(attempt, among);
     // Trials with pods taken off say nothing of why it waits.
     attempt.refusedBy = refusedBy;
-    if (candidate) this.#nominations.set(entry.pod, candidate.node);
+    if (choice) this.#nominations.set(entry.pod, choice.node);
     else if (!keepsNomination) this.#nominations.clear(entry.pod);
     this.#queue.park(entry, attempt);
     attempt.close();
     if (isNew) this.#noteFailure(entry.pod);
-    if (candidate) this.#preempt(entry.pod, candidate);
+    if (choice) this.#preempt(entry.pod, choice);
   }
 
   #preempt(preemptor: number, { node, victims }: Choice): void {

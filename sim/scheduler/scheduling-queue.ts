@@ -11,6 +11,7 @@ import type { PodView } from './custom-plugin.ts';
 import type { FreedNodes } from './freed-nodes.ts';
 import { JobHolds } from './job-holds.ts';
 import { Line } from './line.ts';
+import type { Nominations } from './nominations.ts';
 import { podView } from './plugins/custom.ts';
 import { byArrival, type Entry, type GroupKey, type Order, prioritySort, WaitingGroup } from './waiting-group.ts';
 import { WaitingRoom } from './waiting-room.ts';
@@ -50,6 +51,7 @@ export class SchedulingQueue {
     cluster: Cluster,
     changes: ChangeLog,
     freed: FreedNodes,
+    nominations: Nominations,
     compare: ((a: PodView, b: PodView) => number) | undefined,
     task: Task,
   ) {
@@ -59,7 +61,7 @@ export class SchedulingQueue {
     this.#order = compare ? (a, b) => (a.view && b.view && compare(a.view, b.view)) || byArrival(a, b) : prioritySort;
     this.#active = new Line(this.#order);
     this.#task = task;
-    this.room = new WaitingRoom(cluster, changes, freed, this.#order, task, (group) => this.#wake(group));
+    this.room = new WaitingRoom(cluster, changes, freed, nominations, this.#order, task, (group) => this.#wake(group));
   }
 
   get hasGroups(): boolean {

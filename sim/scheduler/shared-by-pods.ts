@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Peers } from '../cluster/peers.ts';
+import { setAt } from '../engine/columns.ts';
 
 interface Share<Value> {
   readonly key: string;
@@ -36,8 +37,7 @@ export class SharedByPods<Value> {
     }
     share.peers = peers;
     if (peers) {
-      while (this.#bySlot.length <= peers.slot) this.#bySlot.push(undefined);
-      this.#bySlot[peers.slot] = share;
+      setAt(this.#bySlot, peers.slot, share);
     }
     return this.#attach(pod, share);
   }

@@ -13,6 +13,7 @@ import { Level } from './level.ts';
 import { firmLimits, type LevelTraits, mayFindVictims, traitsOf } from './level-traits.ts';
 import { LimitWatches } from './limit-watches.ts';
 import type { NodeRules } from './node-rules.ts';
+import type { Nominations } from './nominations.ts';
 import { PooledRoom } from './pooled-room.ts';
 import { NO_ROW } from './request-tree.ts';
 import { type Order, prioritySort, type WaitingGroup } from './waiting-group.ts';
@@ -28,6 +29,7 @@ export class WaitingRoom {
   readonly #cluster: Cluster;
   readonly #changes: ChangeLog;
   readonly #freed: FreedNodes;
+  readonly #nominations: Nominations;
   readonly #order: Order;
   readonly #wake: (group: WaitingGroup) => void;
   readonly #levels: Level[] = [];
@@ -50,6 +52,7 @@ export class WaitingRoom {
     cluster: Cluster,
     changes: ChangeLog,
     freed: FreedNodes,
+    nominations: Nominations,
     order: Order,
     task: Task,
     wake: (group: WaitingGroup) => void,
@@ -57,11 +60,12 @@ export class WaitingRoom {
     this.#cluster = cluster;
     this.#changes = changes;
     this.#freed = freed;
+    this.#nominations = nominations;
     this.#order = order;
     this.#wake = wake;
     this.#groupWatches = new LimitWatches(wake);
-    this.#levelWatches = new LimitWatches(() => {
-      this.#hasLevelWoken = true;
+    this.#levelWatches = new LimitWatches((level) => {
+      this.#hasLevelWoken = level.hasNewCounts = true;
       task.request();
     });
   }
@@ -136,7 +140,7 @@ export class WaitingRoom {
 
   updateCauses(): void {
     const { now } = this.#cluster.engine;
-    for (const level of this.#levels) if (level.traits.isPlain) level.charge(level.clock, now);
+    for (const level of this.#levels) level.updateCause(now);
   }
 
   #precedes(group: WaitingGroup | undefined, rival: WaitingGroup | undefined): boolean {
@@ -156,15 +160,20 @@ export class WaitingRoom {
     group.isParked = true;
     group.node = pinnedNode === NO_NODE ? nominatedNode : pinnedNode;
     if (group.node !== NO_NODE) this.#joinNode(group);
-    const shared = group.node === NO_NODE && limits.length > 0 ? limits.filter(isCrowded) : NO_LIMITS;
-    const own = shared.length > 0 ? limits.filter((limit) => !isCrowded(limit)) : limits;
+    const shared = group.node === NO_NODE && limits.length > 0 ? crowdedAmong(limits) : NO_LIMITS;
+    const own = shared.length > 0 ? others(limits, shared) : limits;
     if (pinnedNode === NO_NODE && !this.#isShutOut(attempt, own))
       this.#enter(group, limits.length > 0 ? traitsOf(attempt, own, shared) : this.#traitsOf(attempt));
     this.#groupWatches.add(group, own, group.level !== undefined);
     if (attempt.isPlain) group.clock = group.level?.clock;
     else group.clock ??= new WaitClock(Cause.Held, now);
     if (!group.clock) return;
-    if (group.level && nominatedNode === NO_NODE && !attempt.refusedBy) group.level.charge(group.clock, now);
+    const { level } = group;
+    const { refusedBy } = attempt;
+    const isCrowdsCause = !refusedBy || (refusedBy instanceof DomainLimit && shared.includes(refusedBy));
+    // A crowd is seldom tried again, so its level keeps track of why it waits.
+    if (level && shared.length > 0 && isCrowdsCause) group.clock.follow(level.clock, now);
+    else if (level && nominatedNode === NO_NODE && !refusedBy) level.charge(group.clock, now);
     else group.clock.set(this.#causeOf(attempt), now);
   }
 
@@ -179,9 +188,11 @@ export class WaitingRoom {
 
   #leaveNode(group: WaitingGroup): void {
     let before = this.#byNode[group.node];
-    while (before && before.nextAtNode !== group) before = before === group ? undefined : before.nextAtNode;
-    if (before) before.nextAtNode = group.nextAtNode;
-    else this.#byNode[group.node] = group.nextAtNode;
+    if (before === group) this.#byNode[group.node] = group.nextAtNode;
+    else {
+      while (before && before.nextAtNode !== group) before = before.nextAtNode;
+      if (before) before.nextAtNode = group.nextAtNode;
+    }
     group.nextAtNode = undefined;
   }
 
@@ -196,7 +207,7 @@ export class WaitingRoom {
     let level = this.#levelsByKey.get(key);
     if (!level) {
       const pooled = this.#pooled.get(traits.rules) ?? new PooledRoom(this.#changes, traits.rules);
-      level = new Level(traits, pooled, this.#order, this.#cluster, this.#freed.nominations);
+      level = new Level(traits, pooled, this.#order, this.#cluster, this.#nominations);
       this.#pooled.set(traits.rules, pooled);
       this.#levelsByKey.set(key, level);
       this.#levelWatches.add(level, traits.limits, true);
@@ -239,4 +250,14 @@ export class WaitingRoom {
 
 function isCrowded({ counter }: DomainLimit): boolean {
   return (counter.waiters?.size ?? 0) >= CROWD;
+}
+
+/** A pod's affinity terms read one another's counts, so they are all among them or none is. */
+function crowdedAmong(limits: readonly DomainLimit[]): DomainLimit[] {
+  const areTermsCrowded = limits.every((limit) => !limit.rule.needsMore || isCrowded(limit));
+  return limits.filter((limit) => (limit.rule.needsMore ? areTermsCrowded : isCrowded(limit)));
+}
+
+function others(limits: readonly DomainLimit[], shared: readonly DomainLimit[]): DomainLimit[] {
+  return limits.filter((limit) => !shared.includes(limit));
 }

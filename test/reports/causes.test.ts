@@ -38,6 +38,21 @@ const impatient = {
   waitForPodsReady: { timeout: '60s' },
 };
 const tainted = node('n', {}, { taints: [{ key: 'x', effect: 'NoSchedule' }] });
+const database = pod('db', { cpu: '1m', at: '100s' });
+database.metadata.labels = { app: 'db' };
+
+/** It also has a rule that no other pod shares. */
+function nearDatabase(_, index) {
+  const made = pod(`client-${index}`, { cpu: `${index + 1}m` });
+  const onHost = (app) => ({
+    requiredDuringSchedulingIgnoredDuringExecution: [
+      { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { app } } },
+    ],
+  });
+  made.spec.affinity = { podAffinity: onHost('db'), podAntiAffinity: onHost(`rival-${index}`) };
+  return made;
+}
+
 const gpuPod = (name) => pod(name, { gpus: 1 });
 
 // Pods run for 60 s. The figures are the seconds that all jobs waited together.
@@ -78,6 +93,12 @@ test.each([
     { taintsOrAffinity: 100 },
     { timeline: [{ at: '100s', kubectl: 'taint node n x-' }] },
     [tainted, pod('a')],
+  ],
+  [
+    'affinity, in a crowd of many sizes',
+    { taintsOrAffinity: 20 * 100 },
+    {},
+    [pool(1), pod('filler'), Array.from({ length: 20 }, nearDatabase), database],
   ],
   ['a rack', { topology: 60 }, {}, [racks, [2, 2, 2].map(inOneRack)]],
   ['racks that are all full', { 'noRoom:cpu': 60 }, {}, [racks, [3, 3, 1].map(inOneRack)]],

@@ -13,7 +13,7 @@ import {
   checkRuntimeClass,
 } from './policies.ts';
 
-/** A Pod's spec is checked later, once it has its defaults. Metadata that an update leaves alone has been checked. */
+/** A Pod's spec is checked later, once it has its defaults. Metadata that an update leaves alone is not. */
 export function checkManifest(manifest: Manifest, previous?: Manifest): Checks {
   const checks = new Checks();
   if (manifest.metadata !== previous?.metadata) {

@@ -1,6 +1,7 @@
 import { Refusal } from '../../cluster/api-admission.ts';
 import type { ApiObject } from '../../cluster/api-object.ts';
 import type { BatchJob, PodSetAssignment } from '../../cluster/batch-job.ts';
+import { setAt } from '../../engine/columns.ts';
 import { numberOf } from '../../model/draws.ts';
 import type { Manifest } from '../../model/meta.ts';
 import { TopologyPlacement } from '../topology/placement.ts';
@@ -89,8 +90,7 @@ export class JobIntegration {
     const job = new QueuedJob(this, batchJob, queueName, watcher);
     if (watcher) this.#others.set(object, job);
     else if (object.job) {
-      while (this.#live.length < object.job.slot) this.#live.push(undefined);
-      this.#live[object.job.slot] = job;
+      setAt(this.#live, object.job.slot, job);
     }
     batchJob.follower = job;
     const isDumped = !watcher && object.manifest.metadata.creationTimestamp !== undefined;

@@ -2,6 +2,7 @@ import type { ApiObject } from '../../cluster/api-object.ts';
 import { Phase } from '../../cluster/cluster.ts';
 import type { JobRecord } from '../../cluster/job-record.ts';
 import { Gate } from '../../cluster/pod-table.ts';
+import { setAt } from '../../engine/columns.ts';
 import { WorkQueue } from '../../engine/work-queue.ts';
 import { NO_DRAWS } from '../../model/draws.ts';
 import { annotationOf, type Manifest } from '../../model/meta.ts';
@@ -74,8 +75,7 @@ export class PodIntegration {
       );
       return;
     }
-    while (this.#followers.length < pod) this.#followers.push(undefined);
-    this.#followers[pod] = membership ? this.#join(pod, membership, rule) : this.#queueAlone(pod, candidate);
+    setAt(this.#followers, pod, membership ? this.#join(pod, membership, rule) : this.#queueAlone(pod, candidate));
   }
 
   /** The labels and annotations that the webhooks gave a pod. */

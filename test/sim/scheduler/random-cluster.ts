@@ -17,7 +17,7 @@ const GPU = 'nvidia.com/gpu';
 
 /** A crowded cluster whose pods use every plugin, while nodes come, go and change. */
 export function randomCluster(seed, nodeCount) {
-  const random = seedrandom(`${seed}`);
+  const random = seedrandom(`${seed}/cluster`);
   const pick = (...choices) => choices[Math.floor(random() * choices.length)];
   const maybe = (chance, value) => (random() < chance ? value : undefined);
   const term = () => ({
@@ -101,7 +101,7 @@ export function randomCluster(seed, nodeCount) {
 
 /** Far more Jobs than fit, which may preempt. Each keeps its own pods apart, and all are spread together. */
 export function crowdedCluster(seed, nodeCount) {
-  const random = seedrandom(`${seed}`);
+  const random = seedrandom(`${seed}/cluster`);
   const pick = (...choices) => choices[Math.floor(random() * choices.length)];
   const labelSelector = { matchLabels: { app: 'blue' } };
   const own = { topologyKey: pick(HOST, HOST, ZONE), labelSelector, matchLabelKeys: ['batch.kubernetes.io/job-name'] };
