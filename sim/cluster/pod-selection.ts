@@ -269,8 +269,9 @@ function notify({ listeners }: Selection, pod: number, before: number, after: nu
 }
 
 function keyOf({ requirements, scopes }: PodQuery): string {
-  let key = '';
-  for (const { key: label, operator, values } of requirements) key += `${label} ${operator} ${values?.join()};`;
-  for (const { names, selector } of scopes) key += `${names.join()} ${selector ? JSON.stringify(selector) : ''};`;
-  return key;
+  const parts = [];
+  for (const { key, operator, values } of requirements) parts.push(key, operator, values?.join());
+  for (const { names, selector } of scopes) parts.push(';', names.join(), selector && JSON.stringify(selector));
+  // It lasts as long as the selection, and one that was put together with + would keep all its pieces.
+  return parts.join(' ');
 }

@@ -12,7 +12,7 @@ export function bitOf(node: number): number {
 }
 
 export function firstNodeOf(block: number, bits: number): number {
-  return (block << BLOCK_SHIFT) + 31 - Math.clz32(bits & -bits);
+  return (block << BLOCK_SHIFT) | (31 - Math.clz32(bits & -bits));
 }
 
 /** The row that follows the last of these nodes. */
@@ -21,7 +21,7 @@ export function nodeAfter(block: number, bits: number): number {
 }
 
 export function withoutFirst(bits: number): number {
-  return bits & (bits - 1);
+  return bits & ((bits - 1) | 0);
 }
 
 export function hasNode(set: Int32Array, node: number): boolean {

@@ -1,6 +1,6 @@
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Peers } from '../cluster/peers.ts';
-import { setAt } from '../engine/columns.ts';
+import { grown, setAt } from '../engine/columns.ts';
 
 interface Share<Value> {
   readonly key: string;
@@ -16,6 +16,8 @@ export class SharedByPods<Value> {
   readonly #dispose: (value: Value) => void;
   readonly #byKey = new Map<string, Share<Value>>();
   readonly #byPod: (Share<Value> | undefined)[] = [];
+  /** By pod, whether it has one. Most have none, and this stays in the processor's cache. */
+  #hasShare = new Uint8Array(0);
   readonly #bySlot: (Share<Value> | undefined)[] = [];
 
   constructor(cluster: Cluster, dispose: (value: Value) => void) {
@@ -24,7 +26,11 @@ export class SharedByPods<Value> {
   }
 
   of(pod: number): Value | undefined {
-    return pod < this.#byPod.length ? this.#byPod[pod]?.value : undefined;
+    return this.#shareOf(pod)?.value;
+  }
+
+  #shareOf(pod: number): Share<Value> | undefined {
+    return pod < this.#hasShare.length && this.#hasShare[pod] === 1 ? this.#byPod[pod] : undefined;
   }
 
   /** It replaces what the pod had under another key. Pass its `peers` if they are sure to have the same key. */
@@ -49,30 +55,31 @@ export class SharedByPods<Value> {
   }
 
   #watch(): void {
-    const byPod = this.#byPod;
     this.#cluster.watch({
       podStopped: (pod) => this.#release(pod),
       podsDue: (due, count) => {
         let sum = 0;
-        for (let next = 0; next < count; next++) if (due[next] < byPod.length) sum ^= byPod[due[next]]?.users ?? 0;
+        for (let next = 0; next < count; next++) sum ^= this.#shareOf(due[next])?.users ?? 0;
         this.#cluster.engine.prefetched = sum;
       },
     });
   }
 
   #attach(pod: number, share: Share<Value>): Value {
-    while (this.#byPod.length <= pod) this.#byPod.push(undefined);
-    if (this.#byPod[pod] !== share) {
+    if (this.#shareOf(pod) !== share) {
       share.users++;
       this.#release(pod);
-      this.#byPod[pod] = share;
+      if (pod >= this.#hasShare.length) this.#hasShare = grown(this.#hasShare, this.#cluster.pods.capacity);
+      this.#hasShare[pod] = 1;
+      setAt(this.#byPod, pod, share);
     }
     return share.value;
   }
 
   #release(pod: number): void {
-    const share = pod < this.#byPod.length ? this.#byPod[pod] : undefined;
+    const share = this.#shareOf(pod);
     if (share === undefined) return;
+    this.#hasShare[pod] = 0;
     this.#byPod[pod] = undefined;
     if (--share.users > 0) return;
     if (share.peers && this.#bySlot[share.peers.slot] === share) this.#bySlot[share.peers.slot] = undefined;
