@@ -2,12 +2,9 @@ import { setFlagsFromString } from 'node:v8';
 import { isPod } from '../sim/model/pod.ts';
 import type { Scenario, WorkSource } from '../sim/model/scenario.ts';
 
+// Never lower --max-inlined-bytecode-size: V8 aborts if a function that it is inlining meanwhile has become too long.
 const MORE_INLINING = ['--max-inlined-bytecode-size=600', '--max-inlined-bytecode-size-cumulative=1600'];
-const LESS_INLINING = [
-  '--max-inlined-bytecode-size=150',
-  '--max-inlined-bytecode-size-cumulative=400',
-  '--no-turbo-loop-peeling',
-];
+const LESS_INLINING = ['--max-inlined-bytecode-size-cumulative=400', '--no-turbo-loop-peeling'];
 const LONG_STREAM = 500_000;
 /** Node 20 has only a slow optimizing compiler. Later releases have a quick one too, and lack its flags. */
 const IS_NODE_20 = process.versions.v8.startsWith('11.3.');
