@@ -1,16 +1,36 @@
-import { grown } from './columns.ts';
-
 /** A bucket is sorted if it has no more events than this, and else spread over buckets of about a third as many. */
 const MOST_SORTED = 32;
 const MOST_BUCKETS = 256;
 /** Events that each come earlier than the last add rung after rung, and so many are not tried one by one. */
 const MANY_RUNGS = 16;
-const NO_ITEMS = new Float64Array(0);
+/** An emptied bucket keeps an array up to this long, and passes on one up to that long. */
+const LONGEST_KEPT = 256;
+const LONGEST_SPARE = 2 ** 16;
+const NO_ITEMS: Float64Array = new Float64Array(0);
+
+/** The arrays that buckets have outgrown or emptied. Each bucket is large only just before its turn. */
+class SpareItems {
+  /** By the leading zeros of their length, which is a power of 2. */
+  readonly #byLength: Float64Array[][] = Array.from({ length: 33 }, () => []);
+
+  take(length: number): Float64Array {
+    return this.#byLength[Math.clz32(length)].pop() ?? new Float64Array(length);
+  }
+
+  give(items: Float64Array): void {
+    if (items.length > 0 && items.length <= LONGEST_SPARE) this.#byLength[Math.clz32(items.length)].push(items);
+  }
+}
 
 /** Events with their times. Those of one time stay in the order that they were added. */
 export class Bucket {
   length = 0;
   #items = NO_ITEMS;
+  readonly #spares: SpareItems;
+
+  constructor(spares: SpareItems) {
+    this.#spares = spares;
+  }
 
   timeAt(index: number): number {
     return this.#items[2 * index];
@@ -22,9 +42,16 @@ export class Bucket {
 
   add(time: number, event: number): void {
     const at = 2 * this.length++;
-    if (at === this.#items.length) this.#items = grown(this.#items, Math.max(8, 2 * at));
+    if (at === this.#items.length) this.#grow();
     this.#items[at] = time;
     this.#items[at + 1] = event;
+  }
+
+  #grow(): void {
+    const items = this.#spares.take(Math.max(8, 2 * this.#items.length));
+    items.set(this.#items);
+    this.#spares.give(this.#items);
+    this.#items = items;
   }
 
   /** Adds an event to a bucket that is in order, and keeps it so. */
@@ -48,8 +75,10 @@ export class Bucket {
   }
 
   clear(): void {
-    if (this.length > MOST_SORTED * MOST_BUCKETS) this.#items = NO_ITEMS;
     this.length = 0;
+    if (this.#items.length <= LONGEST_KEPT) return;
+    this.#spares.give(this.#items);
+    this.#items = NO_ITEMS;
   }
 }
 
@@ -62,12 +91,12 @@ class Rung {
   #start = Number.NaN;
   #scale = Number.NaN;
 
-  cover(start: number, span: number, events: number): void {
+  cover(start: number, span: number, events: number, spares: SpareItems): void {
     this.next = 0;
     this.end = Math.min(MOST_BUCKETS, Math.ceil((3 * events) / MOST_SORTED) + 1);
     this.#start = start;
     this.#scale = this.end / (span + 1);
-    while (this.buckets.length < this.end) this.buckets.push(new Bucket());
+    while (this.buckets.length < this.end) this.buckets.push(new Bucket(spares));
   }
 
   /** Returns false if the bucket for that time has been taken. */
@@ -92,7 +121,12 @@ export class EventLadder {
   /** The first `#depth` are in use, from the coarsest to the finest. */
   readonly #rungs: Rung[] = [];
   #depth = 0;
-  #spare = new Bucket();
+  readonly #spares = new SpareItems();
+  #spare = this.newBucket();
+
+  newBucket(): Bucket {
+    return new Bucket(this.#spares);
+  }
 
   /** Returns false if the ladder has no place for so early an event. */
   add(time: number, event: number): boolean {
@@ -152,7 +186,7 @@ export class EventLadder {
     if (first === last) return false;
     if (this.#depth === this.#rungs.length) this.#rungs.push(new Rung());
     const rung = this.#rungs[this.#depth++];
-    rung.cover(first, last - first, length);
+    rung.cover(first, last - first, length, this.#spares);
     for (let index = 0; index < length; index++) rung.add(bucket.timeAt(index), bucket.eventAt(index));
     return true;
   }

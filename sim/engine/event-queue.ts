@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { grown } from './columns.ts';
-import { Bucket, EventLadder } from './event-ladder.ts';
+import { type Bucket, EventLadder } from './event-ladder.ts';
 
 export const NO_EVENT = -1;
 export const CANCELLED = -1;
@@ -22,12 +22,12 @@ export class EventQueue {
   firstAt = Infinity;
   /** By event, its handler and its argument. */
   #records = new Int32Array(32);
-  readonly #batch = new Bucket();
+  readonly #ladder = new EventLadder();
+  readonly #batch = this.#ladder.newBucket();
   /** Where the batch goes on. */
   #next = 0;
   readonly #heap = new TinyQueue<Latecomer>([], (a, b) => a.time - b.time || a.sequence - b.sequence);
   #isHeapFirst = false;
-  readonly #ladder = new EventLadder();
   readonly #onBatch: (batch: Bucket) => void;
   /** Free ids are chained through their arguments. */
   #freeId = NO_EVENT;
@@ -128,7 +128,7 @@ export class EventQueue {
   /** Empties the batch and the heap. */
   #takeSoon(): Bucket {
     const batch = this.#batch;
-    const soon = new Bucket();
+    const soon = this.#ladder.newBucket();
     for (let index = this.#next; index < batch.length; index++) soon.add(batch.timeAt(index), batch.eventAt(index));
     for (let late = this.#heap.pop(); late; late = this.#heap.pop()) soon.add(late.time, late.event);
     batch.clear();
