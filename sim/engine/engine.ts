@@ -66,6 +66,8 @@ export class Engine {
   /** How many events are pending, by urgency. */
   readonly #pending = new Int32Array(3);
   #stepsAtInstant = 0;
+  /** As an argument, it would be put in a box at every step. */
+  #limit = Infinity;
   readonly #callbacks: ((() => void) | undefined)[] = [];
   readonly #callbackHandlers: Record<Urgency, number>;
 
@@ -162,6 +164,12 @@ export class Engine {
 
   /** Does the next thing, and returns false if nothing is due by `limit`. */
   step(limit: number): boolean {
+    this.#limit = limit;
+    return this.#step();
+  }
+
+  #step(): boolean {
+    const limit = this.#limit;
     const eventAt = this.#events.firstAt;
     const task = this.#tasks.first;
     if (task !== undefined && eventAt > this.now) {
