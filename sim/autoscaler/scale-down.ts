@@ -1,3 +1,4 @@
+import type { ApiObject } from '../cluster/api-object.ts';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { DisruptionBudgets } from '../cluster/disruption-budgets.ts';
 import { NO_NODE } from '../cluster/node-table.ts';
@@ -78,7 +79,10 @@ export class ScaleDown {
       };
     });
     const { pods, nodes } = cluster;
-    const mayUnstick = () => this.#planRecheck();
+    // Whether a finished job is still there to be changed must not show.
+    const objectChanged = ({ job }: ApiObject) => {
+      if (!job?.outcome) this.#planRecheck();
+    };
     cluster.watch({
       nodeAdded: (node) => {
         this.#poolOf[node] = this.#pools.find(({ group }) => group.pool === nodes.pool[node]);
@@ -91,9 +95,9 @@ export class ScaleDown {
       podTerminating: (pod) => {
         if (!nodes.isResponding[pods.node(pod)]) this.#touch(pods.node(pod));
       },
-      podStarted: mayUnstick,
-      objectUpdated: mayUnstick,
-      objectDeleted: mayUnstick,
+      podStarted: () => this.#planRecheck(),
+      objectUpdated: objectChanged,
+      objectDeleted: objectChanged,
     });
   }
 
