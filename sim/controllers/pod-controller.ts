@@ -211,11 +211,14 @@ export abstract class PodController<Type extends Manifest = Manifest> extends Re
 
   /** What happened to a pod that has stopped, if the same awaits its replacement. */
   protected futileFate(pod: number): string | undefined {
-    const { pods } = this.cluster;
+    const { pods, engine } = this.cluster;
     const { disruption, reason } = pods.details(pod);
     const { nodeName } = pods.shape[pod].admitted.spec;
     if (disruption === 'DeletionByTaintManager' && this.loop.links.has(pod, Mark.Doomed))
       return 'placed on a node with a NoExecute taint and evicted';
+    // Kueue holds back a victim that loops, but each of these pods is a new workload.
+    if (pods.has(pod, PodFlag.Deleted) && pods.createdAt(pod) === engine.now && pods.record(pod)?.isQueued)
+      return 'evicted by Kueue as soon as they are admitted';
     if (!nodeName || pods.boundAt(pod) >= 0) return undefined;
     if (reason) return `rejected by the kubelet of ${nodeName} (${reason})`;
     return disruption && `deleted because there is no node ${nodeName}`;
