@@ -1,4 +1,4 @@
-import { addWait, type Waits } from '../../sim/cluster/wait-clock.ts';
+import { addWaits, type Waits } from '../../sim/cluster/wait-clock.ts';
 import { HOUR, SECOND } from '../../sim/model/duration.ts';
 import { compareText } from '../../sim/model/meta.ts';
 import { causeKey } from '../causes.ts';
@@ -67,7 +67,7 @@ function summaryOf(groups: readonly JobGroup[], resources: readonly string[]): G
 
 function meanWaitByCause(groups: readonly JobGroup[], resources: readonly string[], jobs: number) {
   const totals: Waits = [];
-  for (const group of groups) for (const [cause, time] of group.waits.entries()) addWait(totals, cause, time);
+  for (const group of groups) addWaits(totals, group.waits);
   const parts = [...totals.entries()].filter(([, time]) => time > 0);
   return largestFirst(new Map(parts.map(([cause, time]) => [causeKey(cause, resources), time / jobs / SECOND])));
 }

@@ -8,9 +8,11 @@ export function select(values: Float64Array, rank: number, from: number, to: num
     if (right - left >= SAMPLED_PIVOT_ABOVE) placePivot(values, rank, left, right);
     const pivot = values[rank];
     const split = partition(values, pivot, left, right);
+    // A pivot just before the split is in its final place.
+    const lastUnsettled = values[split - 1] === pivot ? split - 2 : split - 1;
     if (rank >= split) left = split;
-    else if (values[split - 1] === pivot && rank === split - 1) return;
-    else right = split - (values[split - 1] === pivot ? 2 : 1);
+    else if (rank <= lastUnsettled) right = lastUnsettled;
+    else return;
   }
 }
 

@@ -1,4 +1,4 @@
-import { grown } from '../engine/columns.ts';
+import { grown, setAt } from '../engine/columns.ts';
 import { type Labels, labelOf } from '../model/meta.ts';
 import type { JobRecord } from './job-record.ts';
 import { NO_NODE, NO_POD } from './node-table.ts';
@@ -98,9 +98,7 @@ export class PodTable extends PodRows {
   }
 
   setRecord(pod: number, job: JobRecord | undefined): void {
-    const records = this.#records;
-    if (job !== undefined) while (records.length <= pod) records.push(undefined);
-    if (pod < records.length) records[pod] = job;
+    if (job !== undefined || pod < this.#records.length) setAt(this.#records, pod, job);
   }
 
   /** None for a service's pod. */

@@ -42,9 +42,7 @@ export class SharedByPods<Value> {
       this.#byKey.set(key, share);
     }
     share.peers = peers;
-    if (peers) {
-      setAt(this.#bySlot, peers.slot, share);
-    }
+    if (peers) setAt(this.#bySlot, peers.slot, share);
     return this.#attach(pod, share);
   }
 

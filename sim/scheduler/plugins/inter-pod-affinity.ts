@@ -3,6 +3,7 @@ import type { PodQuery } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import { requirementsOf } from '../../cluster/selectors.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
+import { setAt } from '../../engine/columns.ts';
 import {
   type Affinity,
   hasPodAffinity,
@@ -78,7 +79,7 @@ export class InterPodAffinity implements DynamicPlugin {
   }
 
   addFilters(pod: number, _args: PluginArgs, filters: NodeFilter[]): void {
-    const terms = this.#hasTerms(pod) ? this.#terms.of(pod) : undefined;
+    const terms = this.#terms.of(pod);
     if (terms) {
       for (const counter of terms.needed) filters.push(affinityLimit(counter, pod, terms));
       for (const counter of terms.shunned) filters.push(new DomainLimit(ANTI_AFFINITY, counter, false));
@@ -112,9 +113,8 @@ export class InterPodAffinity implements DynamicPlugin {
 
   #acquire(pod: number, peers: Peers): void {
     const { id, spec } = peers.admitted;
-    while (this.#stated.length <= id) this.#stated.push(undefined);
     const stated = this.#stated[id] ?? this.#read(spec.affinity ?? {}, this.#pods.namespace(pod));
-    this.#stated[id] = stated;
+    setAt(this.#stated, id, stated);
     this.#terms.acquire(pod, id + labelValuesOf(this.#pods, pod, stated), () => this.#compile(pod, stated), peers);
   }
 

@@ -3,6 +3,7 @@ import { queryOf } from '../../cluster/pod-selection.ts';
 import type { PodTable } from '../../cluster/pod-table.ts';
 import type { AdmittedTemplate } from '../../cluster/shape.ts';
 import { Cause } from '../../cluster/wait-clock.ts';
+import { setAt } from '../../engine/columns.ts';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../model/node.ts';
 import type { PodSpec, TopologySpreadConstraint } from '../../model/pod.ts';
 import type { PluginArgs } from '../../model/scheduler-configuration.ts';
@@ -94,9 +95,10 @@ export class PodTopologySpread implements DynamicPlugin {
 
   #blueprintOf(pod: number, args: PluginArgs): Blueprint {
     const { admitted } = this.#pods.shape[pod];
-    while (this.#blueprints.length <= admitted.id) this.#blueprints.push(undefined);
-    const blueprint = this.#blueprints[admitted.id] ?? this.#read(admitted, args);
-    this.#blueprints[admitted.id] = blueprint;
+    const known = admitted.id < this.#blueprints.length ? this.#blueprints[admitted.id] : undefined;
+    if (known) return known;
+    const blueprint = this.#read(admitted, args);
+    setAt(this.#blueprints, admitted.id, blueprint);
     return blueprint;
   }
 

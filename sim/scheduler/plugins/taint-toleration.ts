@@ -6,7 +6,6 @@ export const taintToleration: StaticPlugin = {
     taints.length > 0 && untoleratedTaint(taints, spec.tolerations) ? 'node(s) had untolerated taint(s)' : undefined,
 
   score({ spec }, { taints }) {
-    if (taints.length === 0) return 0;
     let count = 0;
     for (const taint of taints)
       if (taint.effect === 'PreferNoSchedule' && !isTolerated(taint, spec.tolerations)) count++;
